@@ -1,0 +1,51 @@
+// Runs a script on a Node that Pi supports, installing that Node and the dependencies when they are missing.
+// Plain JavaScript, because it starts on whatever Node the machine has.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = dirname(dirname(fileURLToPath(import.meta.url)));
+
+/** Set-up output goes to stderr, so that stdout holds only what the script prints. */
+function setUp(command, args) {
+  const { status } = spawnSync(command, args, {
+    cwd: root,
+    stdio: ["ignore", 2, 2],
+    shell: process.platform === "win32",
+  });
+  if (status === 0) return;
+  console.error(`Set-up failed: ${command} ${args.join(" ")}`);
+  process.exit(1);
+}
+
+function supportedNode() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major > 22 || (major === 22 && minor >= 19)) return process.execPath;
+  const home = join(root, ".node");
+  const installed = () => [join(home, "bin/node"), join(home, "node_modules/node/bin/node")].find(existsSync);
+  if (installed()) return installed();
+  console.error(`Pi needs Node 22.19 or later, and this is ${process.version}. Installing Node 24 in .node/`);
+  if (spawnSync("micromamba", ["--version"]).status === 0) {
+    setUp("micromamba", ["create", "-y", "-q", "-p", home, "--override-channels", "-c", "conda-forge", "nodejs=24"]);
+  } else {
+    setUp("npm", ["install", "--prefix", home, "--no-save", "node@24"]);
+  }
+  return installed();
+}
+
+function installDependencies() {
+  const stamp = join(root, "node_modules/.lock-digest");
+  const digest = createHash("sha256")
+    .update(readFileSync(join(root, "package-lock.json")))
+    .digest("hex");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  setUp("npm", ["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
+  writeFileSync(stamp, digest);
+}
+
+const node = supportedNode();
+process.env.PATH = dirname(node) + delimiter + process.env.PATH;
+installDependencies();
+process.exit(spawnSync(node, process.argv.slice(2), { cwd: root, stdio: "inherit" }).status ?? 1);
