@@ -1,0 +1,72 @@
+import type { Config, CoreBounds, ModelRule } from "../contract/config.ts";
+import type { Plugin } from "../contract/plugin.ts";
+import type { Editor } from "../contract/writing.ts";
+
+export const CORE_BOUNDS: CoreBounds = {
+  pageLines: 2_000,
+  pageBytes: 50 << 10,
+  taggedBytes: 4 << 20,
+  taggedLines: 100_000,
+  nesting: 4,
+  unpackedBytes: 1 << 30,
+  imageBytes: 64 << 20,
+  undoBytes: 128 << 20,
+};
+
+export interface Layer {
+  /** Where the layer came from, in words for the user. */
+  readonly origin: string;
+  readonly config: Config;
+}
+
+/** The layers, flattened into what is in force. */
+export interface Setup {
+  /** In order of precedence, with the user's bounds applied. */
+  readonly plugins: readonly (Plugin & { readonly origin: string })[];
+  readonly models: readonly ModelRule[];
+  readonly encodings: readonly (readonly [pattern: string, encoding: string])[];
+  readonly padLineNumbers: boolean;
+  readonly numberEvery: number;
+  readonly bounds: CoreBounds;
+}
+
+const EMPTY: Setup = {
+  plugins: [],
+  models: [],
+  encodings: [],
+  padLineNumbers: false,
+  numberEvery: 1,
+  bounds: CORE_BOUNDS,
+};
+
+/** Later layers go over earlier ones. */
+export function flatten(layers: readonly Layer[]): Setup {
+  return layers.reduce(overlay, EMPTY);
+}
+
+function overlay(lower: Setup, { origin, config }: Layer): Setup {
+  const added = (config.plugins ?? []).map(
+    (plugin) =>
+      ({ ...plugin, origin, bounds: withBounds(plugin.bounds, plugin.options?.bounds) }) as Setup["plugins"][number],
+  );
+  const named = (plugin: Plugin) => (other: Plugin) => other.name === plugin.name;
+  // A replacement keeps its place, so that setting an option never changes precedence.
+  const kept = lower.plugins.map((plugin) => added.find(named(plugin)) ?? plugin);
+  const plugins = [...added.filter((plugin) => !kept.includes(plugin)), ...kept];
+  return {
+    plugins: plugins.filter((plugin) => !config.disable?.includes(plugin.name)),
+    models: [...(config.models ?? []), ...lower.models],
+    encodings: [...Object.entries(config.encodings ?? {}), ...lower.encodings],
+    padLineNumbers: config.padLineNumbers ?? lower.padLineNumbers,
+    numberEvery: config.numberEvery ?? lower.numberEvery,
+    bounds: withBounds(lower.bounds, config.bounds),
+  };
+}
+
+function withBounds<Bounds extends object>(defaults: Bounds, given: object = {}): Bounds {
+  return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+}
+
+export function editorsOf(setup: Setup): Editor[] {
+  return setup.plugins.filter((plugin) => "plan" in plugin);
+}

@@ -1,0 +1,45 @@
+import type { Plugin } from "./plugin.ts";
+
+/** The bounds that belong to no plugin. */
+export interface CoreBounds {
+  /** One read's output. */
+  readonly pageLines: number;
+  readonly pageBytes: number;
+  /** A larger file is streamed, and has no tag. */
+  readonly taggedBytes: number;
+  readonly taggedLines: number;
+  /** Sources inside sources, and the bytes that one read may unpack from them all. */
+  readonly nesting: number;
+  readonly unpackedBytes: number;
+  readonly imageBytes: number;
+  /** Memory for `/undo-edit`. */
+  readonly undoBytes: number;
+}
+
+export interface ModelRule {
+  /** Patterns for the model's id or `provider/id`. */
+  readonly match: string | readonly string[];
+  /** The editor plugins that such a model is offered. */
+  readonly editors: readonly string[];
+}
+
+export interface Config {
+  /** The format of this object. */
+  readonly version?: 1;
+  /** These go before the plugins of lower layers, and replace any of the same name. */
+  readonly plugins?: readonly Plugin[];
+  readonly disable?: readonly string[];
+  /** The first rule that matches wins. */
+  readonly models?: readonly ModelRule[];
+  /** From a path pattern to the encoding of those files. The first match wins. */
+  readonly encodings?: Readonly<Record<string, string>>;
+  readonly padLineNumbers?: boolean;
+  /** Number only every Nth line of a read. */
+  readonly numberEvery?: number;
+  readonly bounds?: Partial<CoreBounds>;
+}
+
+/** Gives a config its type. */
+export function defineConfig(config: Config): Config {
+  return config;
+}

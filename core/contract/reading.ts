@@ -1,0 +1,149 @@
+import type { Range } from "../text/ranges.ts";
+import type { Declaration } from "./plugin.ts";
+
+/** A plugin may add numeric bounds of its own; these are the ones that core enforces. */
+export interface ReadBounds {
+  /** A larger input is refused. For an opener, this limits each fetched body and each program's output. */
+  readonly inputBytes: number;
+  /** Longer text is cut, and the reader is told. */
+  readonly outputBytes: number;
+  readonly timeoutMs: number;
+  /** Resident memory of the isolated process. 1 GiB unless declared. */
+  readonly memoryBytes?: number;
+}
+
+/** The selectors that a plugin understands. Core refuses any other, quoting `forms`. */
+export interface Parts {
+  /** Tried on the whole selector, then on the selector without a trailing `:LINES`. */
+  readonly pattern: RegExp;
+  readonly forms: string;
+  /** The plugin runs only when one of its parts is asked for. A read that is cut short mentions `forms`. */
+  readonly required?: boolean;
+}
+
+/** Any one of these selects a projector. */
+export interface Match {
+  /** Lower case, with the dot. */
+  readonly extensions?: readonly string[];
+  readonly mediaTypes?: readonly string[];
+  /** Leading bytes, one a character. If declared, a text file that lacks them is not matched by its name or type. */
+  readonly magic?: readonly (string | { readonly offset: number; readonly bytes: string })[];
+  readonly directory?: boolean;
+}
+
+export interface Input<Bounds = ReadBounds> {
+  /** The file's name, the member's, or the last segment of the URL. */
+  readonly name: string;
+  readonly size: number;
+  /** The first 8 KiB. */
+  readonly head: Uint8Array;
+  readonly part?: string;
+  readonly bounds: Bounds;
+  /** The whole Content-Type, charset included, if the source came with one. */
+  readonly mediaType?: string;
+  /** Where the source was fetched from. */
+  readonly url?: string;
+  /** The real path of a file or folder on this machine. Absent for a member or a download. */
+  readonly localPath?: string;
+  bytes(): Promise<Uint8Array>;
+  /** The text, without a BOM, in the encoding that a BOM or the user's config names, or else UTF-8. Throws if it is not. */
+  text(): Promise<string>;
+  /** The bytes from `start` up to `end`. */
+  stream(start?: number, end?: number): AsyncIterable<Uint8Array>;
+  /** The path of a private copy, for a program or library that wants one. Core removes it. */
+  file(): Promise<string>;
+}
+
+/** Something that the text leaves out, and the selector that reaches it if one does. */
+export interface Omission {
+  readonly what: string;
+  readonly part?: string;
+}
+
+export interface TextProjection {
+  readonly text: string;
+  /** Names the view on its first line. The plugin's name by default. */
+  readonly kind?: string;
+  readonly omissions?: readonly Omission[];
+  /** What follows this text. It is offered once the reader reaches the last line. */
+  readonly next?: Required<Omission>;
+}
+
+/** Bytes that core reads in turn. */
+export interface InnerProjection {
+  readonly inner: {
+    readonly name: string;
+    readonly bytes: Uint8Array | AsyncIterable<Uint8Array>;
+    /** The end of the selector that this plugin did not use. */
+    readonly part?: string;
+    readonly mediaType?: string;
+    readonly url?: string;
+  };
+}
+
+/** Lines of the input itself, which core shows as it shows any text: a local file is tagged and editable. */
+export interface LinesProjection {
+  readonly lines: readonly Range[];
+}
+
+/** `undefined` declines: the next plugin is asked, and at last the input is read as text. */
+export type Projection = TextProjection | InnerProjection | LinesProjection | undefined;
+
+export interface ProgramResult {
+  readonly status: number | null;
+  readonly stdout: Uint8Array;
+  readonly stderr: string;
+}
+
+export interface Response {
+  /** Where the redirects ended. */
+  readonly url: string;
+  readonly status: number;
+  readonly mediaType?: string;
+  /** Decompressed, and counted against `inputBytes`. */
+  readonly body: AsyncIterable<Uint8Array>;
+}
+
+export interface Context {
+  /** Fires on abort and at the deadline. */
+  readonly signal: AbortSignal;
+  /** Runs a declared program with no shell. Its output stops at `inputBytes`. An `undefined` in `env` unsets. */
+  run(
+    program: string,
+    args: readonly string[],
+    env?: Readonly<Record<string, string | undefined>>,
+  ): Promise<ProgramResult>;
+  /** GETs a URL under the address policy. */
+  fetch(url: string): Promise<Response>;
+}
+
+export interface ProjectContext extends Context {
+  /**
+   * Calls the default export of `module` in a child process, with the input and a copy of `options`.
+   * The child is killed at the deadline, at its memory bound, on abort, and when Pi ends.
+   */
+  isolate(module: URL, options?: unknown): Promise<Projection>;
+}
+
+export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Declaration<Bounds, Input<Bounds>> {
+  readonly match: Match;
+  readonly parts?: Parts;
+  /** The format is text that people edit: `offset` and `limit` read the source instead of being refused. */
+  readonly editable?: boolean;
+  /** The plugin opens `localPath` itself and answers for a consistent view, so the file may change meanwhile. */
+  readonly live?: boolean;
+  project(input: Input<Bounds>, context: ProjectContext): Projection | Promise<Projection>;
+}
+
+export interface Address<Bounds = ReadBounds> {
+  /** A URL without its fragment. */
+  readonly url: string;
+  readonly part?: string;
+  readonly bounds: Bounds;
+}
+
+export interface Opener<Bounds extends ReadBounds = ReadBounds> extends Declaration<Bounds, Address<Bounds>> {
+  readonly match: { readonly url: RegExp };
+  readonly parts?: Parts;
+  open(address: Address<Bounds>, context: Context): Promise<TextProjection | InnerProjection | undefined>;
+}

@@ -1,0 +1,106 @@
+import type { Change } from "../text/change.ts";
+import type { Document } from "../text/document.ts";
+import type { Range } from "../text/ranges.ts";
+import type { Declaration } from "./plugin.ts";
+
+/** One version of a local text file. */
+export interface TextFile {
+  /** As the model spelt it. */
+  readonly path: string;
+  readonly realPath: string;
+  readonly document: Document;
+  /** SHA-256 of the bytes, in upper-case hex. */
+  readonly digest: string;
+  /** Why this file gets no label, such as its size. */
+  readonly untagged?: string;
+}
+
+/** A plugin's records on the active branch of the conversation. They survive compaction, reload and resume. */
+export interface Journal {
+  /** Only ever grows. On another branch it is another array. */
+  readonly records: readonly unknown[];
+  /** `record` must be JSON, and should carry a format version. */
+  add(record: unknown): void;
+}
+
+/** Lines of a file that the model is about to see, after a read or a write. */
+export interface Shown {
+  readonly file: TextFile;
+  /** The lines shown whole. */
+  readonly lines: readonly Range[];
+  readonly write?: { readonly previous: TextFile; readonly change: Change };
+}
+
+export interface Labeller {
+  /** Rewrites the text between the brackets of a result's header, which starts as the path. */
+  label?(header: string, shown: Shown, context: { journal: Journal; bounds: object }): string | Promise<string>;
+}
+
+export interface EditBounds {
+  readonly fileBytes: number;
+  readonly files: number;
+  readonly changes: number;
+  readonly argumentBytes: number;
+  /** The text that one call writes, and the text that it removes. */
+  readonly plannedBytes: number;
+}
+
+/**
+ * Reads arguments as models send them into the shape of a JSON Schema, or throws what to send instead.
+ * `unused` names the keys of an object that its operation ignores; there, an empty value is as good as none.
+ */
+export type Conform = <Args>(
+  schema: object,
+  value: unknown,
+  unused?: (object: Record<string, unknown>) => string[],
+) => Args;
+
+export interface EditContext<Bounds = EditBounds> {
+  readonly bounds: Bounds;
+  readonly journal: Journal;
+  readonly signal: AbortSignal;
+  /** The `read` call that shows these lines of a file, or undefined if one of them is too long ever to be shown whole. */
+  readCall(file: TextFile, lines: readonly Range[]): string | undefined;
+}
+
+export interface Plan {
+  readonly file: TextFile;
+  /** Made from `file.document`. */
+  readonly change: Change;
+  readonly notes?: readonly string[];
+}
+
+export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> extends Declaration<Bounds, TextFile> {
+  readonly tool: { readonly name: string; readonly description: string; readonly parameters: object };
+  /** Replaces the default, `conform(tool.parameters, raw)`. The result must fit `tool.parameters`. */
+  prepare?(raw: unknown, conform: Conform): Args;
+  paths(args: Args): readonly string[];
+  /**
+   * Gets a file for each of `paths(args)`, in order; two names of one file get the same object.
+   * Returns at most one plan a file, or throws an `Error` that says what to send instead.
+   */
+  plan(
+    args: Args,
+    files: readonly TextFile[],
+    context: EditContext<Bounds>,
+  ): readonly Plan[] | Promise<readonly Plan[]>;
+}
+
+export interface GuardBounds {
+  /** A guard that has not answered by then vetoes the write. */
+  readonly timeoutMs: number;
+}
+
+export interface Write {
+  /** The editor's name, or `undo`. */
+  readonly editor: string;
+  readonly file: TextFile;
+  readonly change: Change;
+}
+
+export type Verdict = { readonly veto: string } | { readonly note: string } | undefined;
+
+export interface Guard<Bounds extends GuardBounds = GuardBounds> extends Declaration<Bounds, Write> {
+  /** Sees each file's planned write before any is made. Throwing vetoes. */
+  check(write: Write, context: { bounds: Bounds; signal: AbortSignal }): Verdict | Promise<Verdict>;
+}

@@ -1,0 +1,16 @@
+let chain: Promise<unknown> = Promise.resolve();
+
+/**
+ * Defers an `import()` to its first use. Pi's loader can hand out half-initialised modules when two imports overlap,
+ * and answers a repeated failed import with `{}`, so imports take turns and each outcome is kept.
+ */
+export function lazy<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  let loading: Promise<Module> | undefined;
+  return () => {
+    if (!loading) {
+      loading = chain.then(load);
+      chain = loading.catch(() => {});
+    }
+    return loading;
+  };
+}

@@ -1,0 +1,186 @@
+import { Change, type Replacement, type Splice } from "./change.ts";
+import { toSplices } from "./replace.ts";
+
+const BOM = "\uFEFF";
+
+/**
+ * An immutable text file as lines, counted from 1. Editors see plain LF text; the BOM and each line's own ending are
+ * kept aside and put back by `toString`, so no editor can get them wrong.
+ */
+export class Document {
+  /** The content with LF for every ending, and no BOM. */
+  readonly text: string;
+  readonly bom: boolean;
+  /** Where each line begins in `text`, and where one more would, as if the last line had an ending. */
+  private readonly starts: Uint32Array;
+  /** 1 for each line that ends in CRLF. A last line with no ending holds the one that it would get. */
+  private readonly crlf: Uint8Array;
+
+  private constructor(text: string, bom: boolean, starts: Uint32Array, crlf: Uint8Array) {
+    this.text = text;
+    this.bom = bom;
+    this.starts = starts;
+    this.crlf = crlf;
+  }
+
+  static parse(content: string): Document {
+    const bom = content.startsWith(BOM);
+    const body = bom ? content.slice(1) : content;
+    const unterminated = body !== "" && !body.endsWith("\n");
+    let lineCount = unterminated ? 1 : 0;
+    for (let at = body.indexOf("\n"); at >= 0; at = body.indexOf("\n", at + 1)) lineCount++;
+
+    const starts = new Uint32Array(lineCount + 1);
+    const crlf = new Uint8Array(lineCount);
+    let returns = 0;
+    for (let line = 0, at = body.indexOf("\n"); at >= 0; line++, at = body.indexOf("\n", at + 1)) {
+      if (body.charCodeAt(at - 1) === 13) {
+        crlf[line] = 1;
+        returns++;
+      }
+      starts[line + 1] = at + 1 - returns;
+    }
+    if (unterminated) {
+      starts[lineCount] = body.length + 1 - returns;
+      crlf[lineCount - 1] = crlf[lineCount - 2] ?? 0;
+    }
+    return new Document(returns ? body.replaceAll("\r\n", "\n") : body, bom, starts, crlf);
+  }
+
+  get lineCount(): number {
+    return this.crlf.length;
+  }
+
+  /** True for an empty document too, so that its first lines get endings. */
+  get finalNewline(): boolean {
+    return this.starts[this.lineCount] === this.text.length;
+  }
+
+  get endings(): "LF" | "CRLF" | "mixed" {
+    const written = this.finalNewline ? this.crlf : this.crlf.subarray(0, -1);
+    if (!written.includes(1)) return "LF";
+    return written.includes(0) ? "mixed" : "CRLF";
+  }
+
+  /** A line that exists, without its ending. */
+  line(number: number): string {
+    return this.text.slice(this.starts[number - 1], this.starts[number]! - 1);
+  }
+
+  ending(number: number): "" | "\n" | "\r\n" {
+    if (number === this.lineCount && !this.finalNewline) return "";
+    return this.crlf[number - 1] ? "\r\n" : "\n";
+  }
+
+  /** Where a line begins in `text`. Past the last line, that is the end of `text`. */
+  offsetOf(line: number): number {
+    return line > this.lineCount ? this.text.length : this.starts[line - 1]!;
+  }
+
+  /** The line that holds an offset of `text`. After a final newline, that is `lineCount + 1`. */
+  lineAt(offset: number): number {
+    let [low, high] = [0, this.lineCount];
+    while (low < high) {
+      const middle = (low + high + 1) >>> 1;
+      if (this.starts[middle]! <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low + 1;
+  }
+
+  /** The exact content, with its BOM and endings. */
+  toString(): string {
+    const bom = this.bom ? BOM : "";
+    if (this.endings === "LF") return bom + this.text;
+    if (this.endings === "CRLF") return bom + this.text.replaceAll("\n", "\r\n");
+    let line = 0;
+    return bom + this.text.replaceAll("\n", () => (this.crlf[line++] ? "\r\n" : "\n"));
+  }
+
+  /** Replaces characters of `text`, literally. The replacements must not overlap. */
+  replace(replacements: readonly Replacement[]): Change {
+    const { splices, finalNewline } = toSplices(this, replacements);
+    return this.splice(splices, finalNewline);
+  }
+
+  /** Applies splices, all numbered by this document. The final newline stays as it is unless `finalNewline` is given. */
+  splice(requested: readonly Splice[], finalNewline?: boolean): Change {
+    const splices = requested.toSorted((a, b) => a.startLine - b.startLine || a.deleteCount - b.deleteCount);
+    let terminated = finalNewline ?? this.finalNewline;
+    const tail = splices.at(-1);
+    const reachesEnd = tail !== undefined && tail.startLine + tail.deleteCount > this.lineCount;
+    if (finalNewline === undefined && !terminated && reachesEnd && tail.newLines.at(-1) === "") {
+      // An empty last line with no ending is the same bytes as a final newline.
+      splices[splices.length - 1] = { ...tail, newLines: tail.newLines.slice(0, -1) };
+      terminated = true;
+    }
+
+    let after = this.withLines(splices);
+    if (!terminated && after.lineCount > 0) {
+      // A blank line is nothing but its ending, so taking that away would delete a line that nobody named.
+      if (after.line(after.lineCount) !== "")
+        after = new Document(after.text.slice(0, -1), this.bom, after.starts, after.crlf);
+      else if (finalNewline === false) throw new Error("The last line is blank. Delete it to end without a newline.");
+    }
+    const hunks = splices.map(({ startLine, deleteCount, newLines }) => ({
+      start: startLine,
+      removed: deleteCount,
+      added: newLines.length,
+    }));
+    return new Change(
+      this,
+      after,
+      hunks.filter((hunk) => hunk.removed + hunk.added > 0),
+    );
+  }
+
+  /** The result of sorted splices, with an ending on every line. */
+  private withLines(splices: readonly Splice[]): Document {
+    const lineCount = splices.reduce(
+      (sum, splice) => sum + splice.newLines.length - splice.deleteCount,
+      this.lineCount,
+    );
+    const starts = new Uint32Array(Math.max(0, lineCount) + 1);
+    const crlf = new Uint8Array(Math.max(0, lineCount));
+    const source = this.finalNewline ? this.text : `${this.text}\n`;
+    let text = "";
+    let [read, written] = [0, 0];
+
+    const keepUpTo = (end: number): void => {
+      const shift = text.length - this.starts[read]!;
+      text += source.slice(this.starts[read], this.starts[end]);
+      crlf.set(this.crlf.subarray(read, end), written);
+      while (read < end) starts[++written] = this.starts[++read]! + shift;
+    };
+
+    for (const { startLine, deleteCount, newLines } of splices) {
+      const [first, end] = [startLine - 1, startLine - 1 + deleteCount];
+      const fits =
+        Number.isInteger(first) && Number.isInteger(end) && first >= read && end >= first && end <= this.lineCount;
+      if (!fits) throw new RangeError("Splices must lie in the document and not overlap");
+      keepUpTo(first);
+      newLines.forEach((line, index) => {
+        if (line.includes("\n")) throw new RangeError("A new line must not hold a line break");
+        // New lines pair off with the removed ones, last with last. An insertion follows the line above it.
+        const model = index === newLines.length - 1 ? end - 1 : Math.min(first + index, end - 1);
+        crlf[written] = this.crlf[Math.max(0, model)] ?? 0;
+        text += `${line}\n`;
+        starts[++written] = text.length;
+      });
+      read = end;
+    }
+    keepUpTo(this.lineCount);
+    return new Document(text, this.bom, starts, crlf);
+  }
+}
+
+/** What a reader of LF text would not expect of a document. */
+export function describeLayout(document: Document): string[] {
+  return [
+    document.endings === "CRLF" && "CRLF",
+    document.endings === "mixed" && "mixed LF and CRLF",
+    document.text.includes("\r") && "has a lone CR, which ends no line",
+    document.bom && "BOM",
+    !document.finalNewline && "no final newline",
+  ].filter((note) => note !== false);
+}

@@ -1,0 +1,55 @@
+import type { Replacement, Splice } from "./change.ts";
+import type { Document } from "./document.ts";
+
+/** Restates replacements of characters as splices of the lines that they really change. */
+export function toSplices(
+  document: Document,
+  replacements: readonly Replacement[],
+): { splices: Splice[]; finalNewline: boolean } {
+  const { text } = document;
+  const pending = replacements.toSorted((a, b) => a.from - b.from);
+  const splices: Splice[] = [];
+  let finalNewline = document.finalNewline;
+
+  for (let index = 0; index < pending.length; ) {
+    const startLine = document.lineAt(pending[index]!.from);
+    let position = document.offsetOf(startLine);
+    let written = "";
+    let lineEnd: number;
+    // Take in every replacement that begins on a line this one reaches.
+    do {
+      const next = pending[index++]!;
+      if (next.from < position || next.to < next.from || next.to > text.length) {
+        throw new RangeError("Replacements must lie in the document and not overlap");
+      }
+      written += text.slice(position, next.from) + next.text.replaceAll("\r\n", "\n");
+      position = next.to;
+      lineEnd = document.offsetOf(document.lineAt(position) + 1);
+    } while (index < pending.length && (pending[index]!.from < lineEnd || lineEnd === text.length));
+
+    const endsOnBoundary =
+      position === document.offsetOf(document.lineAt(position)) && /(^|\n)$/.test(written.slice(-1));
+    const end = endsOnBoundary ? position : lineEnd;
+    written += text.slice(position, end);
+    const newLines = written.split("\n");
+    const terminated = newLines.at(-1) === "";
+    if (terminated) newLines.pop();
+    if (end === text.length) finalNewline = terminated;
+    const endLine = end === text.length ? document.lineCount + 1 : document.lineAt(end);
+    splices.push(withoutKeptEdges(document, { startLine, deleteCount: endLine - startLine, newLines }));
+  }
+  return { splices, finalNewline };
+}
+
+/** Lines that were only context keep their identity and their own endings. */
+function withoutKeptEdges(document: Document, { startLine, deleteCount, newLines }: Splice): Splice {
+  const shorter = Math.min(deleteCount, newLines.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && newLines[head] === document.line(startLine + head)) head++;
+  while (head + tail < shorter && newLines.at(-1 - tail) === document.line(startLine + deleteCount - 1 - tail)) tail++;
+  return {
+    startLine: startLine + head,
+    deleteCount: deleteCount - head - tail,
+    newLines: newLines.slice(head, newLines.length - tail),
+  };
+}

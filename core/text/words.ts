@@ -1,0 +1,24 @@
+/** `1 line`, `2 lines`. */
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return count(bytes, "byte");
+  const power = Math.min(4, Math.floor(Math.log2(bytes) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${"KMGT"[power - 1]}iB`;
+}
+
+/** At most `length` characters and an ellipsis, never half a surrogate pair. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "")}…`;
+}
+
+export function messageOf(error: unknown): string {
+  return String((error as Error | undefined)?.message ?? error);
+}
+
+/** A `read` call, spelt so that a model can send it as it stands. */
+export function readCall(args: { path: string; selector?: string; ranges?: string; offset?: number }): string {
+  return `read ${JSON.stringify(args)}`;
+}
