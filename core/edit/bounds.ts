@@ -1,0 +1,36 @@
+import type { EditBounds, Plan, TextFile } from "../contract/writing.ts";
+import type { Document } from "../text/document.ts";
+import { type Hunk, invertHunks } from "../text/hunks.ts";
+import { formatBytes } from "../text/words.ts";
+
+/** An editor is trusted code, but a slip in one must not reach a file. */
+export function assertSound(plans: readonly Plan[], files: readonly TextFile[]): void {
+  const sound =
+    Array.isArray(plans) &&
+    new Set(plans.map((plan) => plan.file)).size === plans.length &&
+    plans.every((plan) => files.includes(plan.file) && plan.change?.before === plan.file.document);
+  if (!sound)
+    throw new TypeError("an editor must return one plan a file, with a change made from that file's document");
+}
+
+export function assertWithinBounds(plans: readonly Plan[], bounds: EditBounds): void {
+  let [changes, removed, written] = [0, 0, 0];
+  for (const { change } of plans) {
+    changes += change.hunks.length;
+    removed += bytesOf(change.before, change.hunks);
+    written += bytesOf(change.after, invertHunks(change.hunks));
+  }
+  if (changes > bounds.changes)
+    throw new Error(`${changes} changes are over the limit of ${bounds.changes}. Split the call.`);
+  if (Math.max(removed, written) > bounds.plannedBytes) {
+    throw new Error(
+      `The changed lines hold over ${formatBytes(bounds.plannedBytes)}. Split the call, or use a shell tool.`,
+    );
+  }
+}
+
+function bytesOf(document: Document, hunks: readonly Hunk[]): number {
+  const textOf = ({ start, removed }: Hunk): string =>
+    document.text.slice(document.offsetOf(start), document.offsetOf(start + removed));
+  return hunks.reduce((sum, hunk) => sum + Buffer.byteLength(textOf(hunk)), 0);
+}

@@ -1,0 +1,146 @@
+import type { Conform, EditBounds, Editor } from "../contract/writing.ts";
+import { clip, formatBytes } from "../text/words.ts";
+import { isRemark, keysMeant } from "./key-names.ts";
+
+/** The part of JSON Schema that tool parameters use. A value of any other kind is left for Pi to validate. */
+interface Schema {
+  readonly type?: string;
+  readonly properties?: Record<string, Schema>;
+  readonly required?: readonly string[];
+  readonly items?: Schema;
+  readonly enum?: readonly unknown[];
+  readonly anyOf?: readonly Schema[];
+}
+
+interface Rules {
+  readonly bounds: EditBounds;
+  readonly unused: (object: Record<string, unknown>) => string[];
+}
+
+/**
+ * An editor's arguments, read from what the model sent. This runs before Pi's own coercion, which would turn `null`
+ * into "null" and 4.5 into 4, and so into wrong bytes.
+ */
+export function prepareArguments(editor: Editor, raw: unknown): unknown {
+  const { bounds } = editor;
+  if (Buffer.byteLength(JSON.stringify(raw) ?? "") > bounds.argumentBytes) {
+    throw new Error(`The arguments are over ${formatBytes(bounds.argumentBytes)}. Split the call.`);
+  }
+  const conform: Conform = (schema, value, unused = () => []) => read(schema, value, "", { bounds, unused }) as never;
+  return editor.prepare ? editor.prepare(raw, conform) : conform(editor.tool.parameters, raw);
+}
+
+function read(schema: Schema, value: unknown, at: string, rules: Rules): unknown {
+  if (schema.anyOf?.some((option) => option.enum?.includes(value))) return value;
+  if (
+    schema.anyOf?.some((option) => option.type === "integer") &&
+    schema.anyOf.every((option) => option.type === "integer" || option.enum)
+  ) {
+    const words = schema.anyOf.flatMap((option) => option.enum ?? []);
+    return readInteger(value, at, words.map((word) => ` or ${JSON.stringify(word)}`).join(""));
+  }
+  if (schema.enum) {
+    if (schema.enum.includes(value)) return value;
+    throw wrong(at, value, `one of ${schema.enum.join(", ")}`);
+  }
+  switch (schema.type) {
+    case "object":
+      return schema.properties ? readObject(schema, value, at, rules) : value;
+    case "array":
+      return readList(schema.items ?? {}, value, at, rules);
+    case "integer":
+      return readInteger(value, at);
+    case "boolean":
+      if (/^(true|false)$/i.test(typeof value === "object" ? "" : String(value)))
+        return String(value).toLowerCase() === "true";
+      throw wrong(at, value, "true or false");
+    case "string":
+      if (typeof value !== "string") throw wrong(at, value, "a string");
+      if (!value.isWellFormed()) throw new Error(`${at} holds a lone surrogate. Send whole characters.`);
+      return value;
+    default:
+      return value;
+  }
+}
+
+function readInteger(value: unknown, at: string, orElse = ""): number {
+  const number = typeof value === "string" && /^\s*-?\d+(\.0+)?\s*$/.test(value) ? Number(value) : value;
+  if (Number.isSafeInteger(number)) return number as number;
+  throw wrong(at, value, `a whole number${orElse}`);
+}
+
+function readObject({ properties = {}, required = [] }: Schema, given: unknown, at: string, rules: Rules): object {
+  const value = typeof given === "string" ? parseJson(given) : given;
+  const keys = Object.keys(properties);
+  if (!isObject(value)) throw wrong(at, given, `an object with ${keys.join(", ")}`);
+  const where = at && `${at}.`;
+
+  for (const [key, held] of Object.entries(value)) {
+    if (keys.includes(key) || isRemark(key) || held === null || held === undefined) continue;
+    const meant = keysMeant(key, keys);
+    // An empty value is filler, unless it stands in for a key that is missing.
+    if (held === "" && (meant.length === 0 || meant.some((name) => !isBlank(value[name])))) continue;
+    const advice = meant.length ? `Send ${meant.join(" or ")} instead` : `The keys are ${keys.join(", ")}`;
+    throw new Error(`Unknown key ${where}${clip(key, 60)}. ${advice}.`);
+  }
+
+  const unused = rules.unused(value);
+  const result: Record<string, unknown> = {};
+  for (const [key, schema] of Object.entries(properties)) {
+    const held = value[key];
+    const absent =
+      held === null || held === undefined || (isBlank(held) && (unused.includes(key) || !holdsText(schema)));
+    if (!absent) result[key] = read(schema, held, where + key, rules);
+    else if (required.includes(key)) throw new Error(`${where}${key} is missing. Send it.`);
+  }
+  return result;
+}
+
+function readList(items: Schema, given: unknown, at: string, rules: Rules): unknown[] {
+  if (items.type === "string" && typeof given === "string") return readList(items, readLineList(given, at), at, rules);
+  const value = typeof given === "string" ? parseJson(given) : given;
+  const list = isObject(value) && items.type === "object" ? [value] : value;
+  if (!Array.isArray(list)) throw wrong(at, given, "a list");
+  if (items.type === "object" && list.length > rules.bounds.changes) {
+    throw new Error(
+      `${at} has ${list.length} items, and a call takes ${rules.bounds.changes} changes. Split the call.`,
+    );
+  }
+  return list.map((item, index) => read(items, item, `${at}[${index}]`, rules));
+}
+
+/** A string in place of a list of lines is that list as JSON, or else one line. */
+function readLineList(text: string, at: string): unknown[] {
+  if (text === "")
+    throw new Error(`${at} is "", which is ambiguous. Send [] for no lines, or [""] for one blank line.`);
+  if (!text.trimStart().startsWith("[")) return [text];
+  const list = parseJson(text);
+  if (Array.isArray(list) && list.every((item) => typeof item === "string")) return list;
+  throw wrong(at, text, "a list of strings, one a line");
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isBlank(value: unknown): boolean {
+  const isFiller = (item: unknown): boolean => item === undefined || item === null || item === "";
+  return isFiller(value) || (isObject(value) && Object.values(value).every(isFiller));
+}
+
+/** Whether `""` could be meant. */
+function holdsText(schema: Schema): boolean {
+  return (schema.items ?? schema).type === "string" && !schema.enum;
+}
+
+function wrong(at: string, value: unknown, expected: string): Error {
+  return new Error(`${at || "The argument"} is ${clip(JSON.stringify(value) ?? "missing", 60)}. Send ${expected}.`);
+}

@@ -1,0 +1,22 @@
+import { causeOf, errorCode } from "../paths.ts";
+import { clip, messageOf } from "../text/words.ts";
+
+const MAX_CHARACTERS = 20_000;
+
+/** A plain `Error` is advice for the model. Any other is a fault in the editor, and carries its name. */
+export function refusal(error: unknown, editor: string): Error {
+  const fault = (error as Error | undefined)?.name !== "Error";
+  return new Error(`Nothing written. ${fault ? `${editor} failed: ` : ""}${clip(messageOf(error), MAX_CHARACTERS)}`, {
+    cause: error,
+  });
+}
+
+/** Names the file in whatever `task` throws. */
+export async function about<Result>(path: string, task: () => Promise<Result>): Promise<Result> {
+  try {
+    return await task();
+  } catch (cause) {
+    const advice = errorCode(cause) === "ENOENT" ? ". Check the path, or create the file with write." : "";
+    throw new Error(`${clip(path, 300)}: ${causeOf(cause)}${advice}`, { cause });
+  }
+}

@@ -1,0 +1,87 @@
+import { isAscii, isUtf8 } from "node:buffer";
+import { basename, relative, sep } from "node:path";
+import type { Setup } from "./config/setup.ts";
+import { lazy } from "./lazy.ts";
+import { matchesGlob } from "./text/glob.ts";
+
+export const UTF8 = "UTF-8";
+export const HEAD_BYTES = 8192;
+
+export const loadIconv = lazy(async () => (await import("iconv-lite")).default);
+
+// UTF-32LE goes first, because its BOM begins with UTF-16LE's.
+const BOMS = {
+  "UTF-32LE": "fffe0000",
+  "UTF-32BE": "0000feff",
+  "UTF-16LE": "fffe",
+  "UTF-16BE": "feff",
+  [UTF8]: "efbbbf",
+};
+
+/** The encoding that the config gives a file. As in .gitignore, a pattern with no slash applies in every folder. */
+export function configuredEncoding(encodings: Setup["encodings"], cwd: string, path: string): string | undefined {
+  const names = [relative(cwd, path), path].map((name) => name.replaceAll(sep, "/"));
+  const applies = (pattern: string): boolean =>
+    pattern.includes("/")
+      ? names.some((name) => matchesGlob(pattern, name) || matchesGlob(pattern.replaceAll("**/", ""), name))
+      : matchesGlob(pattern, basename(path));
+  return encodings.find(([pattern]) => applies(pattern.replace(/^\.\//, "")))?.[1];
+}
+
+/** A BOM names the encoding, or else the config does. Nothing is guessed. */
+export function encodingOf(head: Buffer, configured: string | undefined): string {
+  const start = head.toString("hex", 0, 4);
+  const named = Object.entries(BOMS).find(([, bom]) => start.startsWith(bom))?.[0] ?? configured ?? UTF8;
+  return /^utf-?8$/i.test(named) ? UTF8 : named;
+}
+
+/** Source files do hold the odd control character, even NUL, so it takes more than one to call a file binary. */
+export function isBinary(bytes: Buffer, encoding: string): boolean {
+  if (/^(utf-?(16|32)|ucs)/i.test(encoding)) return false;
+  const head = bytes.subarray(0, HEAD_BYTES);
+  let controls = 0;
+  for (const byte of head) if (byte < 7 || (byte > 13 && byte < 32 && byte !== 27)) controls++;
+  if (controls === 0) return false;
+  // The last character may be cut short.
+  const invalid = head.toString().slice(0, -1).includes("\uFFFD");
+  return head.includes(0) ? invalid || controls * 100 > head.length : invalid && controls * 10 > head.length;
+}
+
+/** The text with any BOM kept, and whether encoding it again gives the same bytes. */
+export async function decode(bytes: Buffer, encoding: string): Promise<{ text: string; exact: boolean }> {
+  if (encoding === UTF8) return { text: bytes.toString(), exact: isUtf8(bytes) };
+  const iconv = await loadIconv();
+  const text = iconv.decode(bytes, encoding, { stripBOM: false });
+  return { text, exact: iconv.encode(text, encoding, { addBOM: false }).equals(bytes) };
+}
+
+export async function encode(text: string, encoding: string): Promise<Buffer> {
+  if (!text.isWellFormed()) throw new Error("the text would hold half of a surrogate pair. Send whole characters.");
+  if (encoding === UTF8) return Buffer.from(text);
+  const iconv = await loadIconv();
+  const toBytes = (part: string): Buffer => iconv.encode(part, encoding, { addBOM: false });
+  const toText = (bytes: Buffer): string => iconv.decode(bytes, encoding, { stripBOM: false });
+  const bytes = toBytes(text);
+  if (toText(bytes) === text) return bytes;
+  const misfit = [...new Set(text)].find((character) => toText(toBytes(character)) !== character);
+  throw new Error(
+    `${encoding} cannot hold ${misfit ? JSON.stringify(misfit) : "the new text"}. Use an escape or another character.`,
+  );
+}
+
+/** Says why text did not decode, and which config line would mend that. */
+export function describeUndecodable(encoding: string, path: string, example = "windows-1252"): string {
+  if (encoding !== UTF8) return `not valid ${encoding}, or it would not be written back the same`;
+  return `not UTF-8. If it is ${example}, say, add encodings: { ${JSON.stringify(path)}: "${example}" } to .pi/plugins.config.ts`;
+}
+
+export function describeBinary(head: Buffer, path: string): string {
+  const start = head.toString("latin1", 0, 16);
+  const wide = (/^([\t-~]\0)+$/.test(start) && "UTF-16LE") || (/^(\0[\t-~])+$/.test(start) && "UTF-16BE");
+  return wide ? describeUndecodable(UTF8, path, wide) : "binary data";
+}
+
+export function describeEncoding(encoding: string, bytes: Buffer): string[] {
+  if (encoding === UTF8) return [];
+  return [isUtf8(bytes) && !isAscii(bytes) ? `${encoding} by config, but it looks like UTF-8` : encoding];
+}

@@ -1,0 +1,57 @@
+import { read } from "node:fs";
+import { promisify } from "node:util";
+import type { Input, ReadBounds } from "../contract/reading.ts";
+import { decode } from "../encoding.ts";
+import type { Scratch } from "./scratch.ts";
+import type { SourceFacts } from "./source.ts";
+
+const readAt = promisify(read);
+const CHUNK_BYTES = 256 << 10;
+
+/** Every read names its position, so any number of readers, in any process, can share the descriptor. */
+export async function* readChunks(fd: number, start: number, end: number, signal?: AbortSignal): AsyncIterable<Buffer> {
+  for (let position = start; position < end; ) {
+    signal?.throwIfAborted();
+    const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - position));
+    const { bytesRead } = await readAt(fd, buffer, 0, buffer.length, position);
+    if (bytesRead === 0) return;
+    position += bytesRead;
+    yield buffer.subarray(0, bytesRead);
+  }
+}
+
+export async function readWhole(fd: number, size: number): Promise<Buffer> {
+  const buffer = Buffer.allocUnsafeSlow(size);
+  let filled = 0;
+  while (filled < size) {
+    const { bytesRead } = await readAt(fd, buffer, filled, Math.min(size - filled, 1 << 30), filled);
+    if (bytesRead === 0) break;
+    filled += bytesRead;
+  }
+  return buffer.subarray(0, filled);
+}
+
+export type InputFacts = SourceFacts & { readonly part?: string; readonly bounds: ReadBounds };
+
+/** A projector's view of a source. It ends at the size that was checked against the bound, even if the file grows. */
+export function createInput(facts: InputFacts, fd: number, scratch: Scratch, signal?: AbortSignal): Input {
+  const { encoding, ...shown } = facts;
+  const stream = (start = 0, end = facts.size): AsyncIterable<Buffer> =>
+    readChunks(fd, start, Math.min(end, facts.size), signal);
+  const bytes = async (): Promise<Buffer> => {
+    // After the deadline the descriptor's number may belong to another file.
+    signal?.throwIfAborted();
+    return readWhole(fd, facts.size);
+  };
+  return {
+    ...shown,
+    bytes,
+    stream,
+    async text() {
+      const { text, exact } = await decode(await bytes(), encoding);
+      if (!exact) throw new Error(`not valid ${encoding}.`);
+      return text.replace(/^\uFEFF/, "");
+    },
+    file: async () => (await scratch.store(stream(), Infinity, signal)).path,
+  };
+}

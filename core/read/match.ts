@@ -1,0 +1,19 @@
+import type { Match } from "../contract/reading.ts";
+import type { Source } from "./source.ts";
+
+export function matches(match: Match, source: Source): boolean {
+  if (source.kind === "folder") return match.directory === true;
+  const hasMagic = match.magic?.some((magic) => {
+    const { offset, bytes } = typeof magic === "string" ? { offset: 0, bytes: magic } : magic;
+    return source.head.toString("latin1", offset, offset + bytes.length) === bytes;
+  });
+  if (hasMagic) return true;
+  // A text file that only borrows the name, such as notes.db, or an error page served as a PDF.
+  if (match.magic && source.kind === "text" && source.size > 0) return false;
+  const mediaType = source.mediaType?.split(";")[0]?.trim().toLowerCase();
+  if (mediaType && match.mediaTypes?.includes(mediaType)) return true;
+  // A web page about a file often has that file's name, so a server that says HTML is believed.
+  if (mediaType === "text/html") return false;
+  const name = source.name.toLowerCase();
+  return match.extensions?.some((extension) => name.endsWith(extension)) ?? false;
+}

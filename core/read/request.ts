@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { resolvePath } from "../paths.ts";
+import { isSelection, splitSelection } from "../text/selection.ts";
+
+/** The arguments of `read` in one spelling: a bare path, a part in `selector`, and lines in `ranges` or `offset`. */
+export interface ReadRequest {
+  readonly path: string;
+  readonly selector?: string;
+  readonly ranges?: string;
+  readonly offset?: number;
+  readonly limit?: number;
+}
+
+const MAX_PATH = 8192;
+const MAX_SELECTOR = 16_384;
+const ONE_SELECTION = "Send one line selection: offset and limit, or ranges.";
+
+export function isUrl(path: string): boolean {
+  return /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(path);
+}
+
+/** Runs before Pi's guards, so that they see the path alone. Its result may be fed to it again. */
+export function normalizeRequest(raw: unknown, cwd: string): ReadRequest {
+  const args = (raw ?? {}) as Record<string, unknown>;
+  if (typeof args.path !== "string" || args.path === "") throw new Error('Send "path": a file, folder or URL.');
+  if (args.path.length > MAX_PATH) throw new Error(`The path is over ${MAX_PATH} characters.`);
+  const misnamed = Object.keys(args).find(
+    (key) => /^(start|end|from|to|lines?|range)(_?line)?$/i.test(key) && args[key],
+  );
+  if (misnamed) throw new Error(`Unknown key "${misnamed}". Send lines as ranges, such as "20-40".`);
+
+  const [path, afterPath] = splitAddress(args.path, cwd);
+  const pieces = [afterPath, textOf(args, "selector")].filter((piece) => piece !== undefined);
+  const parts = pieces.filter((piece) => !isSelection(piece));
+  const selections = [...pieces.filter(isSelection), textOf(args, "ranges")].filter((piece) => piece !== undefined);
+  const [offset, limit] = [countOf(args, "offset"), countOf(args, "limit")];
+  if (selections.length + (offset || limit ? 1 : 0) > 1) throw new Error(ONE_SELECTION);
+  const request = { path, selector: parts.join(":") || undefined, ranges: selections[0], offset, limit };
+  return Object.fromEntries(
+    Object.entries(request).filter(([, value]) => value !== undefined),
+  ) as unknown as ReadRequest;
+}
+
+/** The longest prefix that names a file wins, so a file really called `a:20-40` is read whole. */
+function splitAddress(address: string, cwd: string): [path: string, rest?: string] {
+  if (isUrl(address)) {
+    // A lone `:N` may be a port or part of the URL's path, but a range is neither.
+    const { part, lines } = splitSelection(address);
+    return part && lines && /\D/.test(lines) && !/[?#]/.test(part) ? [part, lines] : [address];
+  }
+  if (!address.includes(":") || existsSync(resolvePath(address, cwd))) return [address];
+  const colons = [...address.matchAll(/:/g)].map((match) => match.index).filter((index) => index > 0);
+  const colon = colons.slice(0, 32).findLast((index) => existsSync(resolvePath(address.slice(0, index), cwd)));
+  if (colon !== undefined) return [address.slice(0, colon), address.slice(colon + 1) || undefined];
+  const { part, lines } = splitSelection(address);
+  return part ? [part, lines] : [address];
+}
+
+function textOf(args: Record<string, unknown>, key: string): string | undefined {
+  const value = args[key] ?? "";
+  const items = [value].flat();
+  if (!items.every((item) => typeof item === "string" || (typeof item === "number" && items.length === 1))) {
+    throw new Error(`Send ${key} as a string, such as "20-40,90-95".`);
+  }
+  const text = items.join(",");
+  if (text.length > MAX_SELECTOR) throw new Error(`${key} is over ${MAX_SELECTOR} characters. Split the read.`);
+  return text.trim() === "" ? undefined : text;
+}
+
+function countOf(args: Record<string, unknown>, key: string): number | undefined {
+  const value = args[key] ?? 0;
+  const number = typeof value === "string" || typeof value === "number" ? Number(value) : Number.NaN;
+  if (!Number.isInteger(number) || number < 0 || number >= 1e14)
+    throw new Error(`Send ${key} as a whole number from 1.`);
+  return number || undefined;
+}

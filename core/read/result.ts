@@ -1,0 +1,94 @@
+import type { Omission } from "../contract/reading.ts";
+import type { PageLayout } from "../text/page.ts";
+import { Page } from "../text/page.ts";
+import { formatSelection, type Selection } from "../text/selection.ts";
+import { count, readCall } from "../text/words.ts";
+import type { Job } from "./job.ts";
+
+/** Stored in Pi's conversation files, hence the version. */
+export interface ReadDetails {
+  readonly version: 1;
+  /** `text`, or the kind of projection. */
+  readonly kind: string;
+  /** A streamed file's total is unknown until its end is read. */
+  readonly lines: { readonly total?: number; readonly shown: number };
+  readonly bytes: { readonly total: number; readonly shown: number };
+  readonly truncated: boolean;
+  readonly omissions: readonly Omission[];
+}
+
+export interface ReadResult {
+  readonly text: string;
+  /** For scripts: the shown text alone, and a notice only if the budget cut it. */
+  readonly plain: string;
+  readonly details?: ReadDetails;
+}
+
+/** Room for a header and a closing notice, not counting the path and selectors in them. */
+const FRAME_BYTES = 400;
+
+/** An empty page that leaves room for its frame, and for `reserved` bytes more. */
+export function createPage(job: Job, selection: Selection, numbers: PageLayout["numbers"], reserved = 0): Page {
+  const { pageLines, pageBytes } = job.setup.bounds;
+  const bytes = roomForRows(pageBytes, reserved + Buffer.byteLength(job.address + job.call(job.part, selection)));
+  return new Page(selection, { lines: pageLines, bytes, numbers });
+}
+
+export function roomForRows(pageBytes: number, reserved: number): number {
+  return Math.max(pageBytes - FRAME_BYTES - reserved, pageBytes >> 1);
+}
+
+export interface View {
+  readonly page: Page;
+  readonly selection: Selection;
+  readonly header?: string;
+  readonly kind: string;
+  readonly lineCount?: number;
+  readonly byteCount: number;
+  /** The selector that shows this same view again. */
+  readonly part?: string;
+  /** Lines for after the text. */
+  readonly notes?: readonly string[];
+  /** Selectors worth trying instead of reading on. */
+  readonly shortcuts?: readonly string[];
+  readonly omissions?: readonly Omission[];
+}
+
+export function assertInRange(page: Page, selection: Selection, lineCount: number | undefined): void {
+  const first = selection.ranges[0]![0];
+  if (page.rows.length === 0 && first > 1)
+    throw new Error(`line ${first} is past the end: it has ${count(lineCount ?? 0, "line")}.`);
+}
+
+export function present(view: View, job: Job): ReadResult {
+  const { page, header, kind, lineCount, notes = [], omissions = [] } = view;
+  const notice = closingNotice(view, job);
+  const plain = page.plain + (page.rest ? `\n${notice}` : "");
+  return {
+    text: header ? [header, ...page.rows, ...notes, ...(notice ? [notice] : [])].join("\n") : plain,
+    plain,
+    details: {
+      version: 1,
+      kind,
+      lines: { total: lineCount, shown: page.rows.length },
+      bytes: { total: view.byteCount, shown: Buffer.byteLength(page.plain) },
+      truncated: page.rest !== undefined,
+      omissions,
+    },
+  };
+}
+
+function closingNotice({ page, selection, lineCount, part, shortcuts = [] }: View, job: Job): string | undefined {
+  if (lineCount === 0) return "[empty]";
+  if (page.rest) {
+    const place = page.rest.column > 1 ? `inside line ${page.lastShown}` : `after line ${page.lastShown}`;
+    const instead = shortcuts.length ? `Or selector ${shortcuts.join(", ")}. ` : "";
+    return `[Cut ${place}${lineCount ? ` of ${lineCount}` : ""}. ${instead}Next: ${job.call(part, page.rest)}]`;
+  }
+  if (page.lastShown === lineCount) return undefined;
+  if (job.usesOffset && job.address === job.path && !part) {
+    const more = lineCount ? count(lineCount - page.lastShown, "more line") : "More lines";
+    return `[${more}: ${readCall({ path: job.path, offset: page.lastShown + 1 })}]`;
+  }
+  return lineCount ? `[${formatSelection(selection)} of ${count(lineCount, "line")}]` : "[More lines follow]";
+}

@@ -1,0 +1,40 @@
+import type { Omission, TextProjection } from "../contract/reading.ts";
+import { Document } from "../text/document.ts";
+import { clip } from "../text/words.ts";
+import type { Job } from "./job.ts";
+import { assertInRange, createPage, present, type ReadResult } from "./result.ts";
+
+const MAX_OMISSIONS = 12;
+
+/** Projected text has no line numbers: nothing in it can be edited, so they would only cost tokens. */
+export function showProjection(projection: TextProjection & { kind: string }, job: Job): ReadResult {
+  const { selection, part } = job;
+  if (job.usesOffset) throw new Error(`offset and limit are for text files. Send ${job.call(part, selection)}`);
+  const { kind, next, omissions: all = [] } = projection;
+  const omissions: Omission[] = all.slice(0, MAX_OMISSIONS).map(({ what, part }) => ({ what: clip(what, 300), part }));
+  if (all.length > MAX_OMISSIONS) omissions.push({ what: `${all.length - MAX_OMISSIONS} more of the like` });
+  const notes = omissions.map(
+    ({ what, part }) => `[Left out: ${what}${part === undefined ? "" : `: ${job.call(part)}`}]`,
+  );
+  const onward = next ? [`[Next, ${clip(next.what, 300)}: ${job.call(next.part)}]`] : [];
+
+  const document = Document.parse(projection.text.toWellFormed());
+  const page = createPage(job, selection, undefined, Buffer.byteLength([kind, ...notes, ...onward].join("\n"))).fill(
+    document,
+  );
+  assertInRange(page, selection, document.lineCount);
+  return present(
+    {
+      page,
+      selection,
+      part,
+      kind,
+      header: `[${job.address}: ${kind}, read-only]`,
+      lineCount: document.lineCount,
+      byteCount: Buffer.byteLength(projection.text),
+      notes: page.lastShown === document.lineCount && !page.rest ? [...notes, ...onward] : notes,
+      omissions: next ? [...omissions, next] : omissions,
+    },
+    job,
+  );
+}

@@ -1,0 +1,110 @@
+import { relative } from "node:path";
+import { decode, describeEncoding, describeUndecodable, UTF8 } from "../encoding.ts";
+import type { Registry } from "../registry.ts";
+import { Document, describeLayout } from "../text/document.ts";
+import type { Page } from "../text/page.ts";
+import type { Selection } from "../text/selection.ts";
+import { createTextFile, whyUntagged } from "../text-file.ts";
+import { readChunks, readWhole } from "./input.ts";
+import type { Job } from "./job.ts";
+import { matches } from "./match.ts";
+import { assertInRange, createPage, present, type ReadResult } from "./result.ts";
+import type { Source } from "./source.ts";
+import { streamLines, toUtf8 } from "./stream-lines.ts";
+
+/** What filling a page taught about the text. */
+interface Filled {
+  readonly page: Page;
+  readonly lineCount?: number;
+  readonly layout: readonly string[];
+  readonly undecodable: boolean;
+  /** Only for a text that was loaded whole. */
+  readonly whole?: { readonly bytes: Buffer; readonly document: Document };
+}
+
+/** Shows lines of a text source. `part` is `raw`, `source` or nothing. */
+export async function showText(
+  source: Source,
+  selection: Selection,
+  part: string | undefined,
+  job: Job,
+  registry: Registry,
+): Promise<ReadResult> {
+  const raw = part === "raw";
+  const filled = await fill(source, selection, raw, job);
+  const { page, lineCount, layout } = filled;
+  assertInRange(page, selection, lineCount);
+  const shortcuts = registry.setup.plugins.flatMap((plugin) =>
+    "project" in plugin && plugin.parts?.required && matches(plugin.match, source) ? [plugin.parts.forms] : [],
+  );
+  const header = raw ? undefined : await headerFor(source, filled, job, registry);
+  const notes = layout.length ? [`[${layout.join(", ")}]`] : [];
+  return present(
+    { page, selection, part, header, notes, shortcuts, lineCount, kind: "text", byteCount: source.size },
+    job,
+  );
+}
+
+async function fill(source: Source, selection: Selection, raw: boolean, job: Job): Promise<Filled> {
+  const { bounds, numberEvery, padLineNumbers } = job.setup;
+  const { encoding, size, head } = source;
+  const fd = source.handle!.fd;
+  const pageUpTo = (lineCount: number): Page => {
+    const last = Math.min(lineCount, selection.ranges.at(-1)![1], selection.ranges.at(-1)![0] + bounds.pageLines - 1);
+    return createPage(
+      job,
+      selection,
+      raw ? undefined : { every: numberEvery, width: padLineNumbers ? String(last).length : 0 },
+    );
+  };
+
+  // Files such as those in /proc have content but a size of zero.
+  const sizeless = size === 0 && head.length > 0;
+  if (size <= bounds.taggedBytes && !sizeless) {
+    const bytes = size === head.length ? head : await readWhole(fd, size);
+    const { text, exact } = await decode(bytes, encoding);
+    const document = Document.parse(text);
+    const layout = [...describeEncoding(encoding, bytes), ...describeLayout(document)];
+    const { lineCount } = document;
+    return {
+      page: pageUpTo(lineCount).fill(document),
+      lineCount,
+      layout,
+      undecodable: !exact,
+      whole: { bytes, document },
+    };
+  }
+
+  const page = pageUpTo(Infinity);
+  const chunks = readChunks(fd, 0, sizeless ? bounds.unpackedBytes : size, job.signal);
+  const { lineCount, bom } = await streamLines(toUtf8(chunks, encoding), page);
+  // Only the lines on this page are known, and a page that was cut says nothing of the final newline.
+  const known = page.lastShown === lineCount && !page.rest ? page.plain : page.plain.replace(/(?<=^|\n)[^\n]+$/, "");
+  const layout = [
+    ...(encoding === UTF8 ? [] : [encoding]),
+    ...describeLayout(Document.parse((bom ? "\uFEFF" : "") + known)),
+  ];
+  return { page, lineCount, layout, undecodable: page.plain.includes("\uFFFD") };
+}
+
+async function headerFor(
+  source: Source,
+  { page, whole, undecodable }: Filled,
+  job: Job,
+  registry: Registry,
+): Promise<string> {
+  const { localPath, encoding, size } = source;
+  if (!localPath) return `[${job.address}: text, read-only${undecodable ? `, not valid ${encoding}` : ""}]`;
+  const { bounds } = registry.setup;
+  const links = Number(source.stats.nlink);
+  const untagged = (reason: string): string => `[${job.path}: no tag, ${reason}]`;
+  if (undecodable) {
+    const cause = describeUndecodable(encoding, relative(registry.host.cwd, localPath));
+    return untagged(
+      whole ? cause : `${whyUntagged({ size, links }, bounds) ?? "streamed"}; \uFFFD may mean that it is ${cause}`,
+    );
+  }
+  if (!whole) return untagged(whyUntagged({ size, links }, bounds) ?? "its size is unknown");
+  const file = createTextFile({ path: job.path, realPath: localPath, links }, whole.bytes, whole.document, bounds);
+  return file.untagged ? untagged(file.untagged) : registry.label({ file, lines: page.seen });
+}

@@ -1,0 +1,65 @@
+import { type BigIntStats, constants } from "node:fs";
+import { type FileHandle, open, realpath, stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { encodingOf, HEAD_BYTES, isBinary } from "../encoding.ts";
+
+/** What is known of a source without reading on. It is plain data, so that it can go to an isolated process. */
+export interface SourceFacts {
+  readonly name: string;
+  readonly size: number;
+  readonly head: Buffer;
+  readonly encoding: string;
+  readonly mediaType?: string;
+  readonly url?: string;
+  readonly localPath?: string;
+}
+
+/** A file, folder, member or download, open on the one descriptor that every reader shares. */
+export interface Source extends SourceFacts {
+  readonly kind: "text" | "binary" | "folder" | "FIFO" | "socket" | "device";
+  /** Where the bytes lie: the real path, or a scratch file. */
+  readonly file: string;
+  readonly handle?: FileHandle;
+  readonly stats: BigIntStats;
+}
+
+export async function openLocal(path: string, configuredEncoding: string | undefined): Promise<Source> {
+  // /dev/stdin and its like resolve to names that do not exist, so they keep their own.
+  const localPath = await realpath(path).catch(() => path);
+  return openSource(localPath, { name: basename(path), localPath }, configuredEncoding);
+}
+
+export async function openSource(
+  file: string,
+  facts: Pick<SourceFacts, "name" | "mediaType" | "url" | "localPath">,
+  configuredEncoding: string | undefined,
+): Promise<Source> {
+  // Opening a device can have effects of its own, so look first.
+  const seen = await stat(file, { bigint: true });
+  if (!seen.isFile()) {
+    const kind = seen.isDirectory() ? "folder" : seen.isFIFO() ? "FIFO" : seen.isSocket() ? "socket" : "device";
+    return { ...facts, file, kind, stats: seen, size: 0, head: Buffer.alloc(0), encoding: "" };
+  }
+  // Non-blocking, in case a FIFO has taken the file's place since.
+  const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const [stats, { buffer, bytesRead }] = await Promise.all([
+      handle.stat({ bigint: true }),
+      handle.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0),
+    ]);
+    const head = buffer.subarray(0, bytesRead);
+    const encoding = encodingOf(head, configuredEncoding);
+    const kind = isBinary(head, encoding) ? "binary" : "text";
+    return { ...facts, file, kind, handle, stats, size: Number(stats.size), head, encoding };
+  } catch (error) {
+    await handle.close();
+    throw error;
+  }
+}
+
+export async function assertUnchanged({ handle, stats }: Source): Promise<void> {
+  const now = await handle?.stat({ bigint: true });
+  if (now && (now.size !== stats.size || now.mtimeNs !== stats.mtimeNs)) {
+    throw new Error("the file changed while it was read. Read it again.");
+  }
+}

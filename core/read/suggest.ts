@@ -1,0 +1,30 @@
+import type { Setup } from "../config/setup.ts";
+import type { TextFile } from "../contract/writing.ts";
+import { formatRanges, type Range } from "../text/ranges.ts";
+import { readCall } from "../text/words.ts";
+import { roomForRows } from "./result.ts";
+
+/** A row's number, its colon and its line break. */
+const ROW_BYTES = 16;
+
+/** The call that shows lines of a file as tagged text, or undefined if a line is too long ever to be shown whole. */
+export function callToRead(
+  { path, document }: TextFile,
+  lines: readonly Range[],
+  { plugins, bounds }: Setup,
+): string | undefined {
+  const projected = plugins.some(
+    (plugin) =>
+      "project" in plugin &&
+      !plugin.parts?.required &&
+      plugin.match.extensions?.some((extension) => path.toLowerCase().endsWith(extension)),
+  );
+  const call = readCall({ path, selector: projected ? "source" : undefined, ranges: formatRanges(lines) || undefined });
+  const longest = roomForRows(bounds.pageBytes, Buffer.byteLength(path + call)) - ROW_BYTES;
+  for (const [first, last] of lines) {
+    for (let line = first; line <= Math.min(last, document.lineCount); line++) {
+      if (Buffer.byteLength(document.line(line)) > longest) return undefined;
+    }
+  }
+  return call;
+}

@@ -1,0 +1,69 @@
+import { editorsOf, flatten } from "./config/setup.ts";
+import type { Config } from "./contract/config.ts";
+import { prepareArguments } from "./edit/conform.ts";
+import { type EditResult, edit } from "./edit/edit.ts";
+import { refusal } from "./edit/refusal.ts";
+import { UndoHistory } from "./edit/undo.ts";
+import type { Host } from "./host.ts";
+import { read } from "./read/read.ts";
+import type { ReadResult } from "./read/result.ts";
+import { createRegistry, type Registry } from "./registry.ts";
+
+const neverAborted = (): AbortSignal => new AbortController().signal;
+
+/** The real pipelines with no Pi around them, for testers and benchmarks. */
+export class Standalone {
+  /** Each plugin's journal. Put other arrays here to stand on another branch. */
+  branch = new Map<string, unknown[]>();
+  private readonly registry: Registry;
+  private readonly history = new UndoHistory();
+
+  /** Later configs go over earlier ones. */
+  constructor(cwd: string, configs: readonly Config[], lock: Host["lock"] = createLock()) {
+    const journal: Host["journal"] = (plugin) => {
+      const records = this.branch.get(plugin) ?? [];
+      this.branch.set(plugin, records);
+      return { records, add: (record) => void records.push(JSON.parse(JSON.stringify(record))) };
+    };
+    this.registry = createRegistry(flatten(configs.map((config) => ({ origin: "given", config }))), {
+      cwd,
+      journal,
+      lock,
+    });
+  }
+
+  read(args: unknown, signal = neverAborted()): Promise<ReadResult> {
+    return read(args, this.registry, { signal });
+  }
+
+  async edit(tool: string, raw: unknown, signal = neverAborted()): Promise<EditResult> {
+    const editor = editorsOf(this.registry.setup).find((plugin) => plugin.tool.name === tool);
+    if (!editor) throw new Error(`No editor in force has the tool ${tool}.`);
+    let args: unknown;
+    try {
+      args = prepareArguments(editor, raw);
+    } catch (error) {
+      throw refusal(error, editor.name);
+    }
+    return edit(editor, args, this.registry, {
+      signal,
+      onWritten: (outcomes) => this.history.remember(outcomes, this.registry),
+    });
+  }
+
+  undo(): Promise<EditResult> {
+    return this.history.undo(this.registry, neverAborted());
+  }
+}
+
+function createLock(): Host["lock"] {
+  const queues = new Map<string, Promise<unknown>>();
+  return (path, task) => {
+    const turn = (queues.get(path) ?? Promise.resolve()).then(task);
+    queues.set(
+      path,
+      turn.catch(() => {}),
+    );
+    return turn;
+  };
+}
