@@ -1,0 +1,89 @@
+import { count, type Document } from "../../core/api.ts";
+import { closeLines, describeDifference, quoteLine, unescapeOnce } from "../../core/editing.ts";
+import type { LineEdit } from "./index.ts";
+
+const MAX_PASTED = 500;
+const MAX_MOVES = 3;
+
+export interface Span {
+  readonly edit: LineEdit;
+  readonly index: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+interface LineGuard {
+  readonly key: "expectedStartLine" | "expectedEndLine";
+  readonly line: number;
+  readonly text: string;
+  readonly unescaped: string;
+  readonly trim: boolean;
+}
+
+export function guardsOf({ edit, start, end }: Span): LineGuard[] {
+  const trim = edit.expectedStartLineMatch === "trim";
+  const guard = (key: LineGuard["key"], line: number): LineGuard[] => {
+    const text = edit[key];
+    if (text === undefined) return [];
+    const compared = (version: string): string => (trim ? version.trim() : version);
+    return [{ key, line, trim, text: compared(text), unescaped: compared(unescapeOnce(text)) }];
+  };
+  return [...guard("expectedStartLine", start), ...guard("expectedEndLine", end)];
+}
+
+export function matchGuard(guard: LineGuard, document: Document, line = guard.line): "exact" | "unescape" | undefined {
+  if (line > document.lineCount) return undefined;
+  const actual = guard.trim ? document.line(line).trim() : document.line(line);
+  if (actual === guard.text) return "exact";
+  return actual === guard.unescaped ? "unescape" : undefined;
+}
+
+/** Says how the guards differ from the file, and what would work: other numbers, or the lines' real text. */
+export function explainMismatch(span: Span, all: readonly Span[], document: Document): string {
+  const failed = guardsOf(span).filter((guard) => !matchGuard(guard, document));
+  const rows = failed.map((guard) => describeGuard(guard, span, document));
+  const moves = movesOf(span, all, document);
+  if (moves.length > 0) return [...rows, `Your text is elsewhere now. Send ${moves.join(" or ")}.`].join("\n");
+  const guard = failed[0]!;
+  const close = closeLines(document, guard.text, guard.line).filter((line) => line !== guard.line);
+  return [...rows, ...(close.length ? ["Close lines:", ...close.map((line) => quoteLine(document, line))] : [])].join(
+    "\n",
+  );
+}
+
+function describeGuard({ key, line, text, trim }: LineGuard, span: Span, document: Document): string {
+  if (line > document.lineCount) {
+    const append = key === "expectedStartLine" ? ' To append, send start: "eof".' : "";
+    return `line ${line} is past the end: the file has ${count(document.lineCount, "line")}.${append}`;
+  }
+  const actual = document.line(line);
+  // Columns are those of the file's line, so a trimmed guard gets that line's indentation.
+  const sent = trim ? actual.slice(0, actual.length - actual.trimStart().length) + text : text;
+  const difference = `${key} is not line ${line}: ${describeDifference(sent, actual)}.`;
+  if (key === "expectedEndLine" && !span.edit.end) return `${difference} end is missing.`;
+  if (span.end > document.lineCount) return `${difference} And end is past the last line, ${document.lineCount}.`;
+  if (actual.length > MAX_PASTED) return `${difference} The line is long; use target_edit.`;
+  return `${difference} If that is the line, send ${key}: ${JSON.stringify(actual)}`;
+}
+
+/** The nearest numbers at which this edit's guards hold and no other edit is in the way. */
+function movesOf(span: Span, all: readonly Span[], document: Document): string[] {
+  const guards = guardsOf(span);
+  const [first, last] = guards as [LineGuard, LineGuard?];
+  const length = span.end - span.start;
+  // Other mismatched edits have probably moved too, so only those that hold are obstacles.
+  const fixed = all.filter((other) => other !== span && guardsOf(other).every((guard) => matchGuard(guard, document)));
+  const startHolds = last !== undefined && matchGuard(first, document) !== undefined;
+  const moves: string[] = [];
+  const origin = Math.min(startHolds ? span.end : span.start, document.lineCount);
+
+  for (let step = 1; step <= 2 * document.lineCount && moves.length < MAX_MOVES; step++) {
+    const line = origin + (step % 2 ? -(step >> 1) : step >> 1);
+    const [start, end] = startHolds ? [span.start, line] : [line, line + length];
+    if (start < 1 || end < start || end > document.lineCount) continue;
+    if (!matchGuard(first, document, start) || (last && !matchGuard(last, document, end))) continue;
+    if (fixed.some((other) => other.start <= end && start <= other.end)) continue;
+    moves.push(end > start || span.edit.end ? `start: ${start}, end: ${end}` : `start: ${start}`);
+  }
+  return moves;
+}

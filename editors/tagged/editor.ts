@@ -1,0 +1,77 @@
+import type { Change, Document, EditContext, Journal, Plan, Range, Shown, TextFile } from "../../core/api.ts";
+import { mapRanges, mergeRanges } from "../../core/editing.ts";
+import type { Args } from "./arguments.ts";
+import { planExact } from "./exact.ts";
+import type { TaggedBounds } from "./index.ts";
+import { Ledger, type TagRecord, tagOf, type Version } from "./ledger.ts";
+import { type Memory, planFile } from "./plan.ts";
+import { Snapshots } from "./snapshots.ts";
+
+// Both outlive a conversation, which is harmless: one is keyed by content, the other by a single write.
+const snapshots = new Snapshots();
+const reportedShifts = new WeakMap<Change, readonly number[]>();
+
+export function plan(args: Args, files: readonly TextFile[], { journal, readCall }: EditContext): Plan[] {
+  if (args.files.length === 0) return [planExact(args.edits ?? [], files[0]!)];
+  const memory: Memory = { ledger: Ledger.of(journal), readCall, snapshot: (digest) => snapshots.get(digest) };
+  const plans: Plan[] = [];
+  const refusals: string[] = [];
+  for (const [file, entries] of Map.groupBy(args.files, (_, index) => files[index]!)) {
+    try {
+      const planned = planFile(entries, file, memory);
+      reportedShifts.set(planned.change, planned.shifts);
+      plans.push(planned);
+    } catch (error) {
+      // Every file's problem at once saves the model a round for each.
+      refusals.push(`${file.path}: ${(error as Error).message}`);
+    }
+  }
+  if (refusals.length > 0) throw new Error(refusals.join("\n"));
+  return plans;
+}
+
+/** Hands out the tag for what the model is about to see, and records which lines it covers. */
+export function label(
+  header: string,
+  { file, lines, write }: Shown,
+  journal: Journal,
+  { snapshotBytes }: TaggedBounds,
+): string {
+  const { realPath: path, digest, document } = file;
+  let record: TagRecord = { version: 1, path, digest, lineCount: document.lineCount, seen: lines };
+  if (write) {
+    const { previous, change } = write;
+    const latest = Ledger.of(journal).latest(path);
+    let carried: Range[] = [];
+    if (latest && latest.digest !== previous.digest) {
+      carried = mapRanges(change.hunks, stillKnown(latest, previous.document, reportedShifts.get(change) ?? []));
+      snapshots.keep(previous.digest, previous.document, snapshotBytes);
+    }
+    record = {
+      ...record,
+      seen: mergeRanges([...lines, ...carried]),
+      write: { from: previous.digest, hunks: change.hunks },
+    };
+  }
+  snapshots.keep(digest, document, snapshotBytes);
+  journal.add(record);
+  return `${header}#${tagOf(digest)}`;
+}
+
+/**
+ * The seen lines that survived an outside change at a number that the model can know: their old one, or that moved by
+ * a distance it was told. A line that moved unannounced is not counted, since the model would aim at its old number.
+ */
+function stillKnown({ digest, seen }: Version, live: Document, shifts: readonly number[]): Range[] {
+  const old = snapshots.get(digest);
+  if (!old) return [];
+  const known: Range[] = [];
+  for (const shift of [...new Set([0, ...shifts])].slice(0, 5)) {
+    for (const [first, last] of seen) {
+      for (let line = Math.max(first, 1 - shift); line <= Math.min(last, live.lineCount - shift); line++) {
+        if (old.line(line) === live.line(line + shift)) known.push([line + shift, line + shift]);
+      }
+    }
+  }
+  return mergeRanges(known);
+}

@@ -1,0 +1,102 @@
+import type { Journal, Range } from "../../core/api.ts";
+import { type Hunk, invertHunks, mapRanges, mergeRanges } from "../../core/editing.ts";
+
+export const tagOf = (digest: string): string => digest.slice(0, 16);
+
+/** What is stored in Pi's conversation file each time a tag is handed out. Released: extend it only under a new version. */
+export interface TagRecord {
+  readonly version: 1;
+  /** The real path. */
+  readonly path: string;
+  readonly digest: string;
+  readonly lineCount: number;
+  /** The lines shown. After a write, those written and those that survive are added on reading. */
+  readonly seen: readonly Range[];
+  readonly write?: { readonly from: string; readonly hunks: readonly Hunk[] };
+}
+
+/** A version of a file that the model holds a tag for. */
+export interface Version {
+  readonly digest: string;
+  readonly lineCount: number;
+  readonly seen: readonly Range[];
+  /** How many of the file's writes came before this tag was last handed out. */
+  readonly since: number;
+}
+
+/** A step from one version to another: one of our own writes, or, with no hunks, a change from outside. */
+export interface Step {
+  readonly from: string;
+  readonly to: string;
+  readonly hunks?: readonly Hunk[];
+}
+
+interface History {
+  readonly versions: Map<string, Version>;
+  readonly writes: Required<Step>[];
+  latest?: Version;
+}
+
+const ledgers = new WeakMap<Journal["records"], Ledger>();
+
+/** An index over the journal of one branch, which takes in each record once. */
+export class Ledger {
+  private readonly files = new Map<string, History>();
+  private indexed = 0;
+
+  static of({ records }: Journal): Ledger {
+    const ledger = ledgers.get(records) ?? new Ledger();
+    ledgers.set(records, ledger);
+    for (; ledger.indexed < records.length; ledger.indexed++) {
+      const record = records[ledger.indexed] as TagRecord | undefined;
+      if (record?.version === 1) ledger.take(record);
+    }
+    return ledger;
+  }
+
+  version(path: string, tag: string): Version | undefined {
+    return this.files.get(path)?.versions.get(tag);
+  }
+
+  latest(path: string): Version | undefined {
+    return this.files.get(path)?.latest;
+  }
+
+  ownerOf(tag: string): string | undefined {
+    return [...this.files].find(([, history]) => history.versions.has(tag))?.[0];
+  }
+
+  /** How a file got from a tagged version to its live one. */
+  route(path: string, version: Version, live: string): Step[] {
+    if (version.digest === live) return [];
+    const { writes } = this.files.get(path)!;
+    // A read that raced a write is recorded after it, yet shows the version before it.
+    const raced = writes[version.since - 1]?.from === version.digest;
+    const start = Math.max(
+      writes.findLastIndex((write) => write.from === version.digest),
+      raced ? version.since - 1 : version.since,
+    );
+    const steps: Step[] = [];
+    let at = version.digest;
+    for (const write of writes.slice(start)) {
+      if (write.from !== at) steps.push({ from: at, to: write.from });
+      steps.push(write);
+      at = write.to;
+    }
+    return at === live ? steps : [...steps, { from: at, to: live }];
+  }
+
+  private take({ path, digest, lineCount, seen, write }: TagRecord): void {
+    const history: History = this.files.get(path) ?? { versions: new Map(), writes: [] };
+    this.files.set(path, history);
+    const seenOf = (of: string): readonly Range[] => history.versions.get(tagOf(of))?.seen ?? [];
+    const known = [seenOf(digest), seen];
+    if (write) {
+      history.writes.push({ from: write.from, to: digest, hunks: write.hunks });
+      const written = invertHunks(write.hunks).map(({ start, removed }): Range => [start, start + removed - 1]);
+      known.push(mapRanges(write.hunks, seenOf(write.from)), written);
+    }
+    history.latest = { digest, lineCount, seen: mergeRanges(known.flat()), since: history.writes.length };
+    history.versions.set(tagOf(digest), history.latest);
+  }
+}

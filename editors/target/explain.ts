@@ -1,0 +1,129 @@
+import { type Change, count, type Document } from "../../core/api.ts";
+import { closeLines, describeDifference, mapSpan, quoteLine } from "../../core/editing.ts";
+import { find, innerLines, type Occurrence, type Search } from "./find.ts";
+import type { Op } from "./index.ts";
+
+const MAX_LISTED = 8;
+const MAX_BLOCKS = 2;
+const MAX_BLOCK_ROWS = 4;
+
+/** Whether the op would go through with this selector in place of its own. */
+export type Works = (selector: Pick<Search, "line" | "range">) => boolean;
+
+export function explainAmbiguity(occurrences: readonly Occurrence[], limit: number, works: Works): string {
+  const total =
+    occurrences.length >= limit ? `over ${count(limit - 1, "occurrence")}` : count(occurrences.length, "occurrence");
+  const lines = [...new Set(occurrences.map((occurrence) => occurrence.first))];
+  const listed = lines.slice(0, MAX_LISTED);
+  const usable = listed.filter((line) => works({ line }));
+  const range = { startLine: lines[0]!, endLine: occurrences.at(-1)!.last };
+  const choices = [
+    usable.length > 0 && `line: ${usable.join(" or ")} for one`,
+    works({ range }) && `range: ${JSON.stringify(range)} for all`,
+    "a longer target",
+  ];
+  const where = `line${lines.length > 1 ? "s" : ""} ${listed.join(", ")}${lines.length > MAX_LISTED ? ", …" : ""}`;
+  return `target has ${total}, on ${where}. Send ${choices.filter(Boolean).join(", or ")}.`;
+}
+
+/** `earlier` is what the ops before this one did. */
+export function explainMiss(op: Op, earlier: Change, limit: number, works: Works): string {
+  const document = earlier.after;
+  const { line, range } = op;
+  const where = [line && `on line ${line}`, range && `in lines ${range.startLine}-${range.endLine}`]
+    .filter(Boolean)
+    .join(" ");
+  const missed = `target not found${where && ` ${where}`}.`;
+  const moved = explainShift(op, earlier, works);
+  if (moved) return `${missed} ${moved}`;
+
+  const near = line ?? range?.startLine ?? 1;
+  const elsewhere = where
+    ? find(document, { target: op.target, matchMode: op.matchMode }, limit)?.occurrences
+    : undefined;
+  if (elsewhere) {
+    const nearest = elsewhere.toSorted((a, b) => Math.abs(a.first - near) - Math.abs(b.first - near)).slice(0, 3);
+    const selectors = nearest.map(({ first, last }) =>
+      range ? { range: { startLine: first, endLine: last } } : { line: first },
+    );
+    const usable = selectors.filter(works).map(formatSelector);
+    const advice = usable.length
+      ? `Send ${usable.join(" or ")}${range && line ? ", and no line" : ""}.`
+      : "Send a longer target.";
+    return `${missed} It is on line ${nearest.map(({ first }) => first).join(", ")}. ${advice}`;
+  }
+
+  const lines = innerLines(op.target);
+  const hints = lines.length > 1 ? blockHints(lines, document, near) : lineHints(lines[0] ?? "", document, near);
+  const after = earlier.hunks.length ? " (after the earlier ops)" : "";
+  return hints.length
+    ? [`${missed} Copy it from the file${after}.`, ...hints].join("\n")
+    : `${missed} Nothing is close${after}; read the file.`;
+}
+
+function formatSelector({ line, range }: Pick<Search, "line" | "range">): string {
+  return [line && `line: ${line}`, range && `range: ${JSON.stringify(range)}`].filter(Boolean).join(", ");
+}
+
+/** Models often number every op by the file as it was before the call. */
+function explainShift({ line, range }: Op, { before, after, hunks }: Change, works: Works): string | undefined {
+  const anchor = line ?? range?.startLine;
+  if (!anchor) return undefined;
+  const shiftAt = (old: number): number => (mapSpan(hunks, old, 1) ?? old + after.lineCount - before.lineCount) - old;
+  const moved = {
+    line: line && line + shiftAt(line),
+    range: range && {
+      startLine: range.startLine + shiftAt(range.startLine),
+      endLine: range.endLine + shiftAt(range.endLine),
+    },
+  };
+  const shift = shiftAt(anchor) || (range ? shiftAt(range.endLine) : 0);
+  if (shift === 0 || !works(moved)) return undefined;
+  return `Earlier ops moved the lines by ${shift > 0 ? "+" : ""}${shift}. Send ${formatSelector(moved)}.`;
+}
+
+function lineHints(text: string, document: Document, near: number): string[] {
+  const close = closeLines(document, text, near);
+  if (close.length === 0) return [];
+  const [sent, actual] = [text.trim(), document.line(close[0]!)];
+  const at = actual.indexOf(sent.slice(0, 3));
+  const difference =
+    at < 0 || actual.startsWith(sent, at)
+      ? []
+      : [`On line ${close[0]}, ${describeDifference(actual.slice(0, at) + sent, actual)}.`];
+  return ["Close lines:", ...close.map((line) => quoteLine(document, line)), ...difference];
+}
+
+function blockHints(lines: readonly string[], document: Document, near: number): string[] {
+  const firsts = closeLines(document, lines[0]!, near);
+  const lasts = closeLines(document, lines.at(-1)!, (firsts[0] ?? near) + lines.length - 1);
+  const longest = lines.reduce(
+    (best, line, index) => (line.trim().length > lines[best]!.trim().length ? index : best),
+    0,
+  );
+  const starts = [
+    ...firsts,
+    ...lasts.map((line) => line - lines.length + 1),
+    ...closeLines(document, lines[longest]!, near).map((line) => line - longest),
+  ];
+  const blocks = [...new Set(starts)]
+    .filter((start) => start >= 1 && start + lines.length - 1 <= document.lineCount)
+    .map((start) => ({
+      start,
+      differing: lines.flatMap((line, index) => (document.line(start + index).trim() === line.trim() ? [] : [index])),
+    }))
+    .filter(({ differing }) => differing.length < lines.length)
+    .sort((a, b) => a.differing.length - b.differing.length)
+    .slice(0, MAX_BLOCKS);
+
+  const listed = (title: string, found: readonly number[]): string[] =>
+    found.length ? [title, ...found.map((line) => quoteLine(document, line))] : [];
+  return [
+    ...blocks.flatMap(({ start, differing }) => {
+      const title = `Candidate block ${start}-${start + lines.length - 1}, which differs in ${count(differing.length, "line")}:`;
+      return [title, ...differing.slice(0, MAX_BLOCK_ROWS).map((index) => quoteLine(document, start + index))];
+    }),
+    ...listed("Like its first line:", firsts),
+    ...listed("Like its last line:", lasts),
+  ];
+}

@@ -1,0 +1,68 @@
+import type { Document } from "../../core/api.ts";
+import { innerLines, type Occurrence } from "./find.ts";
+
+/** The indentation of one line of the target, and of the file's line that it matched. */
+type Pair = readonly [sent: string, actual: string];
+type Mapping = (indent: string) => string | undefined;
+
+const TAB_WIDTHS = [8, 4, 3, 2];
+
+const indentOf = (line: string): string => line.slice(0, line.length - line.trimStart().length);
+
+/** The replacement for a match that ignored indentation, indented as the file is. */
+export function reindent(replacement: string, target: string, document: Document, { first }: Occurrence): string {
+  const [head = "", ...rest] = replacement.trim().split(/\r?\n/);
+  const needed = [...new Set(rest.filter((line) => line.trim() !== "").map(indentOf))];
+  const pairs = innerLines(target).flatMap((line, index): Pair[] =>
+    line.trim() === "" ? [] : [[indentOf(line), indentOf(document.line(first + index))]],
+  );
+  // A target copied from its first visible character says nothing about its first line's indentation.
+  const attempts = pairs.length > 1 && pairs[0]![0] === "" ? [pairs, pairs.slice(1)] : [pairs];
+  const mapping: Mapping | undefined =
+    needed.length === 0 ? () => "" : attempts.map((known) => mappingFor(known, needed)).find(Boolean);
+  if (!mapping) {
+    throw new Error(
+      `target matches at line ${first} only with other indentation, and the replacement's does not map onto the file's. Send both indented as the file is.`,
+    );
+  }
+  return [head, ...rest.map((line) => (line.trim() === "" ? "" : mapping(indentOf(line)) + line.trimStart()))].join(
+    "\n",
+  );
+}
+
+/** The first mapping that explains every pair and has an answer for every indentation needed. */
+function mappingFor(pairs: readonly Pair[], needed: readonly string[]): Mapping | undefined {
+  const sent = [...pairs.map((pair) => pair[0]), ...needed];
+  const sentTabs = sent.some((indent) => indent.includes("\t"));
+  const fileTabs = pairs.some(([, actual]) => actual.includes("\t"));
+  const fileSpaces = !fileTabs && pairs.some(([, actual]) => actual !== "");
+  const conversions = TAB_WIDTHS.flatMap((width) => {
+    const spaces = " ".repeat(width);
+    if (fileTabs && !sentTabs) return [{ width, convert: (indent: string) => indent.replaceAll(spaces, "\t") }];
+    return fileSpaces && sentTabs ? [{ width, convert: (indent: string) => indent.replaceAll("\t", spaces) }] : [];
+  });
+  // With a shift as well, one level of indentation cannot tell how many spaces a tab stands for.
+  const twoLevels = new Set(pairs.map((pair) => pair[0])).size > 1;
+  const shiftable = conversions.filter(
+    ({ width }) => twoLevels || (fileTabs && sent.every((indent) => indent.length % width === 0)),
+  );
+  const known = new Map(pairs);
+  const candidates: Mapping[] = [
+    (indent) => known.get(indent),
+    ...conversions.filter(() => pairs.some((pair) => pair[0] !== "")).map(({ convert }) => convert),
+    ...shiftable.map(({ convert }) => shifted(pairs[0]!, convert)),
+    shifted(pairs[0]!, (indent) => indent),
+  ];
+  return candidates.find(
+    (map) => pairs.every(([from, to]) => map(from) === to) && needed.every((indent) => map(indent) !== undefined),
+  );
+}
+
+/** Converts an indentation, then adds to it or takes from it what the first pair did. */
+function shifted([sent, actual]: Pair, convert: (indent: string) => string): Mapping {
+  const from = convert(sent);
+  if (actual.endsWith(from)) return (indent) => actual.slice(0, actual.length - from.length) + convert(indent);
+  if (!from.endsWith(actual)) return () => undefined;
+  const surplus = from.slice(0, from.length - actual.length);
+  return (indent) => (convert(indent).startsWith(surplus) ? convert(indent).slice(surplus.length) : undefined);
+}

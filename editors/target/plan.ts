@@ -1,0 +1,155 @@
+import { setImmediate } from "node:timers/promises";
+import { type Change, type Document, type EditContext, formatBytes, type Plan, type TextFile } from "../../core/api.ts";
+import { splitLines, usesEscapesOf } from "../../core/editing.ts";
+import { explainAmbiguity, explainMiss, type Works } from "./explain.ts";
+import { type Found, find, overlap, touches } from "./find.ts";
+import { reindent } from "./indent.ts";
+import type { Op } from "./index.ts";
+
+/** Every op searches the whole file, so a long call on a large one lets Pi draw in between. */
+const BUSY_MS = 25;
+
+export async function planOps(ops: readonly Op[], file: TextFile, { bounds, signal }: EditContext): Promise<Plan> {
+  if (ops.length === 0) throw new Error("ops is empty. Send at least one.");
+  let change = file.document.splice([]);
+  const notes = new Set<string>();
+  let rested = performance.now();
+  const limit = bounds.changes + 1;
+
+  for (const [index, given] of ops.entries()) {
+    try {
+      const op = validated(given);
+      const found = select(op, change, limit);
+      const room = bounds.plannedBytes - (change.after.text.length - change.before.text.length);
+      if (found.occurrences.length * (op.replacement?.length ?? 0) > room) {
+        throw new Error(`the new text would be over ${formatBytes(bounds.plannedBytes)}. Split the call.`);
+      }
+      for (const note of notesOn(op, found)) notes.add(ops.length > 1 ? `ops[${index}] ${note}` : note);
+      change = change.compose(apply(op, found, change.after));
+    } catch (error) {
+      throw new Error(`ops[${index}]: ${(error as Error).message}`);
+    }
+    if (performance.now() - rested > BUSY_MS) {
+      await setImmediate(undefined, { signal });
+      rested = performance.now();
+    }
+  }
+  return { file, change, notes: [...notes].slice(0, 8) };
+}
+
+const isInsert = (op: Op): boolean => op.type.startsWith("insert");
+
+/** Content in a field that the op does not use would be lost, so it is refused. Zero for a line is filler. */
+function validated(op: Op): Op {
+  const { type, target, replacement, lines } = op;
+  if (target === "") throw new Error("target is empty. Send text that is in the file.");
+  if (type === "replace" && lines?.length) throw new Error("replace takes replacement, not lines.");
+  if (type === "replace" && replacement === undefined)
+    throw new Error('replacement is missing. Send it, or type "delete".');
+  if (type === "delete" && (replacement || lines?.length))
+    throw new Error('delete takes no new text. Send type "replace" with replacement.');
+  if (isInsert(op) && (replacement || !lines?.length)) throw new Error(`${type} takes its new text in lines, a list.`);
+  const range = op.range?.startLine || op.range?.endLine ? op.range : undefined;
+  if ((op.line ?? 0) < 0) throw new Error("line counts from 1.");
+  if (range && (range.startLine < 1 || range.endLine < range.startLine))
+    throw new Error("range needs 1 <= startLine <= endLine.");
+  return { ...op, line: op.line || undefined, range };
+}
+
+/** The occurrences that the op acts on. Anything but a clear answer throws the hint for it. */
+function select(op: Op, earlier: Change, limit: number): Found {
+  const document = earlier.after;
+  const works: Works = (selector) => {
+    const trial = { ...op, line: undefined, range: undefined, ...selector };
+    const found = find(document, trial, limit);
+    try {
+      return !faultOf(trial, found, limit) && apply(trial, found!, document) !== undefined;
+    } catch {
+      return false;
+    }
+  };
+  const found = find(document, op, limit);
+  switch (faultOf(op, found, limit)) {
+    case "miss":
+      throw new Error(explainMiss(op, earlier, limit, works));
+    case "no line": {
+      const lines = [...new Set(found!.occurrences.map(({ first }) => first))]
+        .slice(0, 8)
+        .filter((line) => works({ line }));
+      throw new Error(`${op.type} needs line.${lines.length ? ` Send line: ${lines.join(" or ")}.` : ""}`);
+    }
+    case "ambiguous":
+      throw new Error(explainAmbiguity(found!.occurrences, limit, works));
+    case "overlap":
+      throw new Error(`overlapping matches: ${explainAmbiguity(found!.occurrences, limit, works)}`);
+    default:
+      return isInsert(op)
+        ? { ...found!, occurrences: found!.occurrences.filter((occurrence) => touches(occurrence, op.line!)) }
+        : found!;
+  }
+}
+
+function faultOf(
+  op: Op,
+  found: Found | undefined,
+  limit: number,
+): "miss" | "no line" | "ambiguous" | "overlap" | undefined {
+  const { line, range } = op;
+  const onLine = found?.occurrences.filter((occurrence) => !line || touches(occurrence, line)) ?? [];
+  if (!found || onLine.length === 0) return "miss";
+  if (isInsert(op)) {
+    if (!line) return "no line";
+    // Occurrences that share their lines all put the new lines in one place.
+    const places = new Set(
+      onLine.map((occurrence) => (op.type === "insert_before" ? occurrence.first : occurrence.last)),
+    );
+    return places.size > 1 ? "ambiguous" : undefined;
+  }
+  if (!range) return onLine.length > 1 ? "ambiguous" : undefined;
+  if (found.occurrences.length >= limit) return "ambiguous";
+  return overlap(found.occurrences) ? "overlap" : undefined;
+}
+
+function apply(op: Op, { tier, occurrences }: Found, document: Document): Change {
+  const { type, target, replacement = "" } = op;
+  const newText = isInsert(op) ? op.lines! : [replacement];
+  if (tier === "unescape" && newText.some((text) => usesEscapesOf(target, text))) {
+    const { from, to } = occurrences[0]!;
+    const exact = to - from < 500 ? `target: ${JSON.stringify(document.text.slice(from, to))}` : "target";
+    throw new Error(
+      `target matches only unescaped, and the new text holds the same escapes, which is ambiguous. Send ${exact} and the new text as they should be in the file.`,
+    );
+  }
+  if (isInsert(op)) {
+    const { first, last } = occurrences[0]!;
+    return document.splice([
+      { startLine: type === "insert_before" ? first : last + 1, deleteCount: 0, newLines: splitLines(newText) },
+    ]);
+  }
+  if (tier === "trim" && type === "delete") {
+    return document.splice(
+      occurrences.map(({ first, last }) => ({ startLine: first, deleteCount: last - first + 1, newLines: [] })),
+    );
+  }
+  return document.replace(
+    occurrences.map((occurrence) => ({
+      ...occurrence,
+      text: tier === "trim" ? reindent(replacement, target, document, occurrence) : replacement,
+    })),
+  );
+}
+
+function notesOn({ type, range }: Op, { tier, occurrences }: Found): string[] {
+  const { first, last } = occurrences[0]!;
+  const wide =
+    type === "replace" &&
+    range &&
+    occurrences.length === 1 &&
+    last > first &&
+    (range.startLine < first || range.endLine > last);
+  return [
+    tier !== "exact" && `matched via ${tier}`,
+    occurrences.length > 1 && range && `changed ${occurrences.length} occurrences`,
+    wide && `replaced only the match, lines ${first}-${last}: range only selects. quick_edit replaces a span.`,
+  ].filter((note) => typeof note === "string");
+}
