@@ -1,0 +1,79 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { EventEmitter, on, once } from "node:events";
+import { fileURLToPath } from "node:url";
+
+/** One line of Pi's RPC output. */
+// biome-ignore lint/suspicious/noExplicitAny: Pi's records are open-ended JSON
+export type PiRecord = { readonly type: string } & Record<string, any>;
+
+export function piCli(): string {
+  return fileURLToPath(new URL("bundle/cli.js", import.meta.resolve("@earendil-works/pi-coding-agent")));
+}
+
+/** The real Pi CLI, in RPC mode. */
+export class PiProcess {
+  stderr = "";
+  /** What extensions have shown the user, and their errors. */
+  readonly notices: PiRecord[] = [];
+  readonly child: ChildProcessWithoutNullStreams;
+  private readonly records = new EventEmitter().setMaxListeners(0);
+  private readonly closed: Promise<unknown>;
+  private ended = false;
+  private sent = 0;
+
+  constructor(args: readonly string[], options: { cwd: string; env: NodeJS.ProcessEnv; cli?: string }) {
+    this.child = spawn(process.execPath, [options.cli ?? piCli(), "--mode", "rpc", ...args], options);
+    this.child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.stderr += text;
+    });
+    // A Pi that has died shows as the end of its records.
+    this.child.stdin.on("error", () => {});
+    // Not readline, which also splits at U+2028.
+    let partial = "";
+    this.child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      const lines = text.split("\n");
+      lines[0] = partial + lines[0];
+      partial = lines.pop()!;
+      for (const line of lines) this.receive(JSON.parse(line));
+    });
+    this.closed = once(this.child, "close").then(() => {
+      this.ended = true;
+      this.records.emit("end");
+    });
+  }
+
+  /** Sends a command, and returns every record up to the one that `isLast` picks: by default, its response. */
+  async exchange(command: object, isLast?: (record: PiRecord) => boolean): Promise<PiRecord[]> {
+    const id = String(++this.sent);
+    const received: PiRecord[] = [];
+    const records = this.ended ? [] : on(this.records, "record", { close: ["end"] });
+    this.child.stdin.write(`${JSON.stringify({ id, ...command })}\n`);
+    for await (const [record] of records) {
+      received.push(record);
+      const answered = record.type === "response" && record.id === id;
+      if (answered && !record.success) throw new Error(`Pi refused ${record.command}: ${record.error}`);
+      if (isLast ? isLast(record) : answered) return received;
+    }
+    throw new Error(`Pi ended early. ${this.stderr}`);
+  }
+
+  /** Sends a command, and returns its response's data. */
+  async send(command: object): Promise<PiRecord> {
+    return (await this.exchange(command)).at(-1)!.data;
+  }
+
+  /** Sends a prompt, and returns the records of the whole run. */
+  prompt(message: string): Promise<PiRecord[]> {
+    return this.exchange({ type: "prompt", message }, (record) => record.type === "agent_settled");
+  }
+
+  async stop(): Promise<void> {
+    this.child.stdin.end();
+    await this.closed;
+  }
+
+  private receive(record: PiRecord): void {
+    if (record.type === "extension_ui_request" || record.type === "extension_error") this.notices.push(record);
+    this.records.emit("record", record);
+  }
+}

@@ -1,0 +1,95 @@
+import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { Editor } from "../contract/writing.ts";
+import { prepareArguments } from "../edit/conform.ts";
+import { refusal } from "../edit/refusal.ts";
+import type { Conversation } from "./conversation.ts";
+import type { PathGuards } from "./path-guards.ts";
+import { editRenderers } from "./render.ts";
+
+export const EDIT_IS_OFF =
+  "Nothing written. Editing is turned off here (Pi's edit tool is not active). Ask the user to turn it on.";
+
+export const canEdit = (pi: ExtensionAPI): boolean => pi.getActiveTools().includes("edit");
+
+/** Where an editor lives, and whether the current model is offered it. */
+export interface Workshop {
+  readonly pi: ExtensionAPI;
+  readonly conversation: Conversation;
+  readonly guards: PathGuards;
+  /** The names of the editing tools on offer. */
+  offered(): readonly string[];
+}
+
+const notOffered = (name: string, workshop: Workshop): Error =>
+  new Error(`Nothing written. ${name} is not offered here. Use ${workshop.offered().join(" or ") || "write"}.`);
+
+export function editorTool(editor: Editor, workshop: Workshop): ToolDefinition {
+  const { pi, conversation, guards } = workshop;
+  const { name, description, parameters } = editor.tool;
+  const isEdit = name === "edit";
+  const tool: ToolDefinition = {
+    name,
+    label: name,
+    description,
+    parameters,
+    // Anthropic allows few optional parameters over all strict tools, so only `read` and `edit` ask for it.
+    ...(isEdit && {
+      constrainedSampling: { type: "json_schema", strict: "prefer" },
+      promptSnippet: "Edit files you have read",
+    }),
+    prepareArguments(raw) {
+      try {
+        const args = prepareArguments(editor, raw) as object;
+        // Guards written for Pi's own `edit` expect these two keys.
+        return isEdit ? { path: editor.paths(args)[0], edits: [], ...args } : args;
+      } catch (error) {
+        throw refusal(error, editor.name);
+      }
+    },
+    async execute(id, args, signal = new AbortController().signal, _onUpdate, ctx) {
+      // A resumed conversation restores its tools, so being called proves nothing.
+      if (!canEdit(pi)) throw new Error(EDIT_IS_OFF);
+      if (!workshop.offered().includes(name)) throw notOffered(name, workshop);
+      const shown = isEdit ? (args as { path?: unknown }).path : undefined;
+      const { text, details } = await conversation.edit(editor, args, ctx, {
+        signal,
+        approve: (places) => guards.approve(places, shown, id, ctx),
+      });
+      return { content: [{ type: "text", text }], details };
+    },
+    ...editRenderers(editor),
+  };
+  return isEdit ? answeringProbes(tool, guards) : tool;
+}
+
+/** With no editor behind it, `edit` stays on but unseen: it is the switch for all editing, and the way to Pi's guards. */
+export function hiddenEditTool(workshop: Workshop): ToolDefinition {
+  const tool: ToolDefinition = {
+    name: "edit",
+    label: "edit",
+    description: "Not offered.",
+    parameters: { type: "object", properties: {} },
+    prepareLoadout: () => ({ hiddenDeclarations: ["edit"] }),
+    execute: () => Promise.reject(notOffered("edit", workshop)),
+  };
+  return answeringProbes(
+    {
+      ...tool,
+      prepareArguments: () => {
+        throw notOffered("edit", workshop);
+      },
+    },
+    workshop.guards,
+  );
+}
+
+function answeringProbes(tool: ToolDefinition, guards: PathGuards): ToolDefinition {
+  return {
+    ...tool,
+    prepareArguments: (raw) => (guards.isProbe(raw) ? raw : tool.prepareArguments?.(raw)),
+    execute: async (id, args, ...rest) =>
+      guards.answer(id, args as object)
+        ? { content: [{ type: "text", text: "Allowed." }], details: undefined }
+        : tool.execute(id, args, ...rest),
+  };
+}

@@ -1,0 +1,64 @@
+import { createEditToolDefinition, type ExtensionAPI, type ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { editorsOf, type Setup } from "../config/setup.ts";
+import type { Conversation } from "./conversation.ts";
+import { canEdit, EDIT_IS_OFF, editorTool, hiddenEditTool, type Workshop } from "./edit-tool.ts";
+import { PathGuards } from "./path-guards.ts";
+import { readTool, stockRead } from "./read-tool.ts";
+
+/** Keeps Pi's tools in step with the plugins in force, and our editors in step with Pi's `edit` switch. */
+export class Toolbox implements Workshop {
+  readonly pi: ExtensionAPI;
+  readonly conversation: Conversation;
+  readonly guards = new PathGuards();
+  private editors: readonly string[] = [];
+  /** Every editing tool ever registered, as Pi has no way to take one back. */
+  private readonly known = new Set(["edit"]);
+
+  constructor(pi: ExtensionAPI, conversation: Conversation) {
+    this.pi = pi;
+    this.conversation = conversation;
+    this.register(conversation.setup);
+    pi.on("before_agent_start", () => this.follow());
+    pi.on("session_tree", () => this.follow());
+    // Pi answers a call to an inactive tool with "not found", which would send a model looking for another way to write.
+    pi.on("message_end", ({ message }) => {
+      if (message.role !== "toolResult" || !message.isError || !this.known.has(message.toolName) || canEdit(pi))
+        return undefined;
+      const [first] = message.content;
+      const notFound = first?.type === "text" && first.text === `Tool ${message.toolName} not found`;
+      return notFound ? { message: { ...message, content: [{ type: "text", text: EDIT_IS_OFF }] } } : undefined;
+    });
+  }
+
+  offered(): readonly string[] {
+    return this.editors;
+  }
+
+  /** Offers the tools of a setup or, with none, Pi's own `read` and `edit`. */
+  offer(setup: Setup | undefined): void {
+    // Registering again reactivates every tool of a --tools list.
+    const active = this.pi.getActiveTools();
+    this.register(setup);
+    this.follow(active);
+  }
+
+  private register(setup: Setup | undefined): void {
+    const { pi, conversation } = this;
+    if (setup) conversation.setup = setup;
+    const editors = setup ? editorsOf(setup).map((editor) => editorTool(editor, this)) : [];
+    this.editors = editors.map((tool) => tool.name);
+    for (const name of this.editors) this.known.add(name);
+    const tools = setup
+      ? [readTool(pi, conversation), ...editors, ...(this.editors.includes("edit") ? [] : [hiddenEditTool(this)])]
+      : [stockRead(pi, conversation.cwd), createEditToolDefinition(conversation.cwd) as unknown as ToolDefinition];
+    // A tool that activates itself would stay on in a read-only setup.
+    for (const tool of tools) pi.registerTool({ ...tool, defaultActive: false });
+  }
+
+  private follow(active = this.pi.getActiveTools()): void {
+    const others = active.filter((name) => name === "edit" || !this.known.has(name));
+    const wanted = new Set(others.includes("edit") ? [...others, ...this.editors] : others);
+    const now = this.pi.getActiveTools();
+    if (now.length !== wanted.size || now.some((name) => !wanted.has(name))) this.pi.setActiveTools([...wanted]);
+  }
+}

@@ -1,0 +1,10 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { install } from "./core/pi/extension.ts";
+import defaults from "./plugins.config.ts";
+
+export * from "./core/api.ts";
+export * from "./plugins.config.ts";
+
+export default function piSplice(pi: ExtensionAPI): void {
+  install(pi, defaults);
+}
