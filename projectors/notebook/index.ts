@@ -1,0 +1,29 @@
+import type { Options, Projector, ReadBounds } from "../../core/api.ts";
+
+export interface NotebookBounds extends ReadBounds {
+  /** A longer output of a cell shows only its start and its end. */
+  readonly cellOutputLines: number;
+  readonly cellOutputCharacters: number;
+}
+
+/** Shows a Jupyter notebook's cells with their outputs shortened, or one output whole. */
+export function notebook(options?: Options<NotebookBounds>): Projector<NotebookBounds> {
+  return {
+    name: "notebook",
+    api: 1,
+    summary: "notebooks (cell=2-4)",
+    match: { extensions: [".ipynb"], mediaTypes: ["application/x-ipynb+json"] },
+    parts: { pattern: /^(cell=\d+(-\d*)?|output=\d+\.\d+(:.+)?)$/, forms: "cell=2-4, output=CELL.N, source" },
+    editable: true,
+    bounds: {
+      inputBytes: 128 << 20,
+      outputBytes: 2 << 20,
+      timeoutMs: 30_000,
+      memoryBytes: 1 << 30,
+      cellOutputLines: 30,
+      cellOutputCharacters: 3_000,
+    },
+    options,
+    project: (_input, context) => context.isolate(new URL("./project.ts", import.meta.url)),
+  };
+}

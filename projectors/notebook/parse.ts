@@ -1,0 +1,74 @@
+import { clip } from "../../core/api.ts";
+
+/** A JSON object whose fields may hold anything: notebooks are written by many programs, and by hand. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+export interface Cell {
+  readonly type: string;
+  readonly id?: string;
+  readonly source: string;
+  /** Its place in the order of execution, if it has run. */
+  readonly run?: number;
+  /** As the file has them. A Markdown cell's attachments are among them. */
+  readonly outputs: readonly Fields[];
+}
+
+export interface Notebook {
+  readonly language?: string;
+  readonly cells: readonly Cell[];
+}
+
+/** Reads nbformat 3 and 4 into one shape. */
+export function parseNotebook(json: string): Notebook {
+  const root = fieldsOf(parseJson(json));
+  if (Number(root.nbformat) > 4) throw new Error(`nbformat ${Number(root.nbformat)} is not supported; 3 and 4 are.`);
+  const sheets = Array.isArray(root.worksheets) ? root.worksheets.map(fieldsOf) : [root];
+  if (!sheets.every((sheet) => Array.isArray(sheet.cells)))
+    throw new Error("JSON, but no notebook: it lists no cells.");
+  const cells = sheets.flatMap((sheet) => sheet.cells as unknown[]);
+  const { language_info, kernelspec } = fieldsOf(root.metadata);
+  const language =
+    fieldsOf(language_info).name ??
+    fieldsOf(kernelspec).language ??
+    cells.map(fieldsOf).find((cell) => cell.language)?.language;
+  return { language: clip(textOf(language), 40) || undefined, cells: cells.map(parseCell) };
+}
+
+function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    if (/^<{7} /m.test(json)) throw new Error("the notebook holds merge conflict markers.");
+    throw new Error(`the notebook is damaged or cut short (${(error as Error).message.replace(/\s+/g, " ")}).`);
+  }
+}
+
+function parseCell(value: unknown, index: number): Cell {
+  const cell = fieldsOf(value);
+  if (typeof cell.cell_type !== "string") throw new Error(`the notebook is damaged: cell ${index + 1} has no type.`);
+  const isHeading = cell.cell_type === "heading";
+  const hashes = isHeading ? `${"######".slice(0, Number(cell.level) || 1)} ` : "";
+  const run = cell.execution_count ?? cell.prompt_number;
+  const attachments = Object.entries(fieldsOf(cell.attachments));
+  return {
+    type: isHeading ? "markdown" : cell.cell_type,
+    id: textOf(cell.id ?? fieldsOf(cell.metadata).id) || undefined,
+    source: hashes + textOf(cell.source ?? cell.input),
+    run: typeof run === "number" ? run : undefined,
+    outputs: [
+      ...[cell.outputs ?? []].flat().map(fieldsOf),
+      ...attachments.map(([name, data]) => ({ output_type: "attachment", name, data })),
+    ],
+  };
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? (value as Fields) : {};
+}
+
+/** Text is stored as a string or as a list of lines. Any other value is shown as JSON. */
+export function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (Array.isArray(value) && value.every((line) => typeof line === "string")) return value.join("");
+  return value === undefined || value === null ? "" : JSON.stringify(value, null, 1);
+}

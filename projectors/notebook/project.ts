@@ -1,0 +1,58 @@
+import { count, type Input, type Omission, type Projection, type TextProjection } from "../../core/api.ts";
+import type { NotebookBounds } from "./index.ts";
+import { parseOutputs } from "./outputs.ts";
+import { type Cell, type Notebook, parseNotebook } from "./parse.ts";
+import { renderCell } from "./render.ts";
+
+/** Runs in the isolated process, as parsing a large notebook blocks for seconds. */
+export default async function project(input: Input<NotebookBounds>): Promise<Projection> {
+  const notebook = parseNotebook(await input.text());
+  const { part = "", bounds } = input;
+  const total = notebook.cells.length;
+  if (!part) return showCells(notebook, 1, total, bounds);
+
+  const [, start, dash, end, output, rest] = /=(\d+)(?:(-)(\d*)|\.(\d+):?(.*))?/.exec(part)!;
+  const first = Number(start);
+  const cell = notebook.cells[first - 1];
+  if (!cell) throw new Error(`no cell ${start}: they count from 1, and it has ${total}.`);
+  if (output) return openOutput(cell, Number(output), rest);
+  const last = dash ? Number(end || total) : first;
+  if (last < first) throw new Error(`${part} runs backwards. Send cell=${end}-${start}.`);
+  return showCells(notebook, first, Math.min(last, total), bounds);
+}
+
+function showCells({ cells, language }: Notebook, first: number, last: number, bounds: NotebookBounds): TextProjection {
+  const kind = `${language ? `${language} ` : ""}notebook, ${count(cells.length, "cell")}`;
+  const texts: string[] = [];
+  const shortened: string[] = [];
+  const omissions: Omission[] = [];
+  let room = bounds.outputBytes;
+  let hasData = false;
+  for (let number = first; number <= last; number++) {
+    const cell = renderCell(cells[number - 1]!, number, bounds);
+    room -= Buffer.byteLength(cell.text) + 1;
+    if (room < 0 && number > first) break;
+    if (room < 0) omissions.push({ what: `the end of cell ${number}`, part: "source" });
+    texts.push(cell.text);
+    for (const selector of cell.shortened) shortened.push(selector);
+    hasData ||= cell.hasData;
+  }
+
+  // One call serves as the pattern for all: a call for each output would cost more than the outputs.
+  const what = `parts of ${count(shortened.length, "output")}, each under the selector shown, as in`;
+  if (shortened.length) omissions.push({ what: shortened.length > 1 ? what : "part of 1 output", part: shortened[0] });
+  if (hasData) omissions.push({ what: "base64 in the cells' text", part: "source" });
+  const rest = `${first + texts.length}-${last}`;
+  const next = first + texts.length <= last ? { what: `cells ${rest}`, part: `cell=${rest}` } : undefined;
+  return { kind, text: texts.join("\n"), omissions, next };
+}
+
+/** Hands one output to core, which shows a plot as an image, HTML as Markdown, and text of any length in pages. */
+function openOutput(cell: Cell, number: number, part: string | undefined): Projection {
+  const outputs = parseOutputs(cell.outputs);
+  const output = outputs[number - 1];
+  if (!output) throw new Error(`no output ${number}: they count from 1, and that cell has ${outputs.length}.`);
+  const { content, mediaType, binary } = output.rich ?? { content: output.text, mediaType: "text/plain" };
+  const bytes = Buffer.from(content, binary ? "base64" : "utf8");
+  return { inner: { name: "output", bytes, part, mediaType: binary ? mediaType : `${mediaType}; charset=utf-8` } };
+}

@@ -1,0 +1,54 @@
+import { count, formatBytes } from "../../core/api.ts";
+import type { NotebookBounds } from "./index.ts";
+import { parseOutputs } from "./outputs.ts";
+import type { Cell } from "./parse.ts";
+
+export interface RenderedCell {
+  readonly text: string;
+  /** The selector of each output that is not shown whole. */
+  readonly shortened: readonly string[];
+  /** Whether base64 was taken out of the text. */
+  readonly hasData: boolean;
+}
+
+export function renderCell(cell: Cell, number: number, bounds: NotebookBounds): RenderedCell {
+  const facts = [cell.type, cell.id && `id ${cell.id}`, cell.run && `run ${cell.run}`].filter(Boolean);
+  const source = withoutBase64(cell.source);
+  const rows = [`--- cell ${number} (${facts.join(", ")})`, source.replace(/\r\n/g, "\n").trimEnd()];
+  const shortened: string[] = [];
+  for (const [index, { label, text, rich }] of parseOutputs(cell.outputs).entries()) {
+    const selector = `output=${number}.${index + 1}`;
+    if (rich) {
+      const size = Buffer.byteLength(rich.content, rich.binary ? "base64" : "utf8");
+      // The selector gives the rich form, so text beside it has no other call and is never shortened.
+      rows.push(`--- ${label} [${rich.mediaType}, ${formatBytes(size)}: ${selector}]`, withoutBase64(text));
+      shortened.push(selector);
+    } else if (text) {
+      const shown = shorten(withoutBase64(text), selector, bounds);
+      rows.push(`--- ${label}`, shown);
+      if (shown !== text) shortened.push(selector);
+    }
+  }
+  return { text: rows.filter(Boolean).join("\n"), shortened, hasData: source !== cell.source };
+}
+
+function withoutBase64(text: string): string {
+  return text.replace(/;base64,[\w+/=]{100}[\w+/=]*/g, ";base64,…");
+}
+
+/** Keeps both ends: a log ends with its result, and a traceback with its cause. */
+function shorten(text: string, selector: string, bounds: NotebookBounds): string {
+  const { cellOutputLines, cellOutputCharacters } = bounds;
+  if (text.length <= cellOutputCharacters && text.split("\n").length <= cellOutputLines) return text;
+  const [characters, lines] = [Math.ceil(cellOutputCharacters / 2), Math.ceil(cellOutputLines / 2)];
+  // A line that the character bound cut is dropped, unless it is the only one.
+  const start = text.slice(0, characters).split("\n");
+  const end = text.slice(-characters).split("\n");
+  const head = start.slice(0, Math.min(lines, start.length - 1) || 1).join("\n");
+  const tail = end.slice(-(Math.min(lines, end.length - 1) || 1)).join("\n");
+  const gap = text.slice(head.length, text.length - tail.length);
+  const wholeLines = gap.startsWith("\n") && gap.endsWith("\n");
+  const amount = wholeLines ? count(gap.split("\n").length - 2, "line") : count(gap.length, "character");
+  const marker = `\n[… ${amount}: ${selector}]\n`;
+  return gap.length > marker.length ? head + marker + tail : text;
+}
