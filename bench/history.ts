@@ -36,7 +36,8 @@ function textChange(path: string, ...sides: [Buffer, Buffer]): FileChange[] {
   const isText = (bytes: Buffer): boolean => bytes.length <= MAX_FILE_BYTES && !bytes.includes(0) && isUtf8(bytes);
   if (GENERATED.test(path) || !sides.every(isText)) return [];
   const [before, after] = sides.map((bytes) => new TextDecoder().decode(bytes).replaceAll("\r\n", "\n"));
-  return before && after && before !== after ? [{ path, before, after }] : [];
+  // Pi would take the @ of a package's scope for a mention, and drop it.
+  return before && after && before !== after ? [{ path: path.replace(/^@/, ""), before, after }] : [];
 }
 
 function unpacked(name: string, version: string): string {
@@ -79,6 +80,9 @@ function repositoryChanges(repository: string): FileChange[] {
   }
   return changes;
 }
+
+export const SOURCE_HELP = `A SOURCE is a git repository's path, or two npm releases as NAME@OLD..NEW[:FOLDER]. By default:
+${DEFAULT_SOURCES.map((source) => `  ${source}`).join("\n")}`;
 
 /** A source is a git repository's path, or two releases written as in `DEFAULT_SOURCES`. */
 export async function loadChanges(sources: readonly string[] = []): Promise<FileChange[]> {

@@ -1,0 +1,70 @@
+import { formatRanges } from "../../core/text/ranges.ts";
+import { messageOf } from "../../core/text/words.ts";
+import type { FileChange } from "../history.ts";
+import { lineCall, spansOf, taggedCall, targetCall, windowsAround } from "./calls.ts";
+import { type Call, nextCallIn, Rig, tagIn } from "./rig.ts";
+import { wholeLineCall } from "./stock-call.ts";
+
+const CHANGES_PER_CONVERSATION = 4;
+
+export const FORMS: Readonly<Record<string, (text: string) => string>> = {
+  LF: (text) => text,
+  "CRLF with BOM": (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`,
+};
+
+/** Makes an editor's call for a change to a file that is in place, or none if the editor has no way to say it. */
+export type Caller = (change: FileChange, rig: Rig) => Promise<Call | undefined> | Call | undefined;
+
+export const EDITORS: Readonly<Record<string, Caller>> = {
+  edit: async (change, rig) => taggedCall(change, await readChangedLines(change, rig)),
+  "edit with oldText": wholeLineCall,
+  quick_edit: lineCall,
+  target_edit: targetCall,
+};
+
+export interface Tally {
+  readonly editor: string;
+  readonly form: string;
+  exact: number;
+  readonly unsayable: string[];
+  readonly refused: string[];
+  /** Reported as done, with other bytes than the real change left. */
+  readonly wrong: string[];
+}
+
+async function readChangedLines(change: FileChange, rig: Rig): Promise<string | undefined> {
+  const ranges = formatRanges(windowsAround(spansOf(change), 0, Infinity));
+  let call: Call | undefined = { tool: "read", args: { path: change.path, selector: "source", ranges } };
+  let text = "";
+  for (; call; call = nextCallIn(text)) text = (await rig.send(call))[0]!.text;
+  return tagIn(text);
+}
+
+/** Sends each change to real Pi through each editor, in each form, with one call and no second try. */
+export function replay(changes: readonly FileChange[], editors = EDITORS): Promise<Tally[]> {
+  const tallies = Object.keys(editors).flatMap((editor) =>
+    Object.keys(FORMS).map((form): Tally => ({ editor, form, exact: 0, unsayable: [], refused: [], wrong: [] })),
+  );
+  return Rig.use({}, async (rig) => {
+    for (const [index, change] of changes.entries()) {
+      if (index % CHANGES_PER_CONVERSATION === 0) await rig.reset();
+      for (const tally of tallies) await attempt(change, editors[tally.editor]!, tally, rig);
+    }
+    return tallies;
+  });
+}
+
+async function attempt(change: FileChange, caller: Caller, tally: Tally, rig: Rig): Promise<void> {
+  const { path, before, after } = change;
+  const save = FORMS[tally.form]!;
+  rig.put(path, save(before));
+  try {
+    const call = await caller(change, rig);
+    if (!call) return void tally.unsayable.push(path);
+    await rig.send(call);
+    if (rig.holds(path, save(after))) tally.exact++;
+    else tally.wrong.push(path);
+  } catch (error) {
+    tally.refused.push(`${path}: ${messageOf(error)}`);
+  }
+}
