@@ -1,0 +1,26 @@
+/** The endings of file names, for each language. All but Markdown are named as their tree-sitter grammar is. */
+const ENDINGS = {
+  typescript: [".ts", ".mts", ".cts"],
+  tsx: [".tsx"],
+  javascript: [".js", ".mjs", ".cjs", ".jsx"],
+  python: [".py", ".pyi", ".pyw"],
+  go: [".go"],
+  rust: [".rs"],
+  java: [".java"],
+  cpp: [".c", ".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ino"],
+  "c-sharp": [".cs"],
+  ruby: [".rb", ".rake", ".gemspec", "rakefile", "gemfile"],
+  php: [".php"],
+  bash: [".sh", ".bash", ".bashrc", ".bash_profile"],
+  markdown: [".md", ".markdown", ".mdx"],
+};
+
+export type Language = keyof typeof ENDINGS;
+export type Grammar = Exclude<Language, "markdown">;
+
+export const EXTENSIONS = Object.values(ENDINGS).flat();
+
+export function languageOf(fileName: string): Language | undefined {
+  const name = fileName.toLowerCase();
+  return (Object.keys(ENDINGS) as Language[]).find((key) => ENDINGS[key].some((ending) => name.endsWith(ending)));
+}

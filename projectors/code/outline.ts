@@ -1,0 +1,52 @@
+import { clip, count, type Input, type Projection } from "../../core/api.ts";
+import { type Declaration, declarationsOf } from "./declarations.ts";
+import type { OutlineBounds } from "./index.ts";
+import { languageOf } from "./languages.ts";
+import { sectionsOf } from "./markdown.ts";
+import { Pace } from "./pace.ts";
+import { findSymbol } from "./symbols.ts";
+
+const LABEL_LENGTH = 100;
+/** Roughly where a model's tokenizer cuts code. */
+const TOKEN = /[A-Z]?[a-z]+|[A-Z]{1,4}|\d{1,3}|[^\w\s]+\n*|\n+| +(?=\d)/g;
+
+/** Answers `outline`, `outline=all` and `symbol=NAME`. In a child process there is no signal. */
+export default async function project(input: Input<OutlineBounds>, signal?: AbortSignal): Promise<Projection> {
+  const { bounds, part } = input;
+  const language = languageOf(input.name)!;
+  const text = (await input.text()).replaceAll("\r\n", "\n");
+  const lines = text.replace(/\n$/, "").split("\n");
+  const all =
+    language === "markdown" ? sectionsOf(lines) : await declarationsOf(language, text, bounds.depth, new Pace(signal));
+  if (part!.startsWith("symbol=")) return { lines: findSymbol(all, part!.slice("symbol=".length), bounds.candidates) };
+
+  const kind = `outline of ${count(lines.length, "line")}`;
+  if (all.length === 0) return { kind, text: `No ${language === "markdown" ? "headings" : "declarations"} found.` };
+  if (part === "outline=all") return { kind, text: all.map(rowOf).join("\n") };
+
+  const major = all.some(({ minor }) => !minor) ? all.filter(({ minor }) => !minor) : all;
+  const shown = lines.length > bounds.wholeLines ? longest(major, (tokensIn(text) * bounds.percent) / 100) : major;
+  const omitted = { what: count(all.length - shown.length, "short declaration"), part: "outline=all" };
+  return { kind, text: shown.map(rowOf).join("\n"), omissions: shown.length < all.length ? [omitted] : [] };
+}
+
+function rowOf({ path, label, first, last }: Declaration): string {
+  return `${" ".repeat(path.length - 1)}${first}${last > first ? `-${last}` : ""} ${clip(label, LABEL_LENGTH)}`;
+}
+
+/** As many as fit, in their order. None is longer than the one that holds it, so no row loses its parent. */
+function longest(declarations: readonly Declaration[], budget: number): Declaration[] {
+  const kept = new Set<Declaration>();
+  for (const declaration of declarations.toSorted((a, b) => b.last - b.first - (a.last - a.first))) {
+    budget -= tokensIn(`${rowOf(declaration)}\n`);
+    if (budget < 0 && kept.size > 0) break;
+    kept.add(declaration);
+  }
+  return declarations.filter((declaration) => kept.has(declaration));
+}
+
+function tokensIn(text: string): number {
+  let tokens = 0;
+  while (TOKEN.test(text)) tokens++;
+  return tokens;
+}

@@ -1,0 +1,143 @@
+// The languages whose declarations mostly carry a plain name.
+import type { Node } from "../parser.ts";
+import { childOfType, field, named, namespace, nonLocal, type Rules, unquoted, withoutArguments } from "./rule.ts";
+
+/** `Cart` for `*Cart[T]`, `&'a mut shop::Cart<T>` and the like. */
+function bareType(type: Node | undefined): string | undefined {
+  return (
+    withoutArguments(type?.text)
+      ?.match(/[\p{L}\p{N}_]+/gu)
+      ?.at(-1) ?? unquoted(type?.text)
+  );
+}
+
+export const python: Rules = {
+  function_definition: named("function"),
+  class_definition: named("class"),
+  type_alias_statement: (node) => ({ kind: "type", name: withoutArguments(field(node, "left")?.text) }),
+  assignment: nonLocal((node) => {
+    const [target, block] = [field(node, "left"), node.parent?.parent];
+    if (target?.type !== "identifier") return undefined;
+    // One under a top-level `if` or `try` is as likely a script's working variable.
+    return { kind: block?.type === "module" ? "var" : "field", name: target.text };
+  }),
+};
+
+export const go: Rules = {
+  function_declaration: named("function"),
+  method_declaration(node) {
+    const receiver = bareType(field(field(node, "receiver")?.firstNamedChild, "type"));
+    return { kind: "function", name: `${receiver}.${field(node, "name")?.text}` };
+  },
+  method_elem: named("function"),
+  type_spec: named("type"),
+  type_alias: named("type"),
+  const_spec: nonLocal(named("const")),
+  var_spec: nonLocal(named("var")),
+  field_declaration: nonLocal(named("field")),
+};
+
+export const rust: Rules = {
+  function_item: named("function"),
+  function_signature_item: named("function"),
+  struct_item: named("struct"),
+  enum_item: named("enum"),
+  union_item: named("union"),
+  trait_item: named("trait"),
+  mod_item: named("mod"),
+  type_item: named("type"),
+  associated_type: named("type"),
+  const_item: named("const"),
+  static_item: named("static"),
+  macro_definition: named("macro"),
+  field_declaration: named("field"),
+  enum_variant: named("field"),
+  // The grammar does not look inside, but a macro at this level usually holds items.
+  macro_invocation: nonLocal((node) => ({ kind: "field", name: `${field(node, "macro")?.text}!` })),
+  impl_item(node) {
+    const [name, trait] = [bareType(field(node, "type")), unquoted(field(node, "trait")?.text)];
+    return { kind: "impl", name, label: trait && `impl ${trait} for ${name}` };
+  },
+};
+
+const types: Rules = {
+  class_declaration: named("class"),
+  interface_declaration: named("interface"),
+  enum_declaration: named("enum"),
+  method_declaration: named("function"),
+};
+
+const javaField = (node: Node) => ({ kind: "field", name: field(field(node, "declarator"), "name")?.text });
+
+export const java: Rules = {
+  ...types,
+  record_declaration: named("record"),
+  annotation_type_declaration: named("@interface"),
+  annotation_type_element_declaration: named("function"),
+  constructor_declaration: named("function"),
+  compact_constructor_declaration: named("function"),
+  field_declaration: javaField,
+  constant_declaration: javaField,
+  enum_constant: named("field"),
+};
+
+const cSharpField = (node: Node) => ({
+  kind: "field",
+  name: field(childOfType(childOfType(node, "variable_declaration"), "variable_declarator"), "name")?.text,
+});
+
+export const cSharp: Rules = {
+  ...types,
+  namespace_declaration: namespace,
+  file_scoped_namespace_declaration: namespace,
+  struct_declaration: named("struct"),
+  record_declaration: named("record"),
+  delegate_declaration: named("delegate"),
+  constructor_declaration: named("function"),
+  local_function_statement: named("function"),
+  destructor_declaration: (node) => ({ kind: "function", name: `~${field(node, "name")?.text}` }),
+  operator_declaration: (node) => ({ kind: "function", name: `operator${field(node, "operator")?.text}` }),
+  conversion_operator_declaration: (node) => ({ kind: "function", name: `operator ${field(node, "type")?.text}` }),
+  indexer_declaration: () => ({ kind: "property", name: "this[]" }),
+  property_declaration: named("property"),
+  event_declaration: named("event"),
+  field_declaration: cSharpField,
+  event_field_declaration: cSharpField,
+  enum_member_declaration: named("field"),
+};
+
+export const php: Rules = {
+  ...types,
+  namespace_definition: namespace,
+  trait_declaration: named("trait"),
+  function_definition: named("function"),
+  enum_case: named("field"),
+  const_declaration: (node) => ({ kind: "const", name: childOfType(node, "const_element")?.firstNamedChild?.text }),
+  property_declaration: (node) => ({ kind: "field", name: field(childOfType(node, "property_element"), "name")?.text }),
+};
+
+const RUBY_BLOCK = /^(describe|context|it|specify|test|feature|scenario|shared_examples(_for)?|namespace|task)$/;
+
+export const ruby: Rules = {
+  method: named("function"),
+  singleton_method: named("function"),
+  class: named("class"),
+  module: named("module"),
+  assignment: nonLocal((node) => {
+    const target = field(node, "left");
+    return target?.type === "constant" ? { kind: "const", name: target.text } : undefined;
+  }),
+  call: nonLocal((node) => {
+    const kind = field(node, "block") && field(node, "method")?.text;
+    if (!kind || !RUBY_BLOCK.test(kind)) return undefined;
+    return { kind, name: unquoted(field(node, "arguments")?.firstNamedChild?.text.replace(/^:/, "")) };
+  }),
+};
+
+export const bash: Rules = {
+  function_definition: named("function"),
+  variable_assignment: nonLocal((node, local) => {
+    const statement = node.parent?.type === "declaration_command" ? node.parent : node;
+    return statement.parent?.type === "program" ? named("var")(node, local) : undefined;
+  }),
+};

@@ -1,0 +1,83 @@
+import { clip, type Range } from "../../core/api.ts";
+import type { Declaration } from "./declarations.ts";
+
+interface Entry extends Declaration {
+  /** The whole path in one spelling. Overloads, accessor pairs and a type's `impl` blocks share one. */
+  readonly key: string;
+}
+
+/** Each language's way to qualify a name comes to a dot. */
+function spelling(name: string): string {
+  return name.replace(/(?:->|[.:#\\])+/g, ".").replace(/[`$]|^\./g, "");
+}
+
+/** The lines of the declarations that `name` stands for. Throws the selectors to try if there are none, or a choice. */
+export function findSymbol(declarations: readonly Declaration[], name: string, maxCandidates: number): Range[] {
+  const entries = declarations.map((entry) => ({ ...entry, key: spelling(entry.path.join(".")) }));
+  const matches = matching(entries, name.trim());
+  const choices = distinct(matches);
+  if (choices.length === 1) return matches.map(({ first, last }) => [first, last]);
+
+  const candidates = choices.length > 0 ? choices : distinct(similar(entries, name));
+  const problem = `${JSON.stringify(clip(name, 80))} ${choices.length > 0 ? "is ambiguous" : "is not declared here"}.`;
+  if (candidates.length === 0) throw new Error(`${problem} The selector outline lists what is.`);
+  const rows = candidates
+    .slice(0, maxCandidates)
+    .map((entry) => `symbol=${selectorFor(entry, entries)} (${entry.first}-${entry.last})`);
+  if (candidates.length > rows.length) rows.push(`and ${candidates.length - rows.length} more: see outline`);
+  throw new Error([`${problem} ${choices.length > 0 ? "Select one of" : "Close to it"}:`, ...rows].join("\n"));
+}
+
+/** The strictest reading of the name that finds anything wins, so that every declaration can be reached. */
+function matching(entries: readonly Entry[], name: string): Entry[] {
+  const [wanted, bare] = [spelling(name), spelling(name.replace(/\([^()]*\)$/, "").replace(/[(*)]/g, ""))];
+  const endsIn = (key: string, tail: string): boolean => key === tail || key.endsWith(`.${tail}`);
+  const readings: ((entry: Entry) => boolean)[] = [
+    ({ key }) => key === wanted,
+    ({ key }) => endsIn(key, wanted),
+    ({ key }) => key === bare,
+    ({ key, label }) => label === name || endsIn(key, bare),
+    ({ key }) => endsIn(key.toLowerCase(), bare.toLowerCase()),
+  ];
+  for (const reading of readings) {
+    const found = entries.filter(reading);
+    // A class's name means the class, not its constructor.
+    const keys = new Set(found.map(({ key }) => key));
+    if (found.length > 0) return found.filter(({ key }) => !keys.has(key.slice(0, Math.max(0, key.lastIndexOf(".")))));
+  }
+  return [];
+}
+
+function distinct(entries: readonly Entry[]): Entry[] {
+  const seen = new Set<string>();
+  return entries.filter(({ key }) => !seen.has(key) && seen.add(key));
+}
+
+/** The shortest end of the path that finds this entry and no other. */
+function selectorFor({ path, key }: Entry, entries: readonly Entry[]): string {
+  for (let from = path.length - 1; ; from--) {
+    // Core would take a trailing `:30` for a line.
+    const name = path
+      .slice(from)
+      .join(".")
+      .replace(/:(?=\d)/g, ".");
+    if (from === 0 || matching(entries, name).every((entry) => entry.key === key)) return name;
+  }
+}
+
+/** Those whose own name shares most of its letter pairs with the one asked for, best first. */
+function similar(entries: readonly Entry[], name: string): Entry[] {
+  const pairsOf = (text: string): Set<string> => {
+    const own = ` ${text.slice(text.lastIndexOf(".") + 1).toLowerCase()} `;
+    return new Set(Array.from({ length: own.length - 1 }, (_, index) => own.slice(index, index + 2)));
+  };
+  const wanted = pairsOf(spelling(name));
+  return entries
+    .map((entry) => {
+      const pairs = pairsOf(entry.key);
+      return { entry, score: (2 * [...pairs].filter((pair) => wanted.has(pair)).length) / (pairs.size + wanted.size) };
+    })
+    .filter(({ score }) => score >= 0.4)
+    .sort((a, b) => b.score - a.score)
+    .map(({ entry }) => entry);
+}
