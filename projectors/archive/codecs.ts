@@ -1,0 +1,82 @@
+import { PassThrough, pipeline } from "node:stream";
+import zlib from "node:zlib";
+import { bytesAt, type Chunks, cutShort, damaged, type Span, slice } from "./bytes.ts";
+
+export type Codec = (packed: Span) => Chunks;
+
+// zlib's default of 16 KiB spends more time between threads than on decoding.
+const chunkSize = 256 << 10;
+
+const ZSTD_FRAME = 0xfd2fb528;
+const ZSTD_SKIPPABLE_FRAME = 0x184d2a5;
+
+/** The codec whose signature starts `head`. */
+export function codecOf(head: Buffer): Codec | undefined {
+  const start = head.toString("hex", 0, 6);
+  if (start.startsWith("1f8b")) return gzip;
+  if (start.startsWith("425a68")) return bzip2;
+  if (start === "fd377a585a00") return xz;
+  return /^(28b52ffd|5.2a4d18)/.test(start) ? zstd : undefined;
+}
+
+export const deflate: Codec = (packed) => through("deflate", packed, zlib.createInflateRaw({ chunkSize }));
+
+const gzip: Codec = (packed) => through("gzip", packed, zlib.createGunzip({ chunkSize }));
+
+export async function* bzip2(packed: Span): Chunks {
+  const { default: unbzip2 } = await import("unbzip2-stream");
+  yield* through("bzip2", packed, unbzip2());
+}
+
+export async function* xz(packed: Span): Chunks {
+  const { XzReadableStream } = (await import("xz-decompress")).default;
+  try {
+    yield* new XzReadableStream(ReadableStream.from(packed.stream()));
+  } catch (error) {
+    // The library gives only the numbers of XZ Embedded's errors.
+    const code = /error code (\d+)/.exec(String(error))?.[1];
+    if (code === "6")
+      throw new Error("this xz data uses a filter or a SHA-256 check, which only xz itself can unpack.");
+    throw code === "8" ? cutShort("xz") : damaged("xz", "it does not decode");
+  }
+}
+
+/** Node stops after one frame and takes a cut frame for a whole one, so the frames are measured here. */
+export async function* zstd(packed: Span): Chunks {
+  const params = { [zlib.constants.ZSTD_d_windowLogMax]: 31 };
+  for (let start = 0; start < packed.size; ) {
+    const size = await zstdFrameSize(slice(packed, start, packed.size - start));
+    if (start + size > packed.size) throw cutShort("zstd");
+    yield* through("zstd", slice(packed, start, size), zlib.createZstdDecompress({ chunkSize, params }));
+    start += size;
+  }
+}
+
+/** Follows the headers of RFC 8878. A cut frame measures more than there is. */
+async function zstdFrameSize(frame: Span): Promise<number> {
+  const header = await bytesAt(frame, 0, 8);
+  if (header.length < 8) return Infinity;
+  if (header.readUInt32LE() >>> 4 === ZSTD_SKIPPABLE_FRAME) return 8 + header.readUInt32LE(4);
+  if (header.readUInt32LE() !== ZSTD_FRAME) throw damaged("zstd", "other bytes follow it");
+  const flags = header[4]!;
+  const singleSegment = (flags >> 5) & 1;
+  let size = 6 - singleSegment + [0, 1, 2, 4][flags & 3]! + [singleSegment, 2, 4, 8][flags >> 6]!;
+  while (size + 3 <= frame.size) {
+    const block = (await bytesAt(frame, size, 3)).readUIntLE(0, 3);
+    const isOneRepeatedByte = (block & 6) === 2;
+    size += 3 + (isOneRepeatedByte ? 1 : block >> 3);
+    if (block & 1) return size + (flags & 4 ? 4 : 0);
+  }
+  return Infinity;
+}
+
+async function* through(format: string, packed: Span, decoder: NodeJS.ReadWriteStream): Chunks {
+  try {
+    // unbzip2-stream's stream is too old to iterate, hence the last stage. Errors arrive there too.
+    yield* pipeline(packed.stream(), decoder, new PassThrough(), () => {});
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    // unbzip2-stream reads past the end of cut data.
+    throw code === "Z_BUF_ERROR" || error instanceof TypeError ? cutShort(format) : damaged(format, message);
+  }
+}

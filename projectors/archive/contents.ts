@@ -1,0 +1,99 @@
+import { posix } from "node:path";
+import { clip } from "../../core/api.ts";
+import { isFolder, keyOf, type Member, spell } from "./member.ts";
+
+const MAX_HINTS = 5;
+
+/** What a selector names, and the end of it that is left for that member or folder. */
+export interface Found {
+  readonly key: string;
+  /** Absent for a folder. */
+  readonly member?: Member;
+  readonly rest?: string;
+}
+
+/** Each way to read a selector as a path and a rest. A name may hold colons, so the longest comes first. */
+export function readingsOf(selector: string): Found[] {
+  const colons = [...selector.matchAll(/:/g)].map((match) => match.index).reverse();
+  return [selector.length, ...colons].map((end) => ({
+    key: keyOf(selector.slice(0, end)),
+    rest: selector.slice(end + 1) || undefined,
+  }));
+}
+
+/** An archive's members by path. Those that are unsafe or ambiguous get a `problem`; the others stay readable. */
+export class Contents {
+  /** In order of their keys, without the folders that the paths of other members imply. */
+  readonly entries: readonly (readonly [key: string, member: Member])[];
+  private readonly files = new Map<string, Member>();
+  private readonly folders = new Set([""]);
+
+  constructor(members: readonly Member[]) {
+    const keyed = members.map((member) => [keyOf(member.name), member] as const);
+    const repeated = new Set<string>();
+    for (const [key, member] of keyed) {
+      for (let end = key.lastIndexOf("/"); end > 0; end = key.lastIndexOf("/", end - 1)) {
+        if (this.folders.has(key.slice(0, end))) break;
+        this.folders.add(key.slice(0, end));
+      }
+      if (isFolder(member)) continue;
+      if (this.files.has(key)) repeated.add(key);
+      this.files.set(key, member);
+    }
+    this.entries = keyed
+      .filter(([key, member]) => !(isFolder(member) && this.folders.has(key)))
+      .map(([key, member]) => {
+        const problem = leadsOut(member.name) ? LEADS_OUT : repeated.has(key) ? REPEATED : undefined;
+        if (isFolder(member)) this.folders.add(key);
+        else if (problem) this.files.set(key, { ...member, problem });
+        return [key, problem ? { ...member, problem } : member] as const;
+      })
+      .sort(([one], [other]) => (one < other ? -1 : one > other ? 1 : 0));
+  }
+
+  find(selector: string): Found {
+    const readings = readingsOf(selector);
+    const found = readings.find(({ key }) => this.folders.has(key) || this.files.has(key));
+    if (!found) throw new Error(`no such member. ${this.hint(readings)}`);
+    return { ...this.follow(found.key), rest: found.rest };
+  }
+
+  /** Links are followed among the members only, never to this machine's files. */
+  private follow(start: string): Found {
+    const passed = new Set<string>();
+    for (let key = start; !passed.has(key); ) {
+      passed.add(key);
+      const member = key ? this.files.get(key) : undefined;
+      if (member?.problem) throw new Error(`the member ${quote(member.name)} cannot be read: it is ${member.problem}.`);
+      if (!member?.link) return { key, member };
+      const { target, hard } = member.link;
+      key = keyOf(hard ? target : posix.join(posix.dirname(key), target));
+      if (target.startsWith("/") || !(this.files.has(key) || this.folders.has(key))) {
+        throw new Error(`the member ${quote(member.name)} links to ${quote(target)}, which is not in the archive.`);
+      }
+    }
+    throw new Error(`the links from ${quote(start)} go in a circle.`);
+  }
+
+  /** The usual slips are letter case, and leaving out the folder that holds everything. */
+  private hint(readings: readonly Found[]): string {
+    const baseOf = (key: string): string => key.slice(key.lastIndexOf("/") + 1).toLowerCase();
+    const bases = new Set(readings.map(({ key }) => baseOf(key)));
+    const endsLikeSelector = (key: string): boolean => readings.some((reading) => key.endsWith(`/${reading.key}`));
+    const close = [...this.files.keys(), ...this.folders]
+      .filter((key) => key && bases.has(baseOf(key)))
+      .sort(
+        (one, other) => Number(endsLikeSelector(other)) - Number(endsLikeSelector(one)) || one.length - other.length,
+      )
+      .slice(0, MAX_HINTS)
+      .map((key) => clip(spell(this.files.has(key) ? key : `${key}/`), 300));
+    return close.length > 0 ? `Close: ${close.join(", ")}` : "Read the archive itself for its listing.";
+  }
+}
+
+const LEADS_OUT = "a path out of the archive";
+const REPEATED = "one of several with this name";
+
+const leadsOut = (name: string): boolean => /^([a-z]:)?[/\\]|(^|[/\\])\.\.([/\\]|$)/i.test(name);
+
+const quote = (name: string): string => JSON.stringify(clip(name, 300));
