@@ -1,0 +1,45 @@
+import { lazy, type Options, type Projector, type ReadBounds } from "../../core/api.ts";
+
+export interface PdfBounds extends ReadBounds {
+  /** One read ends after this many pages, or with the page that takes its text past `batchBytes`. */
+  readonly pages: number;
+  readonly batchBytes: number;
+}
+
+export interface PdfOptions extends Options<PdfBounds> {
+  /** `pdftotext` needs poppler installed. */
+  readonly engine?: "unpdf" | "pdftotext";
+}
+
+const loadPoppler = lazy(() => import("./poppler.ts"));
+
+/** The text of a PDF, page by page. */
+export function pdf(options?: PdfOptions): Projector<PdfBounds> {
+  const usesPoppler = options?.engine === "pdftotext";
+  return {
+    name: "pdf",
+    api: 1,
+    summary: "PDF (page=3-5)",
+    match: { extensions: [".pdf"], mediaTypes: ["application/pdf"], magic: ["%PDF-"] },
+    parts: { pattern: /^(outline|pages?=\d+(-\d*)?(, ?\d+(-\d*)?)*)$/, forms: "page=3-5, outline" },
+    bounds: {
+      inputBytes: 256 << 20,
+      outputBytes: 2 << 20,
+      timeoutMs: 30_000,
+      memoryBytes: 1 << 30,
+      pages: 50,
+      batchBytes: 32 << 10,
+    },
+    checks: {
+      header: ({ head }) => (Buffer.from(head).includes("%PDF-") ? undefined : "not a PDF: it has no %PDF- header."),
+    },
+    needs: usesPoppler ? { programs: ["pdftotext", "pdfinfo"] } : undefined,
+    options,
+    optionSchemas: { engine: { enum: ["unpdf", "pdftotext"] } },
+    async project(input, context) {
+      // Poppler's programs print no bookmarks.
+      if (usesPoppler && input.part !== "outline") return (await loadPoppler()).projectWithPoppler(input, context);
+      return context.isolate(new URL("./unpdf.ts", import.meta.url));
+    },
+  };
+}

@@ -1,0 +1,14 @@
+/** Drops what costs tokens and says nothing: dot leaders, trailing spaces and runs of blank lines. */
+export function tidy(page: string): string {
+  return (
+    page
+      .split(/\r?\n/)
+      .map((line) => line.replace(/\.(?: {0,2}\.){7,}/g, "…").trimEnd())
+      .join("\n")
+      // A glyph that its font maps to no character comes out as a control code.
+      .replace(/[^\P{Cc}\t\n]/gu, "\uFFFD")
+      .replace(/\n{3,}/g, "\n\n")
+      .replace(/^\n+/, "")
+      .trimEnd()
+  );
+}

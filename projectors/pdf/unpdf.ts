@@ -1,0 +1,45 @@
+import { extractOutline, getDocumentProxy } from "unpdf";
+import type { PDFDocumentProxy } from "unpdf/pdfjs";
+import type { Input, TextProjection } from "../../core/api.ts";
+import { Damaged, Locked, mindingTheEnd } from "./faults.ts";
+import type { PdfBounds } from "./index.ts";
+import { layOut } from "./layout.ts";
+import { showPages } from "./pages.ts";
+import { spansOf } from "./spans.ts";
+import { tidy } from "./tidy.ts";
+
+type Bookmarks = Awaited<ReturnType<typeof extractOutline>>;
+
+/** The default engine. It runs isolated. */
+export default function project(input: Input<PdfBounds>): Promise<TextProjection> {
+  return mindingTheEnd(input, async () => {
+    // unpdf takes the CMaps that CJK fonts refer to from pdfjs-dist, which is a dependency for that alone.
+    const document = await getDocumentProxy(await input.bytes(), { verbosity: 0 }).catch(explain);
+    if (input.part === "outline") return showOutline(document);
+    const text = (page: number): Promise<string> => textOf(document, page).catch(explain);
+    const projection = await showPages({ total: document.numPages, text }, input);
+    const offersOutline = !input.part && projection.next && (await document.getOutline().catch(() => null))?.length;
+    if (!offersOutline) return projection;
+    return { ...projection, omissions: [...(projection.omissions ?? []), { what: "bookmarks", part: "outline" }] };
+  });
+}
+
+function explain(error: Error): never {
+  throw error.name === "PasswordException" ? new Locked() : new Damaged(error.message);
+}
+
+async function textOf(document: PDFDocumentProxy, number: number): Promise<string> {
+  const page = await document.getPage(number);
+  return tidy((await spansOf(page)).map(layOut).join("\n\n"));
+}
+
+async function showOutline(document: PDFDocumentProxy): Promise<TextProjection> {
+  const linesOf = (bookmarks: Bookmarks, indent: string): string[] =>
+    bookmarks.flatMap(({ title, targetPageNumber, items }) => [
+      `${indent}${title.replace(/\s+/g, " ").trim()}\t${targetPageNumber ?? ""}`,
+      ...linesOf(items, `${indent} `),
+    ]);
+  const lines = linesOf(await extractOutline(document).catch(explain), "");
+  if (lines.length === 0) throw new Error(`it has no bookmarks. Send page=1-${document.numPages}.`);
+  return { kind: "pdf bookmarks, each with its page=N", text: tidy(lines.join("\n")) };
+}
