@@ -1,0 +1,41 @@
+import type { Options, Projector, ReadBounds } from "../../core/api.ts";
+
+export interface HtmlBounds extends ReadBounds {
+  /** Elements that nest deeper are read as siblings. */
+  readonly depth: number;
+  /** A larger or deeper page is shown whole, as the search for its main content would take too long. */
+  readonly mainContentElements: number;
+  readonly mainContentDepth: number;
+}
+
+export interface HtmlOptions extends Options<HtmlBounds> {
+  /** With `source`, a local page reads as tagged text unless `full` is asked for. That suits web projects. */
+  readonly local?: "markdown" | "source";
+}
+
+/** Shows a web page's title and main content, or all of its text, as Markdown. */
+export function html(options?: HtmlOptions): Projector<HtmlBounds> {
+  return {
+    name: "html",
+    api: 1,
+    summary: "HTML (source to edit)",
+    match: { extensions: [".html", ".htm", ".xhtml"], mediaTypes: ["text/html", "application/xhtml+xml"] },
+    parts: { pattern: /^full(=\d+)?$/, forms: "full, source" },
+    editable: true,
+    bounds: {
+      inputBytes: 16 << 20,
+      outputBytes: 2 << 20,
+      timeoutMs: 30_000,
+      memoryBytes: 1 << 30,
+      depth: 256,
+      mainContentElements: 15_000,
+      mainContentDepth: 64,
+    },
+    options,
+    optionSchemas: { local: { enum: ["markdown", "source"] } },
+    project(input, context) {
+      if (options?.local === "source" && input.localPath && !input.part) return undefined;
+      return context.isolate(new URL("./project.ts", import.meta.url));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+/** Deeper lists and quotes indent no further, or their margins could outweigh the page. */
+const WIDEST_MARGIN = 24;
+
+/** Collects running text into lines, folding white space as a browser does. */
+export class Lines {
+  private readonly done: string[] = [];
+  private line = "";
+  private margin = "";
+  /** Stands in for the margin on the first line of a list item. */
+  private opening: string | undefined;
+  private blankDue = false;
+
+  add(text: string): void {
+    this.line += text;
+  }
+
+  endLine(): void {
+    const line = this.line.replace(/\s+/g, " ").trim();
+    this.line = "";
+    if (line) this.push(line);
+  }
+
+  /** Within a list, paragraphs only end their line: blank lines there cost more than they tell. */
+  endParagraph(): void {
+    this.endLine();
+    if (!this.margin.endsWith("  ") && this.opening === undefined) this.blankDue = this.done.length > 0;
+  }
+
+  addVerbatim(text: string): void {
+    this.endLine();
+    for (const line of text.split("\n")) this.push(line);
+  }
+
+  /** Whatever `write` adds starts with `first`, and has `rest` before each later line. */
+  indent(first: string, rest: string, write: () => void): void {
+    this.endLine();
+    const outer = this.margin;
+    this.opening = (this.opening ?? outer).slice(0, WIDEST_MARGIN) + first;
+    this.margin = outer.slice(0, WIDEST_MARGIN) + rest;
+    write();
+    this.endLine();
+    this.margin = outer;
+    this.opening = undefined;
+  }
+
+  join(separator: string): string {
+    this.endLine();
+    return (separator === "\n" ? this.done : this.done.filter(Boolean)).join(separator);
+  }
+
+  private push(line: string): void {
+    if (this.blankDue) this.done.push(this.opening === undefined ? this.margin.trimEnd() : "");
+    this.done.push(line ? (this.opening ?? this.margin) + line : this.margin.trimEnd());
+    this.blankDue = false;
+    this.opening = undefined;
+  }
+}

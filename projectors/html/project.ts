@@ -1,0 +1,70 @@
+import { clip, count, type Input, type Projection, type TextProjection } from "../../core/api.ts";
+import { decodePage } from "./decode.ts";
+import type { HtmlBounds } from "./index.ts";
+import { toMarkdown } from "./markdown.ts";
+import { attribute, find, type Node, parseTree, textOf } from "./tree.ts";
+
+/** Runs in the isolated process, as some markup keeps a parser busy for minutes. */
+export default async function project(input: Input<HtmlBounds>): Promise<Projection> {
+  const { part, bounds, url } = input;
+  const { html, doubt } = await decodePage(input);
+  if (isBinary(html)) return undefined;
+  const page = parseTree(html, bounds.depth);
+  const isReadable = /\S/.test(textOf(page.document, (element) => element.tagName === "noscript"));
+  if (!isReadable && input.localPath && !part) return undefined;
+
+  const base = find(page.document, /^base$/);
+  const place = { self: url ?? input.name, base: URL.parse((base && attribute(base, "href")) ?? "", url)?.href };
+  const render = (root: Node): string => withTitle(toMarkdown(root, place), page.document);
+  const kind = (view: string): string => [view, doubt].filter(Boolean).join(", ");
+
+  const isSmall = page.elements <= bounds.mainContentElements && page.depth <= bounds.mainContentDepth;
+  if (!part && isReadable && isSmall) {
+    const main = (await import("./main-content.ts")).mainContent(page, url, bounds.depth);
+    const text = main && render(main);
+    if (text && Buffer.byteLength(text) <= bounds.outputBytes) {
+      const lost = wordsIn(page.document) - wordsIn(main);
+      const omissions = lost > 0 ? [{ what: `${count(lost, "word")} beside the main content`, part: "full" }] : [];
+      return { kind: kind("html as Markdown"), text, omissions };
+    }
+  }
+  return {
+    ...pieceOf(render(page.document), Number(part?.split("=")[1] ?? 1), bounds.outputBytes),
+    kind: kind("html as Markdown, whole page"),
+    omissions: isReadable ? [] : [{ what: "markup and scripts; the page has no text without them", part: "source" }],
+  };
+}
+
+function isBinary(html: string): boolean {
+  const start = html.slice(0, 8192);
+  return start.includes("\0") && start.replace(/[^\0\uFFFD]/g, "").length * 10 > start.length;
+}
+
+function wordsIn(root: Node): number {
+  return textOf(root).match(/[\p{L}\p{N}]+/gu)?.length ?? 0;
+}
+
+/** Puts the title first, unless the text already opens with it. */
+function withTitle(markdown: string, document: Node): string {
+  const element = find(document, /^title$/);
+  const title = element && clip(textOf(element).replace(/\s+/g, " ").trim(), 500);
+  // A title is often the first heading with the site's name after it.
+  const heading = /^#+ (.+)/.exec(markdown)?.[1]?.replaceAll("`", "");
+  if (!title || title === heading) return markdown;
+  if (heading && title.startsWith(`${heading} `)) return markdown.replace(/.+/, () => `# ${title}`);
+  return `# ${title}\n\n${markdown}`.trimEnd();
+}
+
+/** A text that is too long for one call comes in numbered pieces, which end with a line where they can. */
+function pieceOf(text: string, number: number, pieceBytes: number): TextProjection {
+  const room = new Uint8Array(Math.min(pieceBytes, Buffer.byteLength(text)));
+  let rest = text;
+  for (let piece = 1; ; piece++) {
+    const fits = Math.max(1, new TextEncoder().encodeInto(rest, room).read);
+    const end = fits >= rest.length ? fits : rest.lastIndexOf("\n", fits - 1) + 1 || fits;
+    const next = end < rest.length ? { what: "the rest of the page", part: `full=${piece + 1}` } : undefined;
+    if (piece === number) return { text: rest.slice(0, end), next };
+    if (!next) throw new Error(`no piece ${number}: they count from 1, and the page has ${piece}.`);
+    rest = rest.slice(end);
+  }
+}
