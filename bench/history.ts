@@ -86,10 +86,12 @@ ${DEFAULT_SOURCES.map((source) => `  ${source}`).join("\n")}`;
 
 /** A source is a git repository's path, or two releases written as in `DEFAULT_SOURCES`. */
 export async function loadChanges(sources: readonly string[] = []): Promise<FileChange[]> {
-  return (sources.length ? sources : DEFAULT_SOURCES).flatMap((source) => {
+  const changes = (sources.length ? sources : DEFAULT_SOURCES).flatMap((source) => {
     if (existsSync(source)) return repositoryChanges(source);
     const [, name, older, newer, folder] = RELEASES.exec(source) ?? [];
     if (!name) throw new Error(`${source} is neither a git repository's path nor NAME@OLD..NEW[:FOLDER].`);
     return releaseChanges(name, older!, newer!, folder);
   });
+  if (changes.length === 0) throw new Error(`No text file was modified in ${sources.join(" or ")}.`);
+  return changes;
 }

@@ -36,7 +36,7 @@ async function readChangedLines(change: FileChange, rig: Rig): Promise<string | 
   const ranges = formatRanges(windowsAround(spansOf(change), 0, Infinity));
   let call: Call | undefined = { tool: "read", args: { path: change.path, selector: "source", ranges } };
   let text = "";
-  for (; call; call = nextCallIn(text)) text = (await rig.send(call))[0]!.text;
+  for (; call; call = nextCallIn(text, call)) text = (await rig.send(call))[0]!.text;
   return tagIn(text);
 }
 

@@ -24,12 +24,13 @@ export interface RigOptions {
 export const tagIn = (text: string): string | undefined => /^\[.*#([0-9A-F]{16})\]/.exec(text)?.[1];
 
 /** The read that goes on where this one was cut, by our closing notice or by Pi's. */
-export function nextCallIn(text: string, path?: string): Call | undefined {
+export function nextCallIn(text: string, { args }: Call): Call | undefined {
   const notice = text.slice(text.lastIndexOf("\n") + 1);
   const ours = /^\[Cut .* Next: read (\{.*\})\]$/.exec(notice)?.[1];
-  const offset = /^\[Showing lines .* Use offset=(\d+) to continue/.exec(notice)?.[1];
   if (ours) return { tool: "read", args: JSON.parse(ours) };
-  return offset && path ? { tool: "read", args: { path, offset: Number(offset) } } : undefined;
+  const next = Number(/^\[Showing lines .* Use offset=(\d+) to continue/.exec(notice)?.[1]);
+  const { offset = 1, limit } = args as { offset?: number; limit?: number };
+  return next ? { tool: "read", args: { ...args, offset: next, limit: limit && offset + limit - next } } : undefined;
 }
 
 /** Real Pi in a scratch folder of its own. */
@@ -53,6 +54,22 @@ export class Rig {
       await pi?.stop();
       rmSync(home, { recursive: true, force: true });
     }
+  }
+
+  /** The same with several at once, by name. */
+  static useAll<Name extends string, Result>(
+    options: Readonly<Record<Name, RigOptions>>,
+    work: (rigs: Record<Name, Rig>) => Promise<Result>,
+  ): Promise<Result> {
+    const rigs = {} as Record<Name, Rig>;
+    const start = ([name, ...rest]: Name[]): Promise<Result> =>
+      name === undefined
+        ? work(rigs)
+        : Rig.use(options[name], (rig) => {
+            rigs[name] = rig;
+            return start(rest);
+          });
+    return start(Object.keys(options) as Name[]);
   }
 
   private constructor(pi: ScriptedPi, cwd: string) {

@@ -1,6 +1,12 @@
 export type Cell = string | number;
 
-const format = (cell: Cell): string => (typeof cell === "string" ? cell : Math.round(cell).toLocaleString("en"));
+/** For a mean of no changes. */
+const NONE = "-";
+
+function format(cell: Cell): string {
+  if (typeof cell === "string") return cell;
+  return Number.isNaN(cell) ? NONE : Math.round(cell).toLocaleString("en");
+}
 
 /** Markdown that also lines up in a terminal. The first row is the heading. */
 export function table(rows: readonly (readonly Cell[])[]): string {
@@ -14,11 +20,11 @@ export function table(rows: readonly (readonly Cell[])[]): string {
   return texts.map((row) => `| ${row.map((text, column) => text.padEnd(widths[column]!)).join(" | ")} |`).join("\n");
 }
 
-export const times = (ratio: number): string => `${ratio.toFixed(2)}x`;
+export const times = (ratio: number): string => (Number.isNaN(ratio) ? NONE : `${ratio.toFixed(2)}x`);
 
-/** A row for a table of targets, each of which is a ceiling. */
-export function targetRow(measure: string, value: number, ceiling: number, show = times): Cell[] {
-  return [measure, show(value), show(ceiling), value <= ceiling ? "met" : "missed"];
+export const mebibytes = (bytes: number): string => `${Math.round(bytes / 2 ** 20)} MiB`;
+
+export function verdict(value: number, ceiling: number): string {
+  if (Number.isNaN(value)) return NONE;
+  return value <= ceiling ? "met" : "missed";
 }
-
-export const TARGET_HEADING = ["Target", "Measured", "At most", "Verdict"];

@@ -1,0 +1,21 @@
+import { writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { count } from "../../core/text/words.ts";
+import { loadChanges, SOURCE_HELP } from "../history.ts";
+
+export const summary = "Tokens, cost and time of real changes, against Pi's own tools";
+
+export default async function offline(args: string[]): Promise<void> {
+  const options = { help: { type: "boolean" }, chart: { type: "string" } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  if (values.help) return console.log(`Usage: offline [--chart FILE.svg] [SOURCE...]\n${summary}.\n\n${SOURCE_HELP}`);
+  const { compare } = await import("../offline/compare.ts");
+  const { report } = await import("../offline/report.ts");
+  const { chart } = await import("../offline/chart.ts");
+  const changes = await loadChanges(positionals);
+  console.error(`Making ${count(changes.length, "change")} in four ways`);
+  const comparison = await compare(changes);
+  console.log(report(comparison));
+  if (values.chart) writeFileSync(values.chart, chart(comparison.tasks));
+  if (comparison.failures.length > 0) process.exitCode = 1;
+}

@@ -1,0 +1,103 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { PiProcess } from "../pi/rpc.ts";
+import { PACKAGE_ROOT } from "../pi/scripted-pi.ts";
+import { Rig, tagIn } from "./rig.ts";
+import { median } from "./statistics.ts";
+
+const WINDOW = 40;
+const ROUNDS_PER_CONVERSATION = 10;
+const SIDES = { pi: { stock: true }, splice: {} };
+
+export type Pair<Value> = Readonly<Record<keyof typeof SIDES, Value>>;
+
+export interface Workload {
+  readonly path: string;
+  readonly lineCount: number;
+  readonly rounds: number;
+  /** A line that is like no other. At 40 bytes, 99,000 of them still get a tag. */
+  line(number: number, word: string): string;
+}
+
+/** Medians, in milliseconds. */
+export interface Timing {
+  /** From the first prompt to the last answer, as seen from outside Pi, with a model that answers at once. */
+  readonly turnMs: number;
+  /** Of that, the time in which a tool was running. */
+  readonly toolMs: number;
+  /** The first round, which loads the code. */
+  readonly firstMs: number;
+  readonly peakBytes: number;
+}
+
+/** Reads a window and changes a line in it, again and again, each time elsewhere. The first third only warms up. */
+export function timeEdits(workload: Workload): Promise<Pair<Timing>> {
+  const { path, lineCount, rounds, line } = workload;
+  return Rig.useAll(SIDES, async (rigs) => {
+    const lines = Array.from({ length: lineCount }, (_, index) => line(index + 1, "old"));
+    const samples = { pi: [] as Timing[], splice: [] as Timing[] };
+    for (let round = 0; round < rounds; round++) {
+      const at = WINDOW / 2 + Math.floor(((lineCount - WINDOW) * (round + 1)) / rounds);
+      const before = `${lines.join("\n")}\n`;
+      lines[at - 1] = line(at, "new");
+      for (const side of round % 2 ? (["pi", "splice"] as const) : (["splice", "pi"] as const)) {
+        const rig = rigs[side];
+        if (round % ROUNDS_PER_CONVERSATION === 0) {
+          await rig.reset();
+          rig.put(path, before);
+        }
+        samples[side].push(await timeRound(rig, side === "pi", workload, at));
+        if (!rig.holds(path, `${lines.join("\n")}\n`)) throw new Error(`${side} wrote wrong bytes.`);
+      }
+    }
+    return { pi: summarize(samples.pi), splice: summarize(samples.splice) };
+  });
+}
+
+async function timeRound(rig: Rig, stock: boolean, { path, line }: Workload, at: number): Promise<Timing> {
+  const started = performance.now();
+  const [read] = await rig.send({ tool: "read", args: { path, offset: at - WINDOW / 2 + 1, limit: WINDOW } });
+  const splice = { startLine: at, deleteCount: 1, newLines: [line(at, "new")] };
+  const args = stock
+    ? { path, edits: [{ oldText: line(at, "old"), newText: line(at, "new") }] }
+    : { files: [{ path, tag: tagIn(read!.text), edits: [splice] }] };
+  await rig.send({ tool: "edit", args });
+  const turnMs = performance.now() - started;
+  return { turnMs, firstMs: turnMs, ...(await rig.usage()) };
+}
+
+function summarize(samples: readonly Timing[]): Timing {
+  const warm = samples.slice(samples.length / 3);
+  return {
+    turnMs: median(warm.map((sample) => sample.turnMs)),
+    toolMs: median(warm.map((sample) => sample.toolMs)),
+    firstMs: samples[0]!.firstMs,
+    peakBytes: samples.at(-1)!.peakBytes,
+  };
+}
+
+/** From spawning Pi to its first answer. No other extension is loaded, which would hide the cost of Pi's loader. */
+export async function timeStarts(rounds: number): Promise<Pair<number>> {
+  const cwd = mkdtempSync(join(tmpdir(), "splice-bench-"));
+  const env = { ...process.env, PI_OFFLINE: "1", PI_CODING_AGENT_DIR: join(cwd, "agent") };
+  const start = async (...args: string[]): Promise<number> => {
+    const started = performance.now();
+    const pi = new PiProcess(["--no-session", ...args], { cwd, env });
+    try {
+      await pi.send({ type: "get_state" });
+      return performance.now() - started;
+    } finally {
+      await pi.stop();
+    }
+  };
+  try {
+    const samples: Pair<number>[] = [];
+    // One more, since the first fills Pi's cache of compiled extensions.
+    while (samples.length <= rounds) samples.push({ pi: await start(), splice: await start("-e", PACKAGE_ROOT) });
+    const warm = samples.slice(1);
+    return { pi: median(warm.map(({ pi }) => pi)), splice: median(warm.map(({ splice }) => splice)) };
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}

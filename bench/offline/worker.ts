@@ -1,0 +1,73 @@
+import { formatRanges, type Range } from "../../core/text/ranges.ts";
+import type { FileChange } from "../history.ts";
+import { taggedCall } from "./calls.ts";
+import { type Call, nextCallIn, type Rig, tagIn } from "./rig.ts";
+import { smallestCall } from "./stock-call.ts";
+import { tokensOf } from "./tokens.ts";
+
+/** An output token costs about as much as this many input tokens. */
+export const OUTPUT_WEIGHT = 5;
+
+/** What one task took, in tokens unless named otherwise. */
+export interface Spend {
+  prompt: number;
+  /** The results of reads and searches. */
+  read: number;
+  /** Every call, and the edits among them. */
+  call: number;
+  editCall: number;
+  /** The results of edits. */
+  result: number;
+  /** The input of all requests, each of which holds the conversation so far. */
+  resent: number;
+  toolMs: number;
+}
+
+export const costOf = ({ prompt, read, call, result }: Spend): number => prompt + read + result + OUTPUT_WEIGHT * call;
+
+export const uncachedCostOf = ({ resent, call }: Spend): number => resent + OUTPUT_WEIGHT * call;
+
+/** Stands in for a model that never errs, on one task. It knows each tool set's cheapest calls, and keeps the bill. */
+export class Worker {
+  readonly stock: boolean;
+  readonly spend: Spend;
+  private readonly rig: Rig;
+  private tag: string | undefined;
+
+  constructor(rig: Rig, stock: boolean, prompt: number) {
+    this.rig = rig;
+    this.stock = stock;
+    this.spend = { prompt, read: 0, call: 0, editCall: 0, result: 0, resent: prompt, toolMs: 0 };
+  }
+
+  /** One message, and the request that carries its results back. */
+  async send(...calls: Call[]): Promise<string[]> {
+    const { spend } = this;
+    const texts = (await this.rig.send(...calls)).map((result) => result.text);
+    for (const [index, { tool, args }] of calls.entries()) {
+      const tokens = tokensOf(tool) + tokensOf(args);
+      spend.call += tokens;
+      if (tool === "edit") spend.editCall += tokens;
+      spend[tool === "edit" ? "result" : "read"] += tokensOf(texts[index]);
+      this.tag = tagIn(texts[index]!) ?? this.tag;
+    }
+    spend.resent += spend.prompt + spend.read + spend.call + spend.result;
+    return texts;
+  }
+
+  /** The whole file, or some of its lines. Pi's own `read` takes one window a call, so those go in one message. */
+  async read(path: string, windows?: readonly Range[]): Promise<void> {
+    const selections = this.stock
+      ? windows?.map(([first, last]) => ({ offset: first, limit: last - first + 1 }))
+      : windows && [{ ranges: formatRanges(windows) }];
+    let calls: Call[] = (selections ?? [{}]).map((selection) => ({ tool: "read", args: { path, ...selection } }));
+    while (calls.length > 0) {
+      const texts = await this.send(...calls);
+      calls = calls.flatMap((call, index) => nextCallIn(texts[index]!, call) ?? []);
+    }
+  }
+
+  async edit(change: FileChange): Promise<void> {
+    await this.send(this.stock ? smallestCall(change) : taggedCall(change, this.tag));
+  }
+}
