@@ -1,0 +1,19 @@
+import type { Address, Context, TextProjection } from "../../core/api.ts";
+import { Gh } from "./gh.ts";
+import type { GithubPrBounds } from "./index.ts";
+import { overview } from "./overview.ts";
+import { patches } from "./patches.ts";
+
+export async function open({ url, part, bounds }: Address<GithubPrBounds>, context: Context): Promise<TextProjection> {
+  const { hostname, pathname } = new URL(url);
+  const [, owner = "", repo = "", , number = ""] = pathname.split("/");
+  const host = hostname === "www.github.com" ? "github.com" : hostname;
+  const gh = new Gh({ host, owner, repo, number }, context, bounds.inputBytes);
+  if (!part) return overview(gh, bounds.listItems);
+  if (part !== "diff") return patches(gh, part);
+  return gh.rest("", "application/vnd.github.diff").then(
+    (text) => ({ kind: "diff", text }),
+    // GitHub refuses a large diff. A fault that is not the diff's own fails the overview too.
+    (error) => overview(gh, bounds.listItems, error.message),
+  );
+}

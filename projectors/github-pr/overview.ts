@@ -1,0 +1,74 @@
+import type { Omission, TextProjection } from "../../core/api.ts";
+import type { Gh } from "./gh.ts";
+import {
+  CHECKS,
+  type ChangedFile,
+  COMMENTS,
+  FILES,
+  fetchList,
+  REVIEWS,
+  SUMMARY,
+  type Summary,
+  THREADS,
+  type Thread,
+} from "./queries.ts";
+import { renderChecks, renderComments, renderFiles, renderReviews, renderSummary, renderThreads } from "./render.ts";
+
+interface Section<Item> {
+  readonly items: readonly Item[];
+  readonly lines: readonly string[];
+  readonly omissions: readonly Omission[];
+}
+
+/** Everything but the diff. `noDiff` is the reason that the whole diff cannot be had, if it was asked for. */
+export async function overview(gh: Gh, maxItems: number, noDiff?: string): Promise<TextProjection> {
+  const summary = await gh.query<Summary>(SUMMARY);
+
+  // Each list is asked for alone: a token may be barred from one, such as checks, and still see the rest.
+  async function section<Item>(
+    title: string,
+    fields: string,
+    render: (items: readonly Item[]) => string[],
+  ): Promise<Section<Item>> {
+    const name = title.toLowerCase();
+    const list = await fetchList<Item>(gh, fields, maxItems).catch((error: Error) => error);
+    if (list instanceof Error) return { items: [], lines: [], omissions: [{ what: `${name} (${list.message})` }] };
+    const { nodes: items, totalCount } = list;
+    const lines = render(items);
+    const what = `${totalCount - items.length} of ${totalCount} ${name}${items.length === maxItems ? " (listItems)" : ""}`;
+    return {
+      items,
+      lines: lines.length ? ["", `## ${title}`, ...lines] : [],
+      omissions: totalCount > items.length ? [{ what }] : [],
+    };
+  }
+
+  // Files go last, so that a long list of them does not push the discussion off the first page.
+  const sections = await Promise.all([
+    section("Checks", CHECKS, renderChecks),
+    section("Reviews", REVIEWS, renderReviews),
+    section("Threads", THREADS, renderThreads),
+    section("Comments", COMMENTS, renderComments),
+    section("Files", FILES, renderFiles),
+  ]);
+  const [, , threads, , files] = sections;
+  return {
+    kind: "pull request",
+    text: [...renderSummary(summary), ...sections.flatMap(({ lines }) => lines)].join("\n"),
+    omissions: [
+      omittedDiff(noDiff, files.items[0]),
+      ...sections.flatMap(({ omissions }) => omissions),
+      ...threads.items.flatMap(omittedReplies),
+    ],
+  };
+}
+
+function omittedDiff(reason: string | undefined, example: ChangedFile | undefined): Omission {
+  if (!reason) return { what: "the diff (diff:PATH for one file or folder)", part: "diff" };
+  return { what: `the whole diff (${reason}). Read it by file or folder`, part: example && `diff:./${example.path}` };
+}
+
+function omittedReplies({ path, comments }: Thread): Omission[] {
+  const rest = comments.totalCount - comments.nodes.length;
+  return rest > 0 ? [{ what: `the last ${rest} of ${comments.totalCount} comments in a thread on ${path}` }] : [];
+}
