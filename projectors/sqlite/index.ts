@@ -1,0 +1,60 @@
+import { formatBytes, type Options, type Projector, type ReadBounds } from "../../core/api.ts";
+
+export interface SqliteBounds extends ReadBounds {
+  /** For a database that is read from a private copy: a member, a download, or one with a -wal file and no -shm. */
+  readonly copyBytes: number;
+  /** The rows of one read, by default and at most. */
+  readonly rows: number;
+  readonly maxRows: number;
+  /** SQLite walks every row that it skips or counts, so both stop here. */
+  readonly offset: number;
+  /** Longer values are clipped, except in the view of a single row. */
+  readonly cellBytes: number;
+  /** A longer schema is listed as names of tables and columns. */
+  readonly schemaBytes: number;
+  /** How long to wait for a writer. */
+  readonly busyMs: number;
+}
+
+const MAGIC = "SQLite format 3\0";
+
+/** The tables and rows of a SQLite database. */
+export function sqlite(options?: Options<SqliteBounds>): Projector<SqliteBounds> {
+  return {
+    name: "sqlite",
+    api: 1,
+    summary: "SQLite (TABLE, TABLE:ROWID)",
+    match: {
+      extensions: [".sqlite", ".sqlite3", ".db", ".db3"],
+      mediaTypes: ["application/vnd.sqlite3", "application/x-sqlite3"],
+      magic: [MAGIC],
+    },
+    // A table may have any name. After a colon, a lone number is a rowid, and a range or list selects lines.
+    parts: { pattern: /^(?!.*:\d+[-+,@][\d ,@+-]*$)/s, forms: "TABLE, TABLE:ROWID, TABLE?limit=N&offset=N" },
+    bounds: {
+      inputBytes: Infinity,
+      outputBytes: 2 << 20,
+      timeoutMs: 30_000,
+      memoryBytes: 1 << 30,
+      copyBytes: 256 << 20,
+      rows: 20,
+      maxRows: 200,
+      offset: 10_000,
+      cellBytes: 200,
+      schemaBytes: 12 << 10,
+      busyMs: 3_000,
+    },
+    checks: {
+      header: ({ head }) =>
+        Buffer.from(head).indexOf(MAGIC) === 0 ? undefined : "no SQLite header: it is encrypted, or another format.",
+      copySize: ({ localPath, size, bounds }) =>
+        localPath || size <= bounds.copyBytes
+          ? undefined
+          : `${formatBytes(size)} is over the limit of ${formatBytes(bounds.copyBytes)} (copyBytes). Read it as a local file.`,
+    },
+    live: true,
+    options,
+    // Isolation also keeps the warning that Node 22 prints about node:sqlite off Pi's screen.
+    project: (_input, context) => context.isolate(new URL("./project.ts", import.meta.url)),
+  };
+}
