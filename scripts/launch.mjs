@@ -1,12 +1,14 @@
 // Runs a script on a Node that Pi supports, installing that Node and the dependencies when they are missing.
 // Plain JavaScript, because it starts on whatever Node the machine has.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { constants } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const lockFile = join(root, "package-lock.json");
 
 /** Set-up output goes to stderr, so that stdout holds only what the script prints. */
 function setUp(command, args) {
@@ -37,9 +39,7 @@ function supportedNode() {
 
 function installDependencies() {
   const stamp = join(root, "node_modules/.lock-digest");
-  const digest = createHash("sha256")
-    .update(readFileSync(join(root, "package-lock.json")))
-    .digest("hex");
+  const digest = createHash("sha256").update(readFileSync(lockFile)).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
   setUp("npm", ["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
   writeFileSync(stamp, digest);
@@ -47,5 +47,13 @@ function installDependencies() {
 
 const node = supportedNode();
 process.env.PATH = dirname(node) + delimiter + process.env.PATH;
-installDependencies();
-process.exit(spawnSync(node, process.argv.slice(2), { cwd: root, stdio: "inherit" }).status ?? 1);
+
+// npm packs no lock file, so a copy without one was installed, and has its dependencies.
+const isClone = existsSync(lockFile);
+if (isClone) installDependencies();
+const hooks = ["--disable-warning=ExperimentalWarning", "--import", new URL("installed.mjs", import.meta.url).href];
+
+const child = spawn(node, [...(isClone ? [] : hooks), ...process.argv.slice(2)], { cwd: root, stdio: "inherit" });
+// Wait for the script, which may have something to clean up.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { EventEmitter, on, once } from "node:events";
+import { EventEmitter, on } from "node:events";
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 /** One line of Pi's RPC output. */
@@ -10,6 +11,19 @@ export function piCli(): string {
   return fileURLToPath(new URL("bundle/cli.js", import.meta.resolve("@earendil-works/pi-coding-agent")));
 }
 
+/** In a clone, the Pi that the lock file pins. In an installed copy, which has no lock file, the user's own. */
+export function piCommand(): [program: string, ...args: string[]] {
+  return existsSync(new URL("../../package-lock.json", import.meta.url)) ? [process.execPath, piCli()] : ["pi"];
+}
+
+interface PiOptions {
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly cli?: string;
+  /** Gives Pi a process group of its own, so that `kill` reaches it through a wrapper script. */
+  readonly detached?: boolean;
+}
+
 /** The real Pi CLI, in RPC mode. */
 export class PiProcess {
   stderr = "";
@@ -18,11 +32,17 @@ export class PiProcess {
   readonly child: ChildProcessWithoutNullStreams;
   private readonly records = new EventEmitter().setMaxListeners(0);
   private readonly closed: Promise<unknown>;
+  private readonly detached: boolean;
   private ended = false;
   private sent = 0;
 
-  constructor(args: readonly string[], options: { cwd: string; env: NodeJS.ProcessEnv; cli?: string }) {
-    this.child = spawn(process.execPath, [options.cli ?? piCli(), "--mode", "rpc", ...args], options);
+  constructor(args: readonly string[], options: PiOptions) {
+    const [program, ...before] = options.cli ? [process.execPath, options.cli] : piCommand();
+    this.detached = options.detached ?? false;
+    this.child = spawn(program, [...before, "--mode", "rpc", ...args], options);
+    this.child.on("error", (error: NodeJS.ErrnoException) => {
+      this.stderr += program === "pi" && error.code === "ENOENT" ? "There is no pi on PATH." : error.message;
+    });
     this.child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.stderr += text;
     });
@@ -34,9 +54,13 @@ export class PiProcess {
       const lines = text.split("\n");
       lines[0] = partial + lines[0];
       partial = lines.pop()!;
-      for (const line of lines) this.receive(JSON.parse(line));
+      for (const line of lines) {
+        // A wrapper script may print too.
+        if (line.startsWith("{")) this.receive(JSON.parse(line));
+        else this.stderr += `${line}\n`;
+      }
     });
-    this.closed = once(this.child, "close").then(() => {
+    this.closed = new Promise((resolve) => this.child.once("close", resolve)).then(() => {
       this.ended = true;
       this.records.emit("end");
     });
@@ -69,6 +93,17 @@ export class PiProcess {
 
   async stop(): Promise<void> {
     this.child.stdin.end();
+    await this.closed;
+  }
+
+  /** Ends Pi at once, whatever it is doing. */
+  async kill(): Promise<void> {
+    const { pid } = this.child;
+    try {
+      if (pid && !this.ended) process.kill(this.detached ? -pid : pid, "SIGKILL");
+    } catch {
+      // It has just ended.
+    }
     await this.closed;
   }
 
