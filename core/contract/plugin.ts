@@ -33,3 +33,8 @@ export interface Declaration<Bounds, Subject> extends Labeller {
 }
 
 export type Plugin = Projector | Opener | Editor | Guard;
+
+/** Sent on Pi's event `pi-splice:plugins` when a conversation starts. An installed package answers it at once. */
+export interface PluginRequest {
+  add(...plugins: readonly Plugin[]): void;
+}

@@ -1,16 +1,49 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Route, routeModel } from "../config/route.ts";
 import { flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
+import { lazy } from "../lazy.ts";
+import { type Configuration, configure } from "./configure.ts";
 import { Conversation } from "./conversation.ts";
+import { canEdit } from "./edit-tool.ts";
+import { tell } from "./render.ts";
 import { Toolbox } from "./toolbox.ts";
 
-export function install(pi: ExtensionAPI, defaults: Config): void {
-  const setup = flatten([{ origin: "built in", config: defaults }]);
-  const conversation = new Conversation(pi, setup);
+const loadCompaction = lazy(() => import("./compaction.ts"));
+const loadStatus = lazy(() => import("./status.ts"));
+const loadUndo = lazy(() => import("./undo-command.ts"));
+
+/** Wires the tools, commands and events. `exports` is what a user's config may import. */
+export function install(pi: ExtensionAPI, defaults: Config, exports: object): void {
+  const base = { origin: "built in", config: defaults };
+  let configuration: Configuration = { setup: flatten([base]), avoidModels: [], warnings: [] };
+  const conversation = new Conversation(pi, configuration.setup);
   const toolbox = new Toolbox(pi, conversation);
-  pi.on("session_start", (_event, ctx) => {
+  const routeOf = (model: ExtensionContext["model"]): Route =>
+    routeModel(model, configuration.setup, configuration.avoidModels);
+
+  pi.on("session_start", async (_event, ctx) => {
     conversation.enter(ctx);
-    toolbox.offer(setup);
+    configuration = await configure(pi, ctx, base, exports);
+    for (const warning of configuration.warnings) tell(ctx, `pi-splice: ${warning}`, "warning");
+    // model_select does not fire at start.
+    toolbox.offer(routeOf(ctx.model).setup);
   });
+  pi.on("model_select", ({ model }) => toolbox.offer(routeOf(model).setup));
   pi.on("session_tree", (_event, ctx) => conversation.enter(ctx));
+  pi.on("session_before_compact", async (event) =>
+    (await loadCompaction()).listEditedFiles(event, (tool) => toolbox.isEditor(tool)),
+  );
+
+  pi.registerCommand("splice", {
+    description: "List the pi-splice plugins in force",
+    async handler(_args, ctx) {
+      const model = ctx.model ? `${ctx.model.provider}/${ctx.model.id}` : "A model";
+      tell(ctx, (await loadStatus()).describeStatus(configuration, model, routeOf(ctx.model), canEdit(pi)), "info");
+    },
+  });
+  pi.registerCommand("undo-edit", {
+    description: "Restore the files of the last edit call",
+    handler: async (_args, ctx) => (await loadUndo()).undoEdit(pi, conversation, ctx),
+  });
 }

@@ -1,4 +1,10 @@
-import { keyHint, renderDiff, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
+import {
+  type ExtensionContext,
+  keyHint,
+  renderDiff,
+  type Theme,
+  type ToolRenderers,
+} from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import type { Editor } from "../contract/writing.ts";
 import type { EditDetails } from "../edit/outcome.ts";
@@ -10,6 +16,12 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, (character) =>
     character < " " ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : "\uFFFD",
   );
+}
+
+/** Shows the user a message that the model does not get. */
+export function tell(ctx: ExtensionContext, message: string, level: "info" | "warning"): void {
+  if (ctx.hasUI) ctx.ui.notify(printable(message), level);
+  else console.error(printable(message));
 }
 
 function title(tool: string, paths: readonly unknown[], theme: Theme): string {

@@ -34,6 +34,10 @@ export class Toolbox implements Workshop {
     return this.editors;
   }
 
+  isEditor(tool: string): boolean {
+    return this.known.has(tool);
+  }
+
   /** Offers the tools of a setup or, with none, Pi's own `read` and `edit`. */
   offer(setup: Setup | undefined): void {
     // Registering again reactivates every tool of a --tools list.

@@ -1,0 +1,24 @@
+import { matchesGlob } from "../text/glob.ts";
+import type { Setup } from "./setup.ts";
+
+export interface Route {
+  /** The plugins that the model gets. With none, it gets Pi's own tools. */
+  readonly setup?: Setup;
+  /** What decided, in words for the user. */
+  readonly reason: string;
+}
+
+export function routeModel(
+  model: { readonly provider: string; readonly id: string } | undefined,
+  setup: Setup,
+  avoidModels: readonly string[],
+): Route {
+  const names = model ? [model.id, `${model.provider}/${model.id}`] : [];
+  const applies = (pattern: string): boolean => names.some((name) => matchesGlob(pattern, name));
+  const avoided = avoidModels.find(applies);
+  if (avoided) return { reason: `betterReadEdit.avoidModels has "${avoided}"` };
+  const rule = setup.models.find(({ match }) => [match].flat().some(applies));
+  if (!rule) return { setup, reason: "no rule matches" };
+  const plugins = setup.plugins.filter((plugin) => !("plan" in plugin) || rule.editors.includes(plugin.name));
+  return { setup: { ...setup, plugins }, reason: `models has ${JSON.stringify(rule.match)}` };
+}

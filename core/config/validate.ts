@@ -1,0 +1,85 @@
+import type { TSchema } from "@sinclair/typebox";
+import { Value } from "@sinclair/typebox/value";
+import type { Config } from "../contract/config.ts";
+import type { Plugin } from "../contract/plugin.ts";
+import { loadIconv } from "../encoding.ts";
+import { ConfigSchema, KINDS, type Kind, optionsSchema, pluginSchema } from "./schemas.ts";
+import { editorsOf, flatten, type Layer } from "./setup.ts";
+
+/** Tools of Pi's that an editor must not take over. */
+const RESERVED_TOOLS = ["read", "write", "bash", "grep", "find", "ls"];
+
+/** What is wrong with a config that is to go over the `lower` layers. */
+export async function faultsOfConfig(value: unknown, lower: readonly Layer[]): Promise<string[]> {
+  const malformed = mismatches(ConfigSchema, value);
+  if (malformed.length > 0) return malformed;
+  const config = value as Config;
+  const plugins = config.plugins ?? [];
+  const broken = plugins.flatMap(faultsOfPlugin);
+  if (broken.length > 0) return broken;
+
+  const layers = [...lower, { origin: "", config }];
+  const editors = pluginsIn(layers).filter((plugin) => "plan" in plugin);
+  const tools = editorsOf(flatten(layers)).map((editor) => editor.tool.name);
+  const routed = (config.models ?? []).flatMap((rule) => rule.editors);
+  const encodings = Object.values(config.encodings ?? {});
+  const iconv = encodings.length > 0 ? await loadIconv() : undefined;
+  return [
+    ...repeated(plugins.map((plugin) => plugin.name)).map((name) => `two plugins are named ${name}`),
+    ...repeated([...RESERVED_TOOLS, ...tools]).map((name) => `the tool name ${name} is taken`),
+    ...unknownNames("editor", routed, editors),
+    ...encodings
+      .filter((encoding) => !iconv?.encodingExists(encoding))
+      .map((encoding) => `unknown encoding "${encoding}" (valid: iconv-lite's, such as windows-1252, gbk, shift_jis)`),
+  ];
+}
+
+function faultsOfPlugin(value: unknown, index: number): string[] {
+  if (typeof value === "function") return [`plugins[${index}] is a function; call it, as in ${value.name || "pdf"}()`];
+  // The copy is what would be in force. It has no inherited methods.
+  const plugin = { ...(value as Plugin) };
+  const kinds = (Object.keys(KINDS) as Kind[]).filter((kind) => kind in plugin);
+  const faults = kinds.length
+    ? kinds.flatMap((kind) => mismatches(pluginSchema(kind), plugin))
+    : [`must be a plain object with one of the functions ${Object.keys(KINDS).join(", ")}`];
+  if (faults.length === 0) faults.push(...mismatches(optionsSchema(plugin), plugin.options ?? {}));
+  return faults.map((fault) => `${plugin.name ? `plugin ${plugin.name}` : `plugins[${index}]`}: ${fault}`);
+}
+
+/** Every plugin that a layer lists, even if a later one disables it. */
+export function pluginsIn(layers: readonly Layer[]): Plugin[] {
+  return layers.flatMap(({ config }) => config.plugins ?? []);
+}
+
+export function unknownNames(noun: string, names: readonly string[], plugins: readonly Plugin[]): string[] {
+  const valid = [...new Set(plugins.map((plugin) => plugin.name))];
+  return names
+    .filter((name) => !valid.includes(name))
+    .map((name) => `unknown ${noun} "${name}" (valid: ${valid.join(", ")})`);
+}
+
+function repeated(names: readonly string[]): string[] {
+  return names.filter((name, index) => names.indexOf(name) < index);
+}
+
+/** TypeBox's errors, in words that name the place and the valid choices. */
+export function mismatches(schema: TSchema, value: unknown): string[] {
+  const faults = [...Value.Errors(schema, value)].flatMap(({ keyword, schemaPath, instancePath, params, message }) => {
+    const place = instancePath
+      .slice(1)
+      .replace(/\/(\d+)/g, "[$1]")
+      .replaceAll("/", ".");
+    // An unknown key is reported twice, and TypeBox stops after a few errors. This form comes first.
+    if (keyword === "boolean") {
+      const { properties } = Value.Pointer.Get(schema, schemaPath.slice(1).replace(/\/[^/]*$/, "")) as {
+        properties: object;
+      };
+      return `unknown key "${place}" (valid: ${Object.keys(properties).join(", ")})`;
+    }
+    if (keyword === "additionalProperties" || keyword === "anyOf") return [];
+    const choices = keyword === "const" || keyword === "enum" ? Object.values(params).flat() : undefined;
+    const rule = choices ? `must be ${choices.map((choice) => JSON.stringify(choice)).join(" or ")}` : message;
+    return `${place} ${rule}`.trim();
+  });
+  return [...new Set(faults)];
+}

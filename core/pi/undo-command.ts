@@ -1,0 +1,27 @@
+import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { messageOf } from "../text/words.ts";
+import type { Conversation } from "./conversation.ts";
+import { canEdit } from "./edit-tool.ts";
+import { tell } from "./render.ts";
+
+/** Takes back the last edit call, and tells the model, whose idea of the files is now out of date. */
+export async function undoEdit(
+  pi: ExtensionAPI,
+  conversation: Conversation,
+  ctx: ExtensionCommandContext,
+): Promise<void> {
+  await ctx.waitForIdle();
+  try {
+    if (!canEdit(pi)) throw new Error("Nothing written. Editing is turned off here.");
+    const { text, details } = await conversation.undo(ctx);
+    // Not displayed, since Pi would draw the files' text as it is.
+    pi.sendMessage({
+      customType: "pi-splice-undo",
+      content: `The user undid your last edit:\n${text}`,
+      display: false,
+    });
+    tell(ctx, `Restored ${details.files.map((file) => file.path).join(", ")}.`, "info");
+  } catch (error) {
+    tell(ctx, messageOf(error), "warning");
+  }
+}

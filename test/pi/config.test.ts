@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { configOf, firstLineEdits, workplace } from "../support/pi.ts";
+
+const CONFIG = ".pi/plugins.config.ts";
+const shout = (name, suffix = "") => `{
+  name: "${name}", api: 1, summary: "shouted text", match: { extensions: [".shout"] },
+  bounds: { inputBytes: 100, outputBytes: 100, timeoutMs: 5000 },
+  project: async (input) => ({ text: (await input.text()).toUpperCase() + "${suffix}" }),
+}`;
+const packageOf = (plugin) =>
+  `export default (pi) => { pi.events.on("pi-splice:plugins", ({ add }) => add(${plugin})); };`;
+
+describe("a cloned project's config", () => {
+  const marking = `import { writeFileSync } from "node:fs";\nwriteFileSync("ran", "");\n${configOf('{ disable: ["line"] }')}`;
+
+  it("does not run until the project is trusted", async () => {
+    const place = workplace({ [CONFIG]: marking });
+    const first = await place.start();
+    expect(await first.tools()).toHaveProperty("quick_edit");
+    await first.command("/reload-now");
+    expect(existsSync(place.path("ran"))).toBe(false);
+    expect(first.told()).toMatch(/plugins\.config\.ts was not run.*not in force.*\/trust/);
+
+    place.trust();
+    const second = await place.start();
+    expect(await second.tools()).not.toHaveProperty("quick_edit");
+    expect(existsSync(place.path("ran"))).toBe(true);
+    expect(second.told() + second.stderr).toBe("");
+  });
+
+  it.each([
+    ["Pi could not ask", { ".pi/settings.json": "{}" }, undefined, []],
+    ["the user said no", {}, false, []],
+    ["a flag says no", {}, true, ["--no-approve"]],
+  ])("does not run when %s", async (_, files, decision, flags) => {
+    const place = workplace({ [CONFIG]: marking, ...files });
+    if (decision !== undefined) place.trust(decision);
+    const pi = await place.start({ args: ["--no-session", ...flags] });
+    expect(await pi.tools()).toHaveProperty("quick_edit");
+    expect(existsSync(place.path("ran"))).toBe(false);
+  });
+
+  it("runs when Pi's own question was answered for this run", async () => {
+    const place = workplace({ [CONFIG]: marking, ".pi/settings.json": "{}" });
+    const pi = await place.start({ args: ["--no-session", "--approve"] });
+    expect(await pi.tools()).not.toHaveProperty("quick_edit");
+  });
+});
+
+it("lays the project's config over the user's, and rereads both on reload", async () => {
+  const place = workplace(
+    { "a.shout": "hi", "a.txt": "1\n2\n3\n", [CONFIG]: configOf(`{ plugins: [${shout("loud", "!")}] }`) },
+    { "plugins.config.ts": configOf(`{ plugins: [${shout("shout")}], numberEvery: 3 }`) },
+  );
+  place.trust();
+  const pi = await place.start();
+  expect((await pi.call("read", { path: "a.shout" })).text).toBe("[a.shout: loud, read-only]\nHI!");
+  expect((await pi.call("read", { path: "a.txt" })).text).toMatch(/\]\n1:1\n2\n3:3$/);
+  expect((await pi.tools()).read.description).toContain("shouted text");
+
+  place.put("settings.ts", "export const every: number = 1;");
+  const imported = `import { every } from "../settings.ts";\n${configOf('{ disable: ["shout"], numberEvery: every }')}`;
+  place.put(CONFIG, `\uFEFF${imported.replaceAll("\n", "\r\n")}`);
+  await pi.command("/reload-now");
+  expect((await pi.call("read", { path: "a.shout" })).text).toContain("1:hi");
+  expect((await pi.call("read", { path: "a.txt" })).text).toMatch(/\n2:2\n/);
+
+  place.put("settings.ts", "export const every: number = 3;");
+  await pi.command("/reload-now");
+  expect((await pi.call("read", { path: "a.txt" })).text).toMatch(/\n2\n/);
+  expect(pi.told() + pi.stderr).toBe("");
+});
+
+it("changes a built-in plugin's bounds through its factory", async () => {
+  const config = configOf("{ plugins: [line({ bounds: { fileBytes: 4 } })] }", "line");
+  const place = workplace({ "a.txt": "hello\n" }, { "plugins.config.ts": config });
+  const pi = await place.start();
+  const { text } = await pi.call("quick_edit", firstLineEdits("a.txt", "", "hello", "bye").quick_edit);
+  expect(text).toContain("over the limit of 4 bytes");
+});
+
+it.each([
+  ["a syntax error", "export default {", /ParseError|Unexpected/],
+  ["an exception", 'throw new Error("no luck");', /no luck/],
+  ["a missing package", 'import x from "not-installed"; export default { plugins: [x()] };', /not-installed/],
+  ["no default export", "export const plugins = [];", /no default export/],
+  ["a misspelt key", configOf('{ disabel: ["line"] }'), /unknown key "disabel" \(valid: .*disable/],
+])("survives %s in a config, with the lower layers in force", async (_, config, fault) => {
+  const place = workplace({ [CONFIG]: config }, { "plugins.config.ts": configOf('{ disable: ["target"] }') });
+  place.trust();
+  const pi = await place.start();
+  expect(Object.keys(await pi.tools()).filter((name) => /edit/.test(name))).toEqual(["edit", "quick_edit"]);
+  expect(pi.told()).toContain(place.path(CONFIG));
+  expect(pi.told()).toMatch(fault);
+  expect(pi.told()).toContain("guards and limits are not in force");
+});
+
+describe("an installed package", () => {
+  it.each(["before", "after"])("is found when Pi loads it %s us, and again on reload", async (order) => {
+    const place = workplace({ "a.shout": "hi", "package.ts": packageOf(shout("shout")) });
+    const pi = await place.start({ [order]: [place.path("package.ts")] });
+    expect((await pi.call("read", { path: "a.shout" })).text).toBe("[a.shout: shout, read-only]\nHI");
+    await pi.command("/reload-now");
+    expect((await pi.call("read", { path: "a.shout" })).text).toBe("[a.shout: shout, read-only]\nHI");
+    expect(pi.told()).toBe("");
+  });
+
+  it("can add an editor and a guard, and a broken plugin costs only itself", async () => {
+    const editor = `{
+      name: "sort", api: 1, summary: "sorted lines",
+      bounds: { fileBytes: 999, files: 1, changes: 1, argumentBytes: 999, plannedBytes: 999 },
+      tool: { name: "sort", description: "Sort", parameters: { type: "object", properties: { path: { type: "string" } } } },
+      paths: (args) => [args.path],
+      plan: (_, [file]) => [{ file, change: file.document.splice([
+        { startLine: 1, deleteCount: file.document.lineCount, newLines: file.document.text.trim().split("\\n").sort() },
+      ]) }],
+    }`;
+    const guard = `{ name: "frozen", api: 1, summary: "frozen files", bounds: { timeoutMs: 5000 },
+      check: ({ file }) => file.path === "frozen.txt" ? { veto: "it is frozen." } : undefined }`;
+    const unbounded = '{ name: "wild", api: 1, summary: "wild", match: {}, project() {} }';
+    const files = { "a.txt": "b\r\na\r\n", "frozen.txt": "b\na\n" };
+    const place = workplace({ ...files, "package.ts": packageOf([editor, guard, unbounded].join(",")) });
+    const pi = await place.start({ after: [place.path("package.ts")] });
+
+    expect((await pi.call("sort", { path: "a.txt" })).isError).toBe(false);
+    expect(place.get("a.txt")).toBe("a\r\nb\r\n");
+    expect((await pi.call("sort", { path: "frozen.txt" })).text).toBe(
+      "Nothing written. frozen.txt: frozen: it is frozen.",
+    );
+    expect(pi.told()).toMatch(/installed package: plugin wild: .*bounds/);
+
+    await pi.command("/activate read,sort");
+    expect(await pi.tools()).not.toHaveProperty("sort");
+  });
+});
+
+it("lists the plugins in force with /splice", async () => {
+  const needy = shout("shout").replace("api: 1,", 'api: 1, needs: { programs: ["no-such-program"] },');
+  const config = configOf(`{ plugins: [${needy}], disable: ["pdf"], models: [{ match: "main", editors: ["line"] }] }`);
+  const place = workplace({}, { "plugins.config.ts": config });
+  const status = await (await place.start()).command("/splice");
+  expect(status).toContain('scripted/main gets read, quick_edit (models has "main").');
+  expect(status).toContain(`shout: shouted text (${place.agent.path("plugins.config.ts")})`);
+  expect(status).toContain("inputBytes 100 bytes, outputBytes 100 bytes, timeoutMs 5000");
+  expect(status).toContain("programs: no-such-program (missing)");
+  expect(status).toMatch(/tagged: .*\(built in\)\n.*\n {2}checks: tagged-file/);
+  expect(status).not.toMatch(/^pdf:/m);
+});
