@@ -1,9 +1,10 @@
-import { type Guard, lazy, type Options, type Projector, type ReadBounds } from "../../core/api.ts";
+import { type Guard, type GuardBounds, lazy, type Options, type Projector, type ReadBounds } from "../../core/api.ts";
 import { EXTENSIONS } from "./languages.ts";
+import type { Fault } from "./syntax/fault.ts";
 
 export interface OutlineBounds extends ReadBounds {
-  /** A larger file is parsed in a child process, since the parser never gives memory back. */
-  readonly inProcessBytes: number;
+  /** A larger file is parsed in a child process, where its memory is bounded. */
+  readonly threadBytes: number;
   /** The outline of a longer file leaves out its shortest declarations to stay within `percent` of its tokens. */
   readonly wholeLines: number;
   readonly percent: number;
@@ -13,7 +14,13 @@ export interface OutlineBounds extends ReadBounds {
   readonly candidates: number;
 }
 
-const loadOutline = lazy(() => import("./outline.ts"));
+export interface SyntaxBounds extends GuardBounds {
+  /** A longer file is not checked. */
+  readonly characters: number;
+}
+
+const loadThread = lazy(() => import("./thread.ts"));
+const loadCheck = lazy(() => import("./syntax/check.ts"));
 
 /** Lists a file's declarations, or gives the lines of one. */
 export function outline(options?: Options<OutlineBounds>): Projector<OutlineBounds> {
@@ -32,24 +39,45 @@ export function outline(options?: Options<OutlineBounds>): Projector<OutlineBoun
       inputBytes: 16 << 20,
       outputBytes: 2 << 20,
       timeoutMs: 30_000,
-      inProcessBytes: 256 << 10,
+      threadBytes: 256 << 10,
       wholeLines: 300,
       percent: 15,
       depth: 16,
       candidates: 12,
     },
     options,
-    project: async (input, { isolate, signal }) =>
-      input.size > input.bounds.inProcessBytes
-        ? isolate(new URL("./outline.ts", import.meta.url))
-        : (await loadOutline()).default(input, signal),
+    async project(input, { isolate, signal }) {
+      const { name, part, bounds, size } = input;
+      if (size > bounds.threadBytes) return isolate(new URL("./outline/outline.ts", import.meta.url));
+      return (await loadThread()).inThread("outline", [{ name, part, bounds }, await input.text()], signal);
+    },
   };
 }
 
-export const syntax = (): Guard => ({
-  name: "syntax",
-  api: 1,
-  summary: "syntax",
-  bounds: { timeoutMs: 1000 },
-  check: () => undefined,
-});
+/** Notes an edit that brings a new syntax error or, with `block`, refuses it. */
+export function syntax(options?: Options<SyntaxBounds> & { readonly block?: boolean }): Guard<SyntaxBounds> {
+  return {
+    name: "syntax",
+    api: 1,
+    summary: options?.block ? "refuses new syntax errors" : "notes new syntax errors",
+    bounds: { timeoutMs: 6_000, characters: 1 << 20 },
+    options,
+    optionSchemas: { block: { type: "boolean" } },
+    async check(write, { bounds, signal }) {
+      const fault = await new Promise<Fault | undefined>((resolve) => {
+        // A guard that is late or throws vetoes the write. Core ends the parse as soon as we have answered.
+        const timer = setTimeout(resolve, Math.min(bounds.timeoutMs, 2 ** 31) / 2);
+        loadCheck()
+          .then(({ newFault }) => newFault(write, bounds, signal))
+          .then(resolve, () => resolve(undefined))
+          .finally(() => clearTimeout(timer));
+      });
+      if (!fault) return undefined;
+      return options?.block && write.editor !== "undo"
+        ? {
+            veto: `the result would have a syntax error at its line ${fault.line}: ${fault.what}. Fix that and resend.`,
+          }
+        : { note: `New syntax error at line ${fault.line}: ${fault.what}.` };
+    },
+  };
+}

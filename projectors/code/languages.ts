@@ -24,3 +24,9 @@ export function languageOf(fileName: string): Language | undefined {
   const name = fileName.toLowerCase();
   return (Object.keys(ENDINGS) as Language[]).find((key) => ENDINGS[key].some((ending) => name.endsWith(ending)));
 }
+
+/** For a script whose name says nothing. */
+export function languageOfScript(firstLine: string): Grammar | undefined {
+  const program = /^#!.*?\b(bash|sh|python|node|ruby|php)[\d.]*(\s|$)/.exec(firstLine)?.[1];
+  return (program === "sh" ? "bash" : program === "node" ? "javascript" : program) as Grammar | undefined;
+}

@@ -1,51 +1,68 @@
 import { createRequire } from "node:module";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 import type { Grammar } from "./languages.ts";
-import type { Pace } from "./pace.ts";
 
 export type Node = TreeSitter.Node;
 export type Tree = TreeSitter.Tree;
 
+export interface Parsed {
+  readonly text: string;
+  readonly tree: Tree;
+}
+
 /** The parser copies all that it is handed, each time that it steps back, so it is handed little. */
 const CHUNK = 1024;
 
-// Node's own loader keeps one instance of the library however often Pi reloads us, and does not transpile it.
 const require = createRequire(import.meta.url);
 const { Language, Parser }: typeof TreeSitter = require("@vscode/tree-sitter-wasm");
+const parsers = new Map<Grammar, TreeSitter.Parser>();
 
-const grammars = new Map<Grammar, Promise<TreeSitter.Language>>();
-let loading: Promise<unknown> | undefined;
-
-/** Grammars link into one shared memory, so they take turns. */
-function load(grammar: Grammar): Promise<TreeSitter.Language> {
-  if (!grammars.has(grammar)) {
-    const file = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
-    const loaded = (loading ?? Parser.init()).then(() => Language.load(file));
-    loading = loaded.catch(() => {});
-    grammars.set(grammar, loaded);
+/**
+ * Blocks for as long as it takes, so it never runs on Pi's thread. What `similar` shares with the start and end of
+ * `text` is not parsed again. The caller must delete the tree.
+ */
+export async function parse(grammar: Grammar, text: string, similar?: Parsed): Promise<Tree> {
+  if (!parsers.has(grammar)) {
+    await Parser.init();
+    const language = await Language.load(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`));
+    parsers.set(grammar, new Parser().setLanguage(language));
   }
-  return grammars.get(grammar)!;
-}
-
-/** The caller must delete the tree. `similar` is a tree that has been edited to line up with `text`. */
-export async function parse(grammar: Grammar, text: string, pace: Pace, similar?: Tree): Promise<Tree> {
-  const language = await load(grammar);
-  const parser = new Parser().setLanguage(language);
+  const reused = similar?.tree.copy();
   try {
-    for (;;) {
-      // A parse that the callback stops resumes where it was.
-      const tree = parser.parse((index) => text.slice(index, index + CHUNK), similar, {
-        progressCallback: () => pace.due,
-      });
-      if (tree) return tree;
-      await pace.rest();
-    }
+    reused?.edit(editBetween(similar!.text, text));
+    return parsers.get(grammar)!.parse((index) => text.slice(index, index + CHUNK), reused)!;
   } finally {
-    parser.delete();
+    reused?.delete();
   }
 }
 
 /** From 1. Some nodes take in the newline that ends them. */
 export function lastLineOf({ startPosition, endPosition }: Node): number {
   return endPosition.column === 0 && endPosition.row > startPosition.row ? endPosition.row : endPosition.row + 1;
+}
+
+function editBetween(old: string, now: string): TreeSitter.Edit {
+  let [start, oldEnd, newEnd] = [0, old.length, now.length];
+  while (start < oldEnd && old.charCodeAt(start) === now.charCodeAt(start)) start++;
+  while (oldEnd > start && newEnd > start && old.charCodeAt(oldEnd - 1) === now.charCodeAt(newEnd - 1)) {
+    oldEnd--;
+    newEnd--;
+  }
+  return {
+    startIndex: start,
+    oldEndIndex: oldEnd,
+    newEndIndex: newEnd,
+    startPosition: pointAt(old, start),
+    oldEndPosition: pointAt(old, oldEnd),
+    newEndPosition: pointAt(now, newEnd),
+  };
+}
+
+function pointAt(text: string, index: number): TreeSitter.Point {
+  let [row, lineStart] = [0, 0];
+  for (let at = text.indexOf("\n"); at >= 0 && at < index; at = text.indexOf("\n", at + 1)) {
+    row++;
+    lineStart = at + 1;
+  }
+  return { row, column: index - lineStart };
 }

@@ -1,5 +1,5 @@
 // The languages whose declarations mostly carry a plain name.
-import type { Node } from "../parser.ts";
+import type { Node } from "../../parser.ts";
 import { childOfType, field, named, namespace, nonLocal, type Rules, unquoted, withoutArguments } from "./rule.ts";
 
 /** `Cart` for `*Cart[T]`, `&'a mut shop::Cart<T>` and the like. */

@@ -1,4 +1,4 @@
-import { clip, type Range } from "../../core/api.ts";
+import { clip, type Range } from "../../../core/api.ts";
 import type { Declaration } from "./declarations.ts";
 
 interface Entry extends Declaration {

@@ -1,4 +1,4 @@
-import type { Node } from "../parser.ts";
+import type { Node } from "../../parser.ts";
 
 export interface Found {
   /** `function` and `field` have a meaning. Any other word is only shown. */

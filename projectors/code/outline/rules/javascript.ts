@@ -1,5 +1,5 @@
 // JavaScript, TypeScript and TSX.
-import type { Node } from "../parser.ts";
+import type { Node } from "../../parser.ts";
 import { type Found, field, named, type Rules, unquoted } from "./rule.ts";
 
 const FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];

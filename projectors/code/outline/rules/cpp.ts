@@ -1,5 +1,5 @@
 // C and C++, which share a grammar.
-import type { Node } from "../parser.ts";
+import type { Node } from "../../parser.ts";
 import { type Found, field, named, nonLocal, type Rule, type Rules, unquoted, withoutArguments } from "./rule.ts";
 
 const TEST_MACRO = /^(TYPED_)?TEST(_[FP])?$/;

@@ -8,7 +8,7 @@ interface Heading {
 
 const ATX = /^ {0,3}(#{1,6})[ \t](.*)/;
 const UNDERLINE = /^ {0,3}(=+|-+)[ \t]*$/;
-const FENCE = /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
 /** Lists, quotes, tables, HTML and rules. A line of dashes under one of these makes no heading. */
 const OTHER_BLOCK = /^ {0,3}([-*+][ \t]|\d+[.)][ \t]|[>|<]|\*\*\*+$|___+$)/;
 

@@ -1,6 +1,5 @@
-import type { Grammar } from "./languages.ts";
-import type { Pace } from "./pace.ts";
-import { lastLineOf, type Node, parse } from "./parser.ts";
+import type { Grammar } from "../languages.ts";
+import { lastLineOf, type Node, parse } from "../parser.ts";
 import { cpp } from "./rules/cpp.ts";
 import { javascript } from "./rules/javascript.ts";
 import { bash, cSharp, go, java, php, python, ruby, rust } from "./rules/others.ts";
@@ -47,14 +46,9 @@ const WRAPPERS = ["export_statement", "ambient_declaration", "decorated_definiti
 const ABOUT_THE_FILE = /^(#!|\/[/*]!\s)/;
 
 /** In the order of the file, each after the one that holds it. */
-export async function declarationsOf(
-  grammar: Grammar,
-  text: string,
-  maxDepth: number,
-  pace: Pace,
-): Promise<Declaration[]> {
+export async function declarationsOf(grammar: Grammar, text: string, maxDepth: number): Promise<Declaration[]> {
   const rules = RULES[grammar];
-  const tree = await parse(grammar, text, pace);
+  const tree = await parse(grammar, text);
   try {
     const declarations: Declaration[] = [];
     const scopes: Scope[] = [];
@@ -63,7 +57,6 @@ export async function declarationsOf(
     const firstLineOf = ({ startPosition: { row } }: Node): number => leaders.get(row) ?? row + 1;
 
     for (const node of tree.rootNode.descendantsOfType([...LEADERS, ...Object.keys(rules)]) as Node[]) {
-      if (pace.due) await pace.rest();
       // A keyword can share its name with a type of node.
       if (!node.isNamed) continue;
       const rule = rules[node.type];

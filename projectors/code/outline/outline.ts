@@ -1,23 +1,27 @@
-import { clip, count, type Input, type Projection } from "../../core/api.ts";
+import { clip, count, type Input, type Projection } from "../../../core/api.ts";
+import type { OutlineBounds } from "../index.ts";
+import { languageOf } from "../languages.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
-import type { OutlineBounds } from "./index.ts";
-import { languageOf } from "./languages.ts";
 import { sectionsOf } from "./markdown.ts";
-import { Pace } from "./pace.ts";
 import { findSymbol } from "./symbols.ts";
 
 const LABEL_LENGTH = 100;
 /** Roughly where a model's tokenizer cuts code. */
 const TOKEN = /[A-Z]?[a-z]+|[A-Z]{1,4}|\d{1,3}|[^\w\s]+\n*|\n+| +(?=\d)/g;
 
-/** Answers `outline`, `outline=all` and `symbol=NAME`. In a child process there is no signal. */
-export default async function project(input: Input<OutlineBounds>, signal?: AbortSignal): Promise<Projection> {
-  const { bounds, part } = input;
-  const language = languageOf(input.name)!;
-  const text = (await input.text()).replaceAll("\r\n", "\n");
+type Request = Pick<Input<OutlineBounds>, "name" | "part" | "bounds">;
+
+/** The entry for a child process. */
+export default async function isolated(input: Input<OutlineBounds>): Promise<Projection> {
+  return outline(input, await input.text());
+}
+
+/** Answers `outline`, `outline=all` and `symbol=NAME`. */
+export async function outline({ name, part, bounds }: Request, content: string): Promise<Projection> {
+  const language = languageOf(name)!;
+  const text = content.replaceAll("\r\n", "\n");
   const lines = text.replace(/\n$/, "").split("\n");
-  const all =
-    language === "markdown" ? sectionsOf(lines) : await declarationsOf(language, text, bounds.depth, new Pace(signal));
+  const all = language === "markdown" ? sectionsOf(lines) : await declarationsOf(language, text, bounds.depth);
   if (part!.startsWith("symbol=")) return { lines: findSymbol(all, part!.slice("symbol=".length), bounds.candidates) };
 
   const kind = `outline of ${count(lines.length, "line")}`;

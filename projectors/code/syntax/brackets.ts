@@ -1,0 +1,63 @@
+// A parser notices a lost brace only at the end of the file. Counting finds it, even in text that the grammar
+// does not understand, and indentation tells which one it was.
+import type { Node, Parsed } from "../parser.ts";
+import type { Fault, Span } from "./fault.ts";
+
+const PAIRS = ["{}", "()", "[]"];
+const TOKENS = ["{", "${", "#{", "}", "(", ")", "[", "]"];
+
+interface Bracket {
+  readonly char: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The pairs whose count of opening less closing characters differs, strings and comments included. */
+export function upsetPairs(before: string, after: string): string[] {
+  const surplus = (text: string, [open, close]: string): number => text.split(open!).length - text.split(close!).length;
+  return PAIRS.filter((pair) => surplus(before, pair) !== surplus(after, pair));
+}
+
+/** The bracket that a change within `span` left without a partner. */
+export function unmatchedBracket(before: Parsed, after: Parsed, pairs: string[], span: Span): Fault | undefined {
+  if (pairs.length === 0) return undefined;
+  const [old, now] = [bracketsOf(before), bracketsOf(after)];
+  const surplus = (brackets: Bracket[], [open, close]: string): number =>
+    brackets.reduce((sum, { char }) => sum + Number(char === open) - Number(char === close), 0);
+  for (const pair of pairs) {
+    const [was, is] = [surplus(old, pair), surplus(now, pair)];
+    if (Math.abs(is) <= Math.abs(was)) continue;
+    const line = culprit(now, pair, is > was, after.text.split("\n"), span);
+    return { line, what: is > was ? `unclosed "${pair[0]}"` : `extra "${pair[1]}"` };
+  }
+  return undefined;
+}
+
+function bracketsOf({ tree }: Parsed): Bracket[] {
+  return (tree.rootNode.descendantsOfType(TOKENS) as Node[])
+    .filter((node) => !node.isMissing)
+    .map(({ type, startPosition: { row, column } }) => ({ char: type.at(-1)!, line: row + 1, column }));
+}
+
+/** The line of the first bracket near the change that is indented unlike its partner, or else of one that has none. */
+function culprit(brackets: Bracket[], pair: string, unclosed: boolean, lines: string[], span: Span): number {
+  const indents = lines.map((line) => line.search(/\S/));
+  // A line that ends a list begun above, such as `    b) {`, counts as indented like that beginning.
+  const levels = [...indents];
+  const stacks = new Map(PAIRS.map((key) => [key, [] as number[]]));
+  for (const { char, line, column } of brackets) {
+    const key = PAIRS.find((key) => key.includes(char))!;
+    if (char === key[0]) {
+      stacks.get(key)!.push(line);
+      continue;
+    }
+    const opened = stacks.get(key)!.pop();
+    if (key === pair && line >= span.first) {
+      if (opened === undefined) return line;
+      const overhang = column === indents[line - 1] ? column - levels[opened - 1]! : 0;
+      if (opened <= span.last + 1 && (unclosed ? overhang < 0 : overhang > 0)) return unclosed ? opened : line;
+    }
+    if (opened !== undefined) levels[line - 1] = Math.min(levels[line - 1]!, levels[opened - 1]!);
+  }
+  return (unclosed ? stacks.get(pair)!.at(-1) : undefined) ?? span.first;
+}

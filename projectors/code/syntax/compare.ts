@@ -1,0 +1,73 @@
+import type { Grammar } from "../languages.ts";
+import { type Parsed, parse } from "../parser.ts";
+import { unmatchedBracket, upsetPairs } from "./brackets.ts";
+import { errorsOf, lapsesOf } from "./errors.ts";
+import { type Edited, type Fault, originOf, touches } from "./fault.ts";
+import { addsBranch, isDialect, isGrammarGap } from "./gaps.ts";
+
+/** The last text that parsed cleanly. The next edit is often to the same file, and then costs little. */
+let latest: (Parsed & { readonly grammar: Grammar }) | undefined;
+
+/** The first error of `after` that `before` did not have. */
+export async function newSyntaxFault(
+  grammar: Grammar,
+  before: string,
+  after: string,
+  edits: readonly Edited[],
+): Promise<Fault | undefined> {
+  if (edits.length === 0) return undefined;
+  const now = await parseAfter(grammar, terminated(after));
+  let old: Parsed | undefined;
+  try {
+    const span = { first: edits[0]!.after.first, last: edits.at(-1)!.after.last };
+    const lapses = lapsesOf(grammar, now, { ...span, first: codeLineBefore(span.first, after) });
+    if (lapses.length === 0 && !now.tree.rootNode.hasError) return undefined;
+
+    const lines = after.split("\n");
+    const pairs = addsBranch(lines, edits) ? [] : upsetPairs(before, after);
+    const errors = isDialect(grammar, after) ? [] : errorsOf(now);
+    const faults = [...errors, ...lapses].filter((fault) => !isGrammarGap(grammar, fault, lines, edits));
+    if (pairs.length === 0 && faults.length === 0) return undefined;
+
+    old = { text: terminated(before), tree: await parse(grammar, terminated(before), now) };
+    const oldFaults = [...errorsOf(old), ...lapsesOf(grammar, old, { first: 1, last: before.length })];
+    return unmatchedBracket(old, now, pairs, span) ?? firstNew(faults, oldFaults, edits);
+  } finally {
+    old?.tree.delete();
+    if (now.tree !== latest?.tree) now.tree.delete();
+  }
+}
+
+async function parseAfter(grammar: Grammar, text: string): Promise<Parsed> {
+  const similar = latest?.grammar === grammar ? latest : undefined;
+  const tree = await parse(grammar, text, similar);
+  if (!tree.rootNode.hasError) {
+    latest?.tree.delete();
+    latest = { grammar, text, tree };
+  }
+  return { text, tree };
+}
+
+function firstNew(faults: Fault[], oldFaults: Fault[], edits: readonly Edited[]): Fault | undefined {
+  const near = (fault: Fault): Edited | undefined => edits.find(({ after }) => touches(fault, after));
+  const isNew = (fault: Fault): boolean => {
+    const places = [originOf(fault.line, edits), near(fault)!.before];
+    return !oldFaults.some((old) => places.some((place) => touches(old, place)));
+  };
+  // After one error a parser guesses, so in a file that had errors only those at the change can be believed.
+  const fault = faults.find((fault) => near(fault) && isNew(fault)) ?? (oldFaults.length === 0 ? faults[0] : undefined);
+  if (!fault) return undefined;
+  // The text that does not parse may begin far above its cause.
+  const edited = near(fault)?.after.first ?? fault.line;
+  return { ...fault, line: Math.min(fault.last ?? fault.line, Math.max(fault.line, edited)) };
+}
+
+/** Some grammars want a final newline. */
+function terminated(text: string): string {
+  return text.endsWith("\n") ? text : `${text}\n`;
+}
+
+/** An edit can take the body away from the statement above it. */
+function codeLineBefore(line: number, text: string): number {
+  return text.split("\n", line - 1).findLastIndex((content) => /^\s*[^\s#]/.test(content)) + 1;
+}

@@ -1,0 +1,41 @@
+import type { Grammar } from "../languages.ts";
+import { type Edited, type Fault, touches } from "./fault.ts";
+
+const TYPES = /\bimport\(|\bglobal \{|^export (=|type \*)|(^|[<,])\s*(in|out) \w/;
+
+/** Valid code that a grammar rejects. Near it, the grammar's errors prove nothing. */
+const GAPS: Partial<Record<Grammar, RegExp[]>> = {
+  cpp: [
+    // Macros, known by their spelling, by a type for an argument, or by heading a block.
+    /\b(?!NULL\b)[A-Z][A-Z\d_]{2,}\b|\b__\w|\*\s*[,)]|^\s*(?!if|for\b|while|switch)\w+ ?\(.*\)\s*\{?$/,
+    /^\s*#|\\$/,
+    // C may use the keywords of C++ as names.
+    /\b(template|new|delete|class|this|operator|namespace|try|restrict|typeof|_[A-Z]\w+)\b/,
+  ],
+  "c-sharp": [/^\s*#/],
+  go: [/\bnew\(/],
+  typescript: [TYPES],
+  tsx: [TYPES, /="[^"]*&|^[^{}();]*&/],
+};
+
+/** Whether a fault may only be the grammar's ignorance. */
+export function isGrammarGap(grammar: Grammar, fault: Fault, lines: string[], edits: readonly Edited[]): boolean {
+  const edit = edits.find(({ after }) => touches(fault, after))?.after;
+  // C seldom parses cleanly, and recovery from one macro spills far.
+  if (grammar === "cpp" && !edit) return true;
+  const around = lines.slice(Math.max(0, fault.line - 2), fault.line + 1);
+  const suspects = edit ? [...around, ...lines.slice(edit.first - 1, edit.last)] : around;
+  return GAPS[grammar]?.some((gap) => suspects.some((line) => gap.test(line))) ?? false;
+}
+
+/** JavaScript with Flow's types, which no grammar here reads. Only its brackets can be checked. */
+export function isDialect(grammar: Grammar, text: string): boolean {
+  return grammar === "javascript" && /@flow\b/.test(text);
+}
+
+/** Each branch of a preprocessor's condition may open the same block. */
+export function addsBranch(lines: string[], edits: readonly Edited[]): boolean {
+  return edits.some(({ after }) =>
+    lines.slice(after.first - 1, after.last).some((line) => /^\s*#\s*el(se|if)\b/.test(line)),
+  );
+}

@@ -1,0 +1,61 @@
+// The parser runs in a thread of its own. One step of it can take seconds on odd input, and its memory never
+// shrinks; a thread can be ended at any moment, and takes that memory with it.
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import type { outline } from "./outline/outline.ts";
+import type { newSyntaxFault } from "./syntax/compare.ts";
+
+interface Tasks {
+  readonly outline: typeof outline;
+  readonly syntax: typeof newSyntaxFault;
+}
+
+const IDLE_MS = 10 * 60_000;
+
+let worker: Worker | undefined;
+let idle: NodeJS.Timeout | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Tasks take turns, so ending one harms no other. */
+export function inThread<Name extends keyof Tasks>(
+  name: Name,
+  args: Parameters<Tasks[Name]>,
+  signal: AbortSignal,
+): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+  const turn = queue.then(async () => {
+    signal.throwIfAborted();
+    const { value, error } = await exchange({ name, args }, signal);
+    if (error !== undefined) throw new Error(error);
+    return value as Awaited<ReturnType<Tasks[Name]>>;
+  });
+  queue = turn.catch(() => {});
+  return turn;
+}
+
+async function exchange(task: object, signal: AbortSignal): Promise<{ value?: unknown; error?: string }> {
+  clearTimeout(idle);
+  // What the library prints must not reach Pi's screen.
+  worker ??= new Worker(new URL("./worker.mjs", import.meta.url), { execArgv: [], stdout: true, stderr: true }).on(
+    "error",
+    stop,
+  );
+  try {
+    worker.ref();
+    worker.postMessage(task);
+    const [reply] = await once(worker, "message", { signal });
+    worker.unref();
+    idle = setTimeout(stop, IDLE_MS).unref();
+    return reply;
+  } catch (error) {
+    stop();
+    throw error;
+  }
+}
+
+function stop(): void {
+  void worker
+    ?.removeAllListeners("error")
+    .on("error", () => {})
+    .terminate();
+  worker = undefined;
+}
