@@ -33,9 +33,8 @@ async function* decompressed(response: IncomingMessage): AsyncIterable<Buffer> {
     // The callback has nothing to do: a failure also ends the iteration.
     yield* coding ? pipeline(response, DECODERS.get(coding)!(), () => {}) : response;
   } catch (cause) {
-    const broken = !coding || errorCode(cause) === "ECONNRESET";
-    throw new Error(broken ? "the connection broke before the body ended." : `the ${coding} body is damaged.`, {
-      cause,
-    });
+    if (!coding || errorCode(cause) === "ECONNRESET") throw new Error("the connection broke before the body ended.");
+    // zlib takes no bytes at all for a stream that was cut.
+    if (response.readableDidRead) throw new Error(`the ${coding} body is damaged.`, { cause });
   }
 }

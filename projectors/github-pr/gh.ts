@@ -68,7 +68,8 @@ export class Gh {
       return `gh is not logged in. The user can run: gh auth login --hostname ${host}.${this.withoutGh()}`;
     }
     if (/HTTP 404|Could not resolve to a/.test(stderr)) return "no such pull request, or gh's account may not see it.";
-    return clip(stderr.trim().split("\n")[0]!, 200) || `gh failed with status ${status}.`;
+    // Advice on gh's own flags is of no use to the reader.
+    return clip(stderr.trim().split(/\n|; pass --/)[0]!, 200) || `gh failed with status ${status}.`;
   }
 
   private withoutGh(): string {

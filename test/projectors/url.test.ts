@@ -1,0 +1,129 @@
+import { gzipSync } from "node:zlib";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { url } from "../../projectors/url/index.ts";
+import { project, readCallsIn, refusalOf } from "../support/project.ts";
+import { localNetwork, redirect, reply, serve } from "../support/server.ts";
+
+beforeEach(() => void localNetwork());
+
+const typed = (body, type) => reply(body, { "content-type": type });
+
+/** A server, and a project that is allowed to read it. */
+async function site(routes, bounds = {}, plugins = []) {
+  const server = await serve(routes);
+  const place = project({}, { plugins: [url({ allow: [server.host], bounds }), ...plugins] });
+  return { ...server, place, read: (path, args) => place.read(server.origin + path, args) };
+}
+
+describe("text", () => {
+  test("is numbered, read-only and untagged; raw gives the body alone", async () => {
+    const { origin, read } = await site({ "/a.txt": reply("one\ntwo\n") });
+    expect(await read("/a.txt")).toBe(`[${origin}/a.txt: text, read-only]\n1:one\n2:two`);
+    expect(await read("/a.txt", { selector: "raw" })).toBe("one\ntwo\n");
+  });
+
+  test("takes lines, and ignores an anchor", async () => {
+    const { read } = await site({ "/a": reply("one\ntwo\nthree\n") });
+    for (const [path, args] of [["/a:2-2"], ["/a#2-2"], ["/a#usage", { ranges: "2" }]])
+      expect(await read(path, args)).toMatch(/\]\n2:two\n\[/);
+  });
+
+  test("that is cut goes on with the call given", async () => {
+    const { read, place } = await site({ "/a?v=1": reply("line\n".repeat(2_001)) });
+    expect(await place.read(readCallsIn(await read("/a?v=1"))[0])).toMatch(/\]\n2001:line$/);
+  });
+
+  test.each([
+    ["text/plain; charset=ISO-8859-1", Buffer.from("niño", "latin1"), "niño"],
+    ['text/csv;Charset="Shift_JIS"', Buffer.from("93fa967b", "hex"), "日本"],
+    ["text/plain; charset=utf-16le", Buffer.from("niño", "utf16le"), "niño"],
+    ["application/json", Buffer.from("niño"), "niño"],
+  ])("is decoded as %s declares", async (type, body, text) => {
+    const { read } = await site({ "/": typed(body, type) });
+    expect(await read("/")).toContain(`read-only]\n1:${text}`);
+  });
+
+  test("that is empty, binary or undecodable says so", async () => {
+    const { read } = await site({
+      "/empty": reply("", {}, 204),
+      "/binary": reply(Buffer.alloc(100)),
+      "/latin": reply(Buffer.from("niño", "latin1")),
+    });
+    expect(await read("/empty")).toContain("[empty]");
+    expect(await read("/binary")).toContain("binary data, 100 bytes");
+    expect(await read("/latin")).toContain("not valid UTF-8");
+  });
+});
+
+test("a projector gets the body's name, type, final URL and part", async () => {
+  const facts = {
+    name: "facts",
+    api: 1,
+    summary: "facts",
+    match: { extensions: [".facts"] },
+    parts: { pattern: /^p=\d$/, forms: "p=N" },
+    bounds: { inputBytes: 100, outputBytes: 1_000, timeoutMs: 30_000 },
+    project: ({ name, mediaType, url, part }) => ({ text: [name, mediaType, url, part].join("|") }),
+  };
+  const routes = { "/my%20own.facts": redirect("/blob/81f3"), "/blob/81f3": typed("x", "a/b") };
+  const { origin, read } = await site(routes, {}, [facts]);
+  expect(await read("/my own.facts#p=2")).toContain(`\nmy own.facts|a/b|${origin}/blob/81f3|p=2`);
+});
+
+describe("a refusal", () => {
+  test("shows a config line that works, and keeps the user's options", async () => {
+    const { origin, host, requests } = await serve({ "/": reply("hello") });
+    const readWith = (plugin) => project({}, { plugins: [plugin] }).read(origin);
+    const refusal = await refusalOf(readWith(url({ allow: ["wiki"], bounds: { redirects: 1 } })));
+    const line = `url({ allow: ["wiki", "${host}"], bounds: { redirects: 1 } })`;
+    expect(refusal).toBe(
+      `${origin}: url: 127.0.0.1 is a loopback address. The user can opt in with plugins: [${line}] in .pi/plugins.config.ts.`,
+    );
+    expect(requests).toEqual([]);
+    expect(await readWith(new Function("url", `return ${line}`)(url))).toContain("1:hello");
+  });
+
+  test("gives an HTTP status in a few words, never the error page", async () => {
+    const { origin, read } = await site({
+      "/private": redirect("/login?next=private"),
+      "/login?next=private": reply("Sign in", {}, 401),
+      "/odd": reply("", {}, 599),
+      "/nowhere": reply("", {}, 302),
+    });
+    expect(await refusalOf(read("/gone"))).toBe(`${origin}/gone: url: HTTP 404 Not Found.`);
+    expect(await refusalOf(read("/private"))).toContain(`401 Unauthorized at ${origin}/login. read sends no cookies`);
+    expect(await refusalOf(read("/odd"))).toMatch(/HTTP 599\.$/);
+    expect(await refusalOf(read("/nowhere"))).toMatch(/HTTP 302 Found\.$/);
+  });
+
+  test("names a URL that cannot be parsed", async () => {
+    expect(await refusalOf(project().read("https://two words/"))).toContain("not a valid URL");
+  });
+
+  test("stops a bomb at 32 MiB", async () => {
+    const bomb = Buffer.concat(Array(2_000).fill(gzipSync(Buffer.alloc(1 << 20))));
+    const { read } = await site({ "/": reply(bomb, { "content-encoding": "gzip" }) });
+    expect(await refusalOf(read("/"))).toContain("over the limit of 32 MiB (inputBytes)");
+  });
+});
+
+describe.each([
+  ["never answers", () => {}],
+  ["stalls in the body", (_request, response) => response.write("more to come")],
+])("a server that %s is hung up on", (_name, stall) => {
+  test("at the deadline", async () => {
+    const { read, sockets } = await site({ "/": stall }, { timeoutMs: 300 });
+    expect(await refusalOf(read("/"))).toContain("(timeoutMs)");
+    await vi.waitFor(() => expect(sockets.size).toBe(0), 20_000);
+  });
+
+  test("on abort", async () => {
+    const { origin, place, requests, sockets } = await site({ "/": stall });
+    const stop = new AbortController();
+    const refusal = refusalOf(place.engine.read({ path: origin }, stop.signal));
+    await vi.waitFor(() => expect(requests).toHaveLength(1), 20_000);
+    stop.abort();
+    expect(await refusal).toBe("Operation aborted");
+    await vi.waitFor(() => expect(sockets.size).toBe(0), 20_000);
+  });
+});
