@@ -38,7 +38,7 @@ export function archive(options: ArchiveOptions = {}): Projector<ArchiveBounds> 
       expandedBytes: 1 << 30,
       members: 500_000,
       plainListing: 500,
-      folders: 30,
+      folders: 20,
     },
     checks: {
       noTraversal: ({ part = "" }) =>

@@ -47,10 +47,13 @@ function total(entries: Entries): string {
 
 function rowOf(member: Member): string {
   const { name, size, link, problem } = member;
-  const facts = [size === undefined || link || isFolder(member) ? undefined : formatBytes(size), problem].filter(
-    Boolean,
-  );
-  return `${spell(name)}${link ? ` -> ${spell(link.target)}` : ""}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`;
+  const label = link && !link.hard ? `${spell(name)} -> ${spell(link.target)}` : spell(name);
+  const facts = [
+    link?.hard && `same as ${spell(link.target)}`,
+    size !== undefined && !link && !isFolder(member) && formatBytes(size),
+    problem,
+  ].filter(Boolean);
+  return facts.length > 0 ? `${label} (${facts.join(", ")})` : label;
 }
 
 /** The largest folders where the paths first part, so that a reader can pick one instead of paging. */

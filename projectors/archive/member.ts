@@ -19,7 +19,7 @@ export interface Member {
   readonly link?: { readonly target: string; readonly hard?: boolean };
   /** Why it cannot be read, in words that follow "it is". */
   readonly problem?: string;
-  bytes(): Uint8Array | Chunks;
+  bytes(): Chunks;
 }
 
 export interface Archive {
@@ -32,6 +32,8 @@ export const isFolder = (member: Member): boolean => member.name.endsWith("/");
 
 /** What all spellings of a path share: `./a//b/` and `a\b` give `a/b`, and macOS's split accents are joined. */
 export function keyOf(path: string): string {
+  // Nearly every path is its own key.
+  if (!/[^ -~]|\\|(^|\/)\.?(\/|$)/.test(path)) return path;
   const segments = path.normalize().split(/[/\\]/);
   return segments.filter((segment) => segment !== "" && segment !== ".").join("/");
 }
@@ -41,7 +43,7 @@ export function spell(name: string): string {
   const bare = name.replace(/^(\.\/)+/, "");
   // Core takes these for selectors of its own.
   const path = /^(raw|source|\d[\d ,+@-]*)$/.test(bare) ? `./${bare}` : bare;
-  return /[\p{Cc}\p{Zl}\p{Zp}]|^[\s"]|\s$/u.test(path) ? JSON.stringify(path) : path;
+  return /[\p{Cc}\p{Zl}\p{Zp}]|^[\s"]|\s$| -> /u.test(path) ? JSON.stringify(path) : path;
 }
 
 /** Decodes the names of one archive, and remembers whether any was not UTF-8. */

@@ -1,12 +1,13 @@
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import tarStream, { type Headers } from "tar-stream";
+import tarStream, { type Header as PublishedHeader } from "tar-stream";
 import { type Chunks, cutShort, damaged } from "./bytes.ts";
 import { type Archive, type ArchiveBounds, assertCount, assertSize, type Member, type Names } from "./member.ts";
 
 const BLOCK = 512;
 
 /** With the fields that the published types lack. */
-type Header = Headers & { size: number; byteOffset: number; pax: Record<string, string> | null };
+type Header = PublishedHeader & { byteOffset: number; pax: Record<string, string> | null };
 
 export interface Tar {
   readonly chunks: Chunks;
@@ -21,13 +22,13 @@ export async function openTar(tar: Tar, names: Names, bounds: ArchiveBounds): Pr
   const members: Member[] = [];
   let last: Header | undefined;
   // Latin-1 keeps the bytes of names as they are.
-  const parser = tarStream.extract({ filenameEncoding: "latin1", allowUnknownFormat: true });
+  const parser = tarStream.extract({ filenameEncoding: "latin1", allowUnknownFormat: true } as object);
   parser.on("entry", (headers, content, next) => {
     const header = headers as Header;
     const facts = describe(header, names);
-    const kept: Buffer[] | undefined = header.size <= bounds.outputBytes && tar.wanted(facts.name) ? [] : undefined;
+    const kept: unknown[] | undefined = header.size <= bounds.outputBytes && tar.wanted(facts.name) ? [] : undefined;
     const { byteOffset, size } = header;
-    members.push({ ...facts, bytes: () => (kept ? Buffer.concat(kept) : tar.range(byteOffset, byteOffset + size)) });
+    members.push({ ...facts, bytes: () => (kept ? Readable.from(kept) : tar.range(byteOffset, byteOffset + size)) });
     last = header;
     // A folder has no content to end, whatever size it declares. Any other entry hangs the parser unless drained.
     if (header.type === "directory") next();
@@ -35,9 +36,9 @@ export async function openTar(tar: Tar, names: Names, bounds: ArchiveBounds): Pr
   });
 
   const contentEnd = (): number => (last ? last.byteOffset + (last.type === "directory" ? 0 : last.size) : 0);
+  let size = 0;
+  let tail = Buffer.alloc(0);
   async function* checked(): Chunks {
-    let size = 0;
-    let tail: Uint8Array = new Uint8Array();
     for await (const chunk of tar.chunks) {
       size += chunk.length;
       assertSize(Math.max(size, contentEnd()), bounds);
@@ -45,10 +46,8 @@ export async function openTar(tar: Tar, names: Names, bounds: ArchiveBounds): Pr
       tail = Buffer.concat([tail, chunk.subarray(-BLOCK)]).subarray(-BLOCK);
       yield chunk;
     }
-    ending = { size, blank: tail.every((byte) => byte === 0) };
   }
 
-  let ending = { size: 0, blank: false };
   await pipeline(checked, parser).catch((error: Error) => {
     if (error.message === "Unexpected end of data") throw cutShort("tar");
     if (!/^(Invalid (tar )?header|Header exceeds)/.test(error.message)) throw error;
@@ -58,7 +57,7 @@ export async function openTar(tar: Tar, names: Names, bounds: ArchiveBounds): Pr
   });
   assertCount(members.length, bounds);
   // The parser takes a cut between two members for the end, which is really marked by a blank block.
-  if (!ending.blank || ending.size < contentEnd() + BLOCK) throw cutShort("tar");
+  if (tail.some((byte) => byte !== 0) || size < contentEnd() + BLOCK) throw cutShort("tar");
   return { kind: "tar", members };
 }
 

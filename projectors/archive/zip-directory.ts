@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import unzipper from "unzipper";
 import { bytesAt, damaged, type Span } from "./bytes.ts";
-import { type ArchiveBounds, assertCount } from "./member.ts";
+import { type ArchiveBounds, assertCount, type Names } from "./member.ts";
 
 const END = "PK\x05\x06";
 const END_BYTES = 22;
@@ -12,18 +12,19 @@ const RECORD = 0x02014b50;
 const RECORD_BYTES = 46;
 const UNICODE_PATH_FIELD = 0x7075;
 /** unzipper holds 2 KB for each record that it parses, so it gets only so many at a time. */
-const BATCH = 500;
+const BATCH = 200;
 
 export interface Directory {
-  readonly records: readonly Buffer[];
+  readonly records: Buffer;
   /** The length of a launcher, such as a shell script, that the offsets in the records do not count. */
   readonly prefix: number;
   readonly comment: Buffer;
 }
 
 export interface Entry {
-  readonly rawName: Buffer;
-  readonly unicodeName?: Buffer;
+  readonly name: string;
+  /** One character a byte. */
+  readonly rawName: string;
   readonly size: number;
   readonly packedSize: number;
   readonly offset: number;
@@ -34,7 +35,7 @@ export interface Entry {
 }
 
 /** unzipper's own search fails on a long comment or a launcher, and trusts a count that some writers let overflow. */
-export async function findDirectory(zip: Span, bounds: ArchiveBounds): Promise<Directory | undefined> {
+export async function findDirectory(zip: Span): Promise<Directory | undefined> {
   const tailStart = Math.max(0, zip.size - END64_BYTES - END_BYTES - MAX_COMMENT_BYTES);
   const tail = await bytesAt(zip, tailStart, zip.size - tailStart);
   const at = findEnd(tail);
@@ -48,7 +49,7 @@ export async function findDirectory(zip: Span, bounds: ArchiveBounds): Promise<D
   const start = tailStart + (zip64 ? at64 : at) - size;
   if (start < offset) throw damaged("zip", "bytes are missing before its directory");
   return {
-    records: splitRecords(await bytesAt(zip, start, size), bounds),
+    records: await bytesAt(zip, start, size),
     prefix: start - offset,
     comment: tail.subarray(at + END_BYTES, at + END_BYTES + tail.readUInt16LE(at + 20)),
   };
@@ -63,34 +64,35 @@ function findEnd(tail: Buffer): number | undefined {
   return undefined;
 }
 
-function splitRecords(directory: Buffer, bounds: ArchiveBounds): Buffer[] {
-  const records: Buffer[] = [];
-  for (let at = 0; at < directory.length; ) {
-    const field = (offset: number): number => directory.readUInt16LE(at + offset);
-    const isRecord = at + RECORD_BYTES <= directory.length && directory.readUInt32LE(at) === RECORD;
-    const end = isRecord ? at + RECORD_BYTES + field(28) + field(30) + field(32) : Infinity;
-    if (end > directory.length) throw damaged("zip", "its directory does not parse");
-    assertCount(records.push(directory.subarray(at, end)), bounds);
-    at = end;
+/** Where each record starts, and where the last one ends. */
+function edgesOf(records: Buffer, bounds: ArchiveBounds): number[] {
+  const edges = [0];
+  for (let at = 0; at < records.length; edges.push(at)) {
+    if (at + RECORD_BYTES > records.length || records.readUInt32LE(at) !== RECORD) break;
+    assertCount(edges.length, bounds);
+    at += RECORD_BYTES + records.readUInt16LE(at + 28) + records.readUInt16LE(at + 30) + records.readUInt16LE(at + 32);
   }
-  return records;
+  if (edges.at(-1) !== records.length) throw damaged("zip", "its directory does not parse");
+  return edges;
 }
 
-export async function parseRecords(records: readonly Buffer[]): Promise<Entry[]> {
+export async function parseRecords(records: Buffer, names: Names, bounds: ArchiveBounds): Promise<Entry[]> {
+  const edges = edgesOf(records, bounds);
   const entries: Entry[] = [];
-  for (let first = 0; first < records.length; first += BATCH) {
-    const batch = records.slice(first, first + BATCH);
+  for (let first = 0; first < edges.length - 1; first += BATCH) {
+    const count = Math.min(BATCH, edges.length - 1 - first);
     const end = Buffer.alloc(END_BYTES);
     end.write(END, "latin1");
-    end.writeUInt16LE(batch.length, 10);
-    const { files } = await openBuffer(Buffer.concat([...batch, end]), { tailSize: END_BYTES });
-    for (const [index, file] of files.entries()) {
+    end.writeUInt16LE(count, 10);
+    const batch = Buffer.concat([records.subarray(edges[first], edges[first + count]), end]);
+    for (const file of (await openBuffer(batch, { tailSize: END_BYTES })).files) {
       // An empty name comes as a string.
       const rawName = file.pathBuffer || Buffer.alloc(0);
-      const extraStart = RECORD_BYTES + file.fileNameLength;
+      const extraStart = edges[entries.length]! + RECORD_BYTES + file.fileNameLength;
+      const extra = records.subarray(extraStart, extraStart + file.extraFieldLength);
       entries.push({
-        rawName,
-        unicodeName: unicodeName(batch[index]!.subarray(extraStart, extraStart + file.extraFieldLength), rawName),
+        name: names.decode(unicodeName(extra, rawName) ?? rawName).replaceAll("\\", "/"),
+        rawName: rawName.toString("latin1"),
         size: file.uncompressedSize,
         packedSize: file.compressedSize,
         offset: file.offsetToLocalFileHeader,

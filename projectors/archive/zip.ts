@@ -14,16 +14,15 @@ const OTHER_METHODS: Record<number, string> = { 9: "Deflate64", 14: "LZMA", 98: 
 
 /** Undefined if the input is no zip at all. */
 export async function openZip(input: Input<ArchiveBounds>, names: Names): Promise<Archive | undefined> {
-  const directory = await findDirectory(input, input.bounds);
+  const directory = await findDirectory(input);
   // A cut zip can end in the directory of a zip stored inside it, which would seem to follow a launcher.
   if (startsWithHeader(Buffer.from(input.head)) && directory?.prefix !== 0) throw cutShort("zip");
   if (!directory) return undefined;
 
   const zip = slice(input, directory.prefix, input.size - directory.prefix);
   const members: Member[] = [];
-  for (const entry of await parseRecords(directory.records)) {
-    const name = names.decode(entry.unicodeName ?? entry.rawName).replaceAll("\\", "/");
-    const member = { name, size: entry.size, problem: problemOf(entry), bytes: () => unpack(zip, entry) };
+  for (const entry of await parseRecords(directory.records, names, input.bounds)) {
+    const member = { name: entry.name, size: entry.size, problem: problemOf(entry), bytes: () => unpack(zip, entry) };
     const isLink = entry.symlink && !member.problem && entry.size <= PATH_MAX;
     members.push(isLink ? await asLink(member, names) : member);
   }
@@ -38,7 +37,7 @@ function problemOf({ encrypted, method }: Entry): string | undefined {
 }
 
 /** A link's content is its target. */
-function asLink(member: Member & { bytes(): Chunks }, names: Names): Promise<Member> {
+function asLink(member: Member, names: Names): Promise<Member> {
   return collect(member.bytes()).then(
     (target) => ({ ...member, link: { target: names.decode(target) } }),
     () => ({ ...member, problem: "a damaged link" }),
@@ -50,8 +49,8 @@ async function* unpack(zip: Span, entry: Entry): Chunks {
   const header = await bytesAt(zip, entry.offset, HEADER_BYTES + entry.rawName.length);
   if (header.length < HEADER_BYTES || !startsWithHeader(header)) throw damaged("zip", "the member has no header");
   const nameEnd = HEADER_BYTES + header.readUInt16LE(26);
-  const slashed = (name: Buffer): string => name.toString("latin1").replaceAll("\\", "/");
-  if (nameEnd !== header.length || slashed(header.subarray(HEADER_BYTES)) !== slashed(entry.rawName)) {
+  const slashed = (name: string): string => name.replaceAll("\\", "/");
+  if (nameEnd !== header.length || slashed(header.toString("latin1", HEADER_BYTES)) !== slashed(entry.rawName)) {
     throw new Error("the member is refused: it is an alias for data stored under another name.");
   }
 
