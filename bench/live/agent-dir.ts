@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { messageOf } from "../../core/text/words.ts";
 import { userPath } from "./flags.ts";
 
 const CREDENTIALS = ["auth.json", "models.json", "models-store.json"];
@@ -36,7 +37,11 @@ export function furnish(agentDir: string): void {
     writeFileSync(join(agentDir, name), content, { mode: 0o600, flag: "wx" });
   for (const name of CREDENTIALS) {
     const original = join(usersAgentDir(), name);
-    if (existsSync(original)) put(name, readFileSync(original));
+    try {
+      if (existsSync(original)) put(name, readFileSync(original));
+    } catch (error) {
+      throw new Error(`${original} could not be copied: ${messageOf(error)}`);
+    }
   }
   const carried = Object.fromEntries(Object.entries(usersSettings()).filter(([key]) => CARRIED.includes(key)));
   put("settings.json", JSON.stringify({ ...carried, cacheWarming: "off", betterReadEdit: { avoidModels: [] } }));
