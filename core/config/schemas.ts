@@ -52,8 +52,8 @@ const Parts = Type.Optional(
 );
 const Extension = Type.Refine(
   Type.String(),
-  (value) => value.startsWith(".") && value === value.toLowerCase(),
-  () => 'must be in lower case and start with a dot, as in ".pdf"',
+  (value) => value === value.toLowerCase(),
+  () => 'must be in lower case, as in ".pdf"',
 );
 
 /** For the function that makes a plugin of each kind: the bounds that core enforces on it, and its other fields. */

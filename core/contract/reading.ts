@@ -10,6 +10,8 @@ export interface ReadBounds {
   readonly timeoutMs: number;
   /** Resident memory of the isolated process. 1 GiB unless declared. */
   readonly memoryBytes?: number;
+  /** How many redirects `context.fetch` follows. 5 unless declared. */
+  readonly redirects?: number;
 }
 
 /** The selectors that a plugin understands. Core refuses any other, quoting `forms`. */
@@ -23,7 +25,7 @@ export interface Parts {
 
 /** Any one of these selects a projector. */
 export interface Match {
-  /** Lower case, with the dot. */
+  /** Ends of names, in lower case: ".pdf". */
   readonly extensions?: readonly string[];
   readonly mediaTypes?: readonly string[];
   /** Leading bytes, one a character. If declared, a text file that lacks them is not matched by its name or type. */
@@ -113,7 +115,7 @@ export interface Context {
     args: readonly string[],
     env?: Readonly<Record<string, string | undefined>>,
   ): Promise<ProgramResult>;
-  /** GETs a URL under the address policy. */
+  /** GETs a URL under the address policy. An error that other `needs.network` settings could mend has them as `optIn`. */
   fetch(url: string): Promise<Response>;
 }
 
