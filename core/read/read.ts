@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { configuredEncoding, describeBinary, loadIconv } from "../encoding.ts";
+import { lazy } from "../lazy.ts";
 import { causeOf, resolvePath } from "../paths.ts";
 import type { Registry } from "../registry.ts";
 import { mergeRanges, type Range } from "../text/ranges.ts";
@@ -20,6 +21,9 @@ export interface ReadCall<Image> {
 }
 
 const TEXT_PARTS = { pattern: /^(raw|source)$/, forms: "raw, source" };
+const RAW_PART = { pattern: /^raw$/, forms: "raw" };
+
+const loadLabels = lazy(() => import("@exodus/bytes/encoding-lite.js"));
 
 /** The read pipeline: open the address, let projectors unwrap it until one gives text or none applies, show a page. */
 export async function read<Image = never>(
@@ -64,7 +68,9 @@ export async function read<Image = never>(
 
 async function project(source: Source, job: Job, registry: Registry): Promise<Answer | undefined> {
   const projectable = source.handle !== undefined || source.kind === "folder";
-  return projectable && !job.accepts(TEXT_PARTS) ? registry.project(source, job) : undefined;
+  // Binary data has no text, so there "source" may well be a table or a member.
+  const wantsText = job.accepts(source.kind === "binary" ? RAW_PART : TEXT_PARTS);
+  return projectable && !wantsText ? registry.project(source, job) : undefined;
 }
 
 /** The lines that a projector picked. A line selection narrows them, in the file's own numbers. */
@@ -109,6 +115,8 @@ async function showUnprojected<Image>(
 }
 
 async function charsetOf(mediaType: string | undefined): Promise<string | undefined> {
-  const charset = mediaType?.match(/;\s*charset="?([\w.:-]+)/i)?.[1];
+  const label = mediaType?.match(/;\s*charset="?([\w.:-]+)/i)?.[1];
+  // On the web, Latin-1 and ASCII are names for windows-1252.
+  const charset = label && (await loadLabels()).normalizeEncoding(label);
   return charset && (await loadIconv()).encodingExists(charset) ? charset : undefined;
 }
