@@ -38,11 +38,12 @@ function areColumns(first: readonly Span[], second: readonly Span[]): boolean {
   return !pairsUp || (isFilled(one) && isFilled(other));
 }
 
-/** Allows for a few strays, such as a page number or a line that runs over. */
+/** Allows for a few strays, such as a page number, numbers in a margin, or a line that runs over. */
 function liesLeftOf(one: readonly Span[], other: readonly Span[]): boolean {
-  const rights = one.map((span) => span.right);
   const lefts = other.map((span) => span.left);
-  return quantile(rights, 0.9) <= quantile(lefts, 0.1);
+  const gutter = quantile(lefts, 0.1);
+  const inkOf = (spans: readonly Span[]): number => spans.reduce((sum, span) => sum + span.right - span.left, 0);
+  return inkOf(one.filter((span) => span.right > gutter)) < 0.1 * inkOf(one);
 }
 
 function widthOf({ cells }: Row): number {

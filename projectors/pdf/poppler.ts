@@ -7,7 +7,11 @@ import { tidy } from "./tidy.ts";
 /** The `pdftotext` engine, with poppler's own layout. */
 export function projectWithPoppler(input: Input<PdfBounds>, context: Context): Promise<TextProjection> {
   async function run(program: string, ...args: string[]): Promise<string> {
-    const { status, stdout, stderr } = await context.run(program, ["-enc", "UTF-8", ...args]);
+    const { status, stdout, stderr } = await context.run(program, ["-enc", "UTF-8", ...args]).catch((error) => {
+      throw /not installed/.test(error.message)
+        ? new Error(`${error.message} The pdftotext engine needs poppler.`)
+        : error;
+    });
     if (stderr.includes("Incorrect password")) throw new Locked();
     if (status !== 0) throw new Damaged(stderr.trim().split("\n").at(-1) || `${program} failed`);
     // It would go on without the text in those fonts, and exit with 0.

@@ -80,6 +80,8 @@ function cellOf(spans: readonly Span[]): Cell {
 function joint(before: Span, span: Span): string {
   const gap = Math.max(span.left - before.right, before.left - span.right);
   if (gap > WORD_GAP * Math.max(before.size, span.size)) return " ";
+  // Run together, the digits of a fraction would read as one number.
+  if (gap < 0 && Math.abs(before.y - span.y) > 0.7 * span.size) return " ";
   // Unmarked, ten cubed would read as 103.
   return span.size < 0.9 * before.size && before.y - span.y > 0.25 * before.size ? "^" : "";
 }

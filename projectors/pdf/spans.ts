@@ -12,8 +12,7 @@ export interface Span {
 }
 
 /** The page's text in drawing order, one list for each direction that it runs in, each turned upright. */
-export async function spansOf(page: PDFPageProxy): Promise<Span[][]> {
-  const { items, styles } = await page.getTextContent();
+export function spansOf({ items, styles }: Awaited<ReturnType<PDFPageProxy["getTextContent"]>>): Span[][] {
   const directions = new Map<number, Span[]>();
   const add = (degrees: number, span: Span): void =>
     void (directions.get(degrees)?.push(span) ?? directions.set(degrees, [span]));

@@ -3,7 +3,7 @@ export function tidy(page: string): string {
   return (
     page
       .split(/\r?\n/)
-      .map((line) => line.replace(/\.(?: {0,2}\.){7,}/g, "…").trimEnd())
+      .map((line) => line.replace(/\.(?: {1,2}\.){3,}|\.{8,}/g, "…").trimEnd())
       .join("\n")
       // A glyph that its font maps to no character comes out as a control code.
       .replace(/[^\P{Cc}\t\n]/gu, "\uFFFD")

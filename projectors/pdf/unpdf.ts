@@ -1,6 +1,7 @@
 import { extractOutline, getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
 import type { Input, TextProjection } from "../../core/api.ts";
+import { commentsOf, fieldsOf } from "./annotations.ts";
 import { Damaged, Locked, mindingTheEnd } from "./faults.ts";
 import type { PdfBounds } from "./index.ts";
 import { layOut } from "./layout.ts";
@@ -30,7 +31,9 @@ function explain(error: Error): never {
 
 async function textOf(document: PDFDocumentProxy, number: number): Promise<string> {
   const page = await document.getPage(number);
-  return tidy((await spansOf(page)).map(layOut).join("\n\n"));
+  const [content, annotations] = await Promise.all([page.getTextContent(), page.getAnnotations()]);
+  const spans = spansOf({ ...content, items: [...content.items, ...fieldsOf(annotations)] });
+  return tidy([...spans.map(layOut), commentsOf(annotations).join("\n")].join("\n\n"));
 }
 
 async function showOutline(document: PDFDocumentProxy): Promise<TextProjection> {

@@ -22,7 +22,7 @@ const SCHEMA_TABLES = ["sqlite_schema", "sqlite_master"].map((name) => ({ type: 
 
 /** A table's name as a selector: in SQL's quotes if core or `parseSelector` could take it for something else. */
 export function spell(name: string): string {
-  return /^(raw|source|[\d\s,@+-]*)$|[:?\n]|^["\s]|\s$/.test(name) ? quote(name) : name;
+  return /^(raw|[\d\s,@+-]*)$|[:?\n]|^["\s]|\s$/.test(name) ? quote(name) : name;
 }
 
 export function parseSelector(part: string, schema: readonly Entry[]): Selector {

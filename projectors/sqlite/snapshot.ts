@@ -14,7 +14,7 @@ const PASSING = [CODES.readOnly, CODES.cannotOpen, CODES.protocol];
 const RETRY_MS = 10;
 
 class Changed extends Error {
-  override message = "it kept changing while it was read. Read it again.";
+  override message = "it changed while it was read. Read it again.";
 }
 
 export function isWalMode({ head }: Input): boolean {
@@ -64,7 +64,7 @@ async function copyWithLog(input: Input<SqliteBounds>, path: string, logBytes: n
     );
   }
   // Core's copy stops at the size that the file had when the read began.
-  if (statSync(path).size !== input.size) throw new Error("it changed while it was read. Read it again.");
+  if (statSync(path).size !== input.size) throw new Changed();
   const copy = await input.file();
   await copyFile(`${path}-wal`, `${copy}-wal`);
   return copy;
