@@ -28,7 +28,7 @@ export function html(options?: HtmlOptions): Projector<HtmlBounds> {
       timeoutMs: 30_000,
       memoryBytes: 1 << 30,
       depth: 256,
-      mainContentElements: 15_000,
+      mainContentElements: 8_000,
       mainContentDepth: 64,
     },
     options,

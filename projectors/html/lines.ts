@@ -8,7 +8,8 @@ export class Lines {
   private margin = "";
   /** Stands in for the margin on the first line of a list item. */
   private opening: string | undefined;
-  private blankDue = false;
+  /** The blank line that is due, which inside a quote still has its margin. */
+  private blank: string | undefined;
 
   add(text: string): void {
     this.line += text;
@@ -23,7 +24,8 @@ export class Lines {
   /** Within a list, paragraphs only end their line: blank lines there cost more than they tell. */
   endParagraph(): void {
     this.endLine();
-    if (!this.margin.endsWith("  ") && this.opening === undefined) this.blankDue = this.done.length > 0;
+    if (this.margin.endsWith("  ") || this.opening !== undefined || this.done.length === 0) return;
+    if (this.blank === undefined || this.margin.length < this.blank.length) this.blank = this.margin.trimEnd();
   }
 
   addVerbatim(text: string): void {
@@ -49,9 +51,9 @@ export class Lines {
   }
 
   private push(line: string): void {
-    if (this.blankDue) this.done.push(this.opening === undefined ? this.margin.trimEnd() : "");
+    if (this.blank !== undefined) this.done.push(this.blank);
     this.done.push(line ? (this.opening ?? this.margin) + line : this.margin.trimEnd());
-    this.blankDue = false;
+    this.blank = undefined;
     this.opening = undefined;
   }
 }

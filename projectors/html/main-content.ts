@@ -1,7 +1,7 @@
 import defuddle from "defuddle";
 import { parseHTML } from "linkedom/worker";
 import { serialize } from "parse5";
-import { attribute, type Element, type Node, parseTree, type Tree, textOf } from "./tree.ts";
+import { attribute, charactersIn, type Element, type Node, parseTree, type Tree } from "./tree.ts";
 
 // The package's types describe an ES module, but what it exports is the class itself.
 const Defuddle = defuddle as unknown as typeof defuddle.default;
@@ -23,6 +23,9 @@ const OPTIONS = {
   standardize: false,
 };
 
+/** Wrappers that Defuddle would drop with the headline, byline, question or footnote in them. */
+const MISTAKEN = ":is(main, article, section) header, :is(h2, h3, h4, dt) button, aside[class*=footnote]";
+
 /** A piece of a page, with its characters of prose and of navigation. */
 interface Weighed {
   readonly root: Node;
@@ -35,7 +38,10 @@ export function mainContent(page: Tree, url: string | undefined, maxDepth: numbe
   // linkedom does not supply a missing body as parse5 does, and Defuddle finds nothing without one.
   const html = serialize(page.document);
   const extract = (removeExactSelectors: boolean): Weighed => {
-    const { content } = new Defuddle(parseHTML(html).document, { ...OPTIONS, removeExactSelectors, url }).parse();
+    const { document } = parseHTML(html);
+    for (const wrapper of document.querySelectorAll(MISTAKEN)) wrapper.replaceWith(...wrapper.childNodes);
+    const options = { ...OPTIONS, removeExactSelectors, url: url ?? "about:blank" };
+    const { content } = new Defuddle(document, options).parse();
     return weigh(parseTree(content, maxDepth).document);
   };
 
@@ -43,7 +49,7 @@ export function mainContent(page: Tree, url: string | undefined, maxDepth: numbe
     const whole = weigh(page.document);
     let best = extract(true);
     if (whole.prose - best.prose >= NOTABLE_LOSS) {
-      // Manuals keep notes and footnotes in what other pages use for clutter: asides and sidebars.
+      // Manuals keep notes in what other pages use for clutter: asides and sidebars.
       const uncut = extract(false);
       if (uncut.prose - best.prose >= Math.max(NOTABLE_LOSS, uncut.clutter - best.clutter)) best = uncut;
     }
@@ -54,9 +60,8 @@ export function mainContent(page: Tree, url: string | undefined, maxDepth: numbe
 }
 
 function weigh(root: Node): Weighed {
-  const characters = (text: string): number => text.replace(/\s+/g, "").length;
-  const prose = characters(textOf(root, isNavigation));
-  return { root, prose, clutter: characters(textOf(root)) - prose };
+  const prose = charactersIn(root, isNavigation);
+  return { root, prose, clutter: charactersIn(root) - prose };
 }
 
 function isNavigation(element: Element): boolean {

@@ -16,6 +16,7 @@ const MARKS = new Map(Object.entries({ b: "**", strong: "**", del: "~~", s: "~~"
  */
 export function toMarkdown(root: Node, place: Place): string {
   const linked = new Set<string>();
+  const marking = new Set<string>();
   let lines = new Lines();
 
   function write(node: Node): void {
@@ -90,14 +91,16 @@ export function toMarkdown(root: Node, place: Place): string {
     }
   }
 
-  /** Marks text, keeping the spaces at its edges outside the marks. A tag left open around whole blocks marks nothing. */
+  /** Marks text, with the spaces at its edges outside. A tag that repeats, or is open around blocks, marks nothing. */
   function wrap(element: Element, mark: (text: string) => string): void {
-    const isHeading = /^h\d$/.test(element.tagName);
-    if (find(element, isHeading ? /^(pre|table)$/ : BLOCK)) {
+    const name = element.tagName;
+    if (marking.has(name) || find(element, /^h\d$/.test(name) ? /^(pre|table)$/ : BLOCK)) {
       writeChildren(element);
       return;
     }
+    marking.add(name);
     const [typed, text] = [textOf(element), oneLine(element, " ")];
+    marking.delete(name);
     const space = (edge = ""): string => (/\s/.test(edge) ? " " : "");
     lines.add(space(typed[0]) + (text && mark(text)) + space(typed.at(-1)));
   }

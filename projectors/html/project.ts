@@ -2,7 +2,7 @@ import { clip, count, type Input, type Projection, type TextProjection } from ".
 import { decodePage } from "./decode.ts";
 import type { HtmlBounds } from "./index.ts";
 import { toMarkdown } from "./markdown.ts";
-import { attribute, find, type Node, parseTree, textOf } from "./tree.ts";
+import { attribute, charactersIn, find, type Node, parseTree, textOf } from "./tree.ts";
 
 /** Runs in the isolated process, as some markup keeps a parser busy for minutes. */
 export default async function project(input: Input<HtmlBounds>): Promise<Projection> {
@@ -23,8 +23,8 @@ export default async function project(input: Input<HtmlBounds>): Promise<Project
     const main = (await import("./main-content.ts")).mainContent(page, url, bounds.depth);
     const text = main && render(main);
     if (text && Buffer.byteLength(text) <= bounds.outputBytes) {
-      const lost = wordsIn(page.document) - wordsIn(main);
-      const omissions = lost > 0 ? [{ what: `${count(lost, "word")} beside the main content`, part: "full" }] : [];
+      const lost = charactersIn(page.document) - charactersIn(main);
+      const omissions = lost > 0 ? [{ what: `${count(lost, "character")} beside the main content`, part: "full" }] : [];
       return { kind: kind("html as Markdown"), text, omissions };
     }
   }
@@ -38,10 +38,6 @@ export default async function project(input: Input<HtmlBounds>): Promise<Project
 function isBinary(html: string): boolean {
   const start = html.slice(0, 8192);
   return start.includes("\0") && start.replace(/[^\0\uFFFD]/g, "").length * 10 > start.length;
-}
-
-function wordsIn(root: Node): number {
-  return textOf(root).match(/[\p{L}\p{N}]+/gu)?.length ?? 0;
 }
 
 /** Puts the title first, unless the text already opens with it. */

@@ -63,3 +63,8 @@ export function textOf(node: Node, skip?: (element: Element) => boolean): string
   for (const child of childrenOf(node)) text += textOf(child, skip);
   return text;
 }
+
+/** The length of the text, not counting white space. */
+export function charactersIn(node: Node, skip?: (element: Element) => boolean): number {
+  return textOf(node, skip).replace(/\s+/g, "").length;
+}

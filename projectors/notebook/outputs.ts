@@ -58,8 +58,8 @@ function describeError({ ename, evalue, traceback }: Fields): string {
 function chooseForms(forms: Fields): Pick<Output, "text" | "rich"> {
   const types = Object.keys(forms).filter((type) => type.includes("/") && type !== "text/plain" && forms[type]);
   const plain = textOf(forms["text/plain"]);
-  let mediaType = types.find((type) => /^image\/(?!svg)/.test(type)) ?? types.find((type) => BINARY.test(type));
-  mediaType ??= types.find((type) => type.startsWith("image/"));
+  const images = types.filter((type) => type.startsWith("image/"));
+  let mediaType = images.find((type) => BINARY.test(type)) ?? images[0];
   const standsIn = PLACEHOLDER.test(plain.trim());
   if (!mediaType && standsIn) {
     const readable = READABLE.find((type) => types.includes(type));
