@@ -2,9 +2,33 @@ import { defineConfig } from "./core/api.ts";
 import { line } from "./editors/line/index.ts";
 import { tagged } from "./editors/tagged/index.ts";
 import { target } from "./editors/target/index.ts";
+import { archive } from "./projectors/archive/index.ts";
+import { outline, syntax } from "./projectors/code/index.ts";
+import { directory } from "./projectors/directory/index.ts";
+import { githubPr } from "./projectors/github-pr/index.ts";
+import { html } from "./projectors/html/index.ts";
+import { notebook } from "./projectors/notebook/index.ts";
+import { pdf } from "./projectors/pdf/index.ts";
+import { sqlite } from "./projectors/sqlite/index.ts";
+import { url } from "./projectors/url/index.ts";
 
-export { line, tagged, target };
+export { archive, directory, githubPr, html, line, notebook, outline, pdf, sqlite, syntax, tagged, target, url };
 
 export default defineConfig({
-  plugins: [tagged(), line(), target()],
+  plugins: [
+    tagged(),
+    line(),
+    target(),
+    syntax(),
+    outline(),
+    directory(),
+    // Before `url`, which takes any address.
+    githubPr(),
+    url(),
+    html(),
+    pdf(),
+    notebook(),
+    archive(),
+    sqlite(),
+  ],
 });
