@@ -13,7 +13,7 @@ import { getByProxy, getDirectly } from "./request.ts";
 type Network = NonNullable<Needs["network"]>;
 
 export interface FetchRules extends Network {
-  readonly bounds: ReadBounds & { readonly redirects?: number };
+  readonly bounds: ReadBounds;
   /** Closes the connection, so it must fire even if the body is never read. */
   readonly signal: AbortSignal;
 }
@@ -41,7 +41,8 @@ export async function fetchUrl(address: string, rules: FetchRules): Promise<Resp
     const response = await get(url, from, rules);
     const { statusCode: status = 0, headers } = response;
     if (!REDIRECTS.includes(status) || !headers.location) {
-      return { url: url.href, status, mediaType: headers["content-type"], body: bodyOf(response, inputBytes) };
+      const body = bodyOf(response, inputBytes, rules.signal);
+      return { url: url.href, status, mediaType: headers["content-type"], body };
     }
     response.destroy();
     from = url;

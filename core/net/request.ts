@@ -10,7 +10,7 @@ import { proxyHeaders } from "./proxy.ts";
 const HEADERS = {
   "user-agent": "pi-splice",
   accept: "*/*",
-  // Not deflate, which servers frame in two ways, nor zstd, whose early end Node 22 misses.
+  // Not deflate, which servers frame in two ways, nor zstd, which is held whole to be decoded.
   "accept-encoding": "gzip, br",
 };
 

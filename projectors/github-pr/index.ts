@@ -33,7 +33,12 @@ export function githubPr(options: GithubPrOptions = {}): Opener<GithubPrBounds> 
     },
     needs: { programs: ["gh"] },
     options,
-    optionSchemas: { hosts: { type: "array", items: { type: "string", pattern: "^[A-Za-z0-9][A-Za-z0-9.-]*$" } } },
+    optionSchemas: {
+      hosts: {
+        type: "array",
+        items: { type: "string", description: "a host name", pattern: "^[A-Za-z0-9][A-Za-z0-9.-]*$" },
+      },
+    },
     open: async (address, context) => (await load()).open(address, context),
   };
 }

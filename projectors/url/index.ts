@@ -29,7 +29,11 @@ export function url(options: UrlOptions = {}): Opener<UrlBounds> {
     optionSchemas: {
       allow: {
         type: "array",
-        items: { type: "string", pattern: "^([^\\s/:@*?#\\[\\]]+|\\[[0-9a-fA-F:.]+\\])(:\\d{1,5})?$" },
+        items: {
+          type: "string",
+          description: "host or host:port",
+          pattern: "^([^\\s/:@*?#\\[\\]]+|\\[[0-9a-fA-F:.]+\\])(:\\d{1,5})?$",
+        },
       },
       proxy: { const: "env" },
     },

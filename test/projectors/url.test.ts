@@ -1,10 +1,14 @@
 import { gzipSync } from "node:zlib";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { pdfOf } from "../../bench/projections/pdf-writer.ts";
 import { url } from "../../projectors/url/index.ts";
+import { entriesOf, tarOf, zipOf } from "../support/archives.ts";
+import { notebookOf } from "../support/notebooks.ts";
+import { configOf, workplace } from "../support/pi.ts";
 import { project, readCallsIn, refusalOf } from "../support/project.ts";
-import { localNetwork, redirect, reply, serve } from "../support/server.ts";
+import { localNetwork, redirect, reply, serve, serveProxy } from "../support/server.ts";
 
-beforeEach(() => void localNetwork());
+beforeEach(() => localNetwork());
 
 const typed = (body, type) => reply(body, { "content-type": type });
 
@@ -37,6 +41,7 @@ describe("text", () => {
     ["text/plain; charset=ISO-8859-1", Buffer.from("niño", "latin1"), "niño"],
     ['text/csv;Charset="Shift_JIS"', Buffer.from("93fa967b", "hex"), "日本"],
     ["text/plain; charset=utf-16le", Buffer.from("niño", "utf16le"), "niño"],
+    ["text/plain; charset=latin1", Buffer.from([0x93, 0x80, 0x94]), "“€”"],
     ["application/json", Buffer.from("niño"), "niño"],
   ])("is decoded as %s declares", async (type, body, text) => {
     const { read } = await site({ "/": typed(body, type) });
@@ -68,6 +73,72 @@ test("a projector gets the body's name, type, final URL and part", async () => {
   const routes = { "/my%20own.facts": redirect("/blob/81f3"), "/blob/81f3": typed("x", "a/b") };
   const { origin, read } = await site(routes, {}, [facts]);
   expect(await read("/my own.facts#p=2")).toContain(`\nmy own.facts|a/b|${origin}/blob/81f3|p=2`);
+});
+
+describe("a page", () => {
+  test.each([
+    ["its header", "text/html; charset=ISO-8859-1", ""],
+    ["a meta tag", "text/html", '<meta charset="iso-8859-1">'],
+    ["its header, over a meta tag", "text/html; charset=ISO-8859-1", '<meta charset="utf-8">'],
+  ])("is Latin-1 by %s", async (_how, type, meta) => {
+    const { read } = await site({ "/": typed(Buffer.from(`${meta}<p>El niño</p>`, "latin1"), type) });
+    expect(await read("/#intro")).toMatch(/^El niño$/m);
+  });
+
+  test("has links from where the redirects ended, and is not fetched from further", async () => {
+    const page = '<p>See <a href="next">the next page</a>.</p><img src="logo.png">';
+    const { origin, read, requests } = await site({ "/": redirect("/v2/"), "/v2/": typed(page, "text/html") });
+    expect(await read("/")).toMatch(new RegExp(`\\[the next page\\]\\((${origin})?/v2/next\\)`));
+    expect(requests.map((request) => request.url)).toEqual(["/", "/v2/"]);
+    expect(await read("/", { selector: "raw" })).toBe(page);
+  });
+
+  test("is read as a page even under a PDF's name", async () => {
+    const { read } = await site({ "/a.pdf": typed("<p>Please sign in</p>", "text/html") });
+    expect(await read("/a.pdf")).toMatch(/^Please sign in$/m);
+  });
+});
+
+describe("nesting", () => {
+  const pdf = pdfOf(["First words", "Second words"]);
+
+  test("finds a PDF by its bytes, and a page by the fragment that browsers use", async () => {
+    const { read } = await site({ "/download?id=1": typed(pdf, "application/octet-stream") });
+    expect((await read("/download?id=1#page=2")).match(/\w+ words/g)).toEqual(["Second words"]);
+  });
+
+  test("reaches a page of a PDF in a zip", async () => {
+    const { read } = await site({ "/a.zip": reply(zipOf([{ name: "my docs/b.pdf", data: pdf }])) });
+    expect(await read("/a.zip")).toContain("my docs/b.pdf");
+    for (const [path, args] of [["/a.zip#my%20docs/b.pdf:page=2"], ["/a.zip#my docs/b.pdf", { selector: "page=2" }]])
+      expect((await read(path, args)).match(/\w+ words/g)).toEqual(["Second words"]);
+  });
+
+  test.each([{}, { "content-encoding": "gzip" }])(
+    "reaches the members of a tarball served with %j",
+    async (headers) => {
+      const files = { "a.ipynb": notebookOf(["print(1)"]), "log.txt": "line\n".repeat(2_001) };
+      const { read, place } = await site({ "/a.tar.gz": reply(gzipSync(tarOf(entriesOf(files))), headers) });
+      expect(await read("/a.tar.gz#a.ipynb")).toMatch(/^print\(1\)$/m);
+      expect(await place.read(readCallsIn(await read("/a.tar.gz#log.txt"))[0])).toMatch(/\]\n2001:line$/);
+      expect(await refusalOf(read("/a.tar.gz#gone.txt"))).toContain("no such member");
+    },
+  );
+});
+
+test("in real Pi, the line that a refusal shows opens the server, and no proxy is used unasked", async () => {
+  const server = await serve({ "/": reply(gzipSync("hello"), { "content-encoding": "gzip" }) });
+  const proxy = await serveProxy(server);
+  const place = workplace();
+  const env = { HTTP_PROXY: `http://${proxy.host}`, NODE_USE_ENV_PROXY: "1" };
+  const readInPi = async () => (await place.start({ env })).call("read", { path: server.origin });
+  const refusal = await readInPi();
+  expect(refusal.isError).toBe(true);
+
+  place.put(".pi/plugins.config.ts", configOf(`{ ${/plugins: \[.*\]/.exec(refusal.text)[0]} }`, "url"));
+  place.trust();
+  expect((await readInPi()).text).toContain("1:hello");
+  expect(proxy.requests).toEqual([]);
 });
 
 describe("a refusal", () => {

@@ -73,7 +73,6 @@ export function localNetwork(...names) {
     lookup.mockRestore();
     vi.unstubAllEnvs();
   });
-  return lookup;
 }
 
 /** A new self-signed certificate for `names`, such as `DNS:docs.test`. */

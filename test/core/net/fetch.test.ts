@@ -1,3 +1,4 @@
+import dns from "node:dns/promises";
 import { createServer } from "node:net";
 import { text } from "node:stream/consumers";
 import zlib from "node:zlib";
@@ -7,10 +8,7 @@ import { has } from "../../support/programs.ts";
 import { refusalOf } from "../../support/project.ts";
 import { certificate, listen, localNetwork, redirect, reply, serve, serveProxy } from "../../support/server.ts";
 
-let lookup;
-beforeEach(() => {
-  lookup = localNetwork("docs.test");
-});
+beforeEach(() => localNetwork("docs.test"));
 
 async function get(url, allow = [], { bounds, proxy } = {}) {
   const stop = new AbortController();
@@ -33,7 +31,7 @@ describe("DNS", () => {
   test("is asked once, and the connection goes to that answer", async () => {
     const server = await serve({ "/a?b=c": reply("hello") });
     expect(await get(`http://docs.test:${server.port}/a?b=c#d`, ["docs.test"])).toBe("hello");
-    expect(lookup).toHaveBeenCalledOnce();
+    expect(dns.lookup).toHaveBeenCalledOnce();
     expect(server.requests[0].headers.host).toBe(`docs.test:${server.port}`);
   });
 
@@ -101,6 +99,12 @@ describe.each([
     expect(await refusalOf(getFrom(reply("not compressed", headers)))).toBe(`the ${coding} body is damaged.`);
   });
 
+  test("that was cut before it was served is damaged, wherever the cut", async () => {
+    const packed = compress("some words, and some more words");
+    for (let length = 1; length < packed.length; length++)
+      expect(await refusalOf(getFrom(reply(packed.subarray(0, length), headers)))).toContain("is damaged");
+  });
+
   test("that breaks off is not taken for a whole one", async () => {
     const breakOff = (_request, response) =>
       response.writeHead(200, headers).write(compress("some words").subarray(0, -4), () => response.destroy());
@@ -118,6 +122,11 @@ describe("a body", () => {
     const short = (_request, response) =>
       response.writeHead(200, { "content-length": 100 }).write("half", () => response.destroy());
     expect(await refusalOf(getFrom(short))).toBe("the connection broke before the body ended.");
+  });
+
+  test("in several zstd frames is read to its end", async () => {
+    const frames = Buffer.concat(["one, ", "", "two"].map((part) => zlib.zstdCompressSync(part)));
+    expect(await getFrom(reply(frames, { "content-encoding": "zstd" }))).toBe("one, two");
   });
 
   test("is decompressed once at most, and an unknown coding is ignored", async () => {
