@@ -1,13 +1,13 @@
 import { createRequire } from "node:module";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 import type { Grammar } from "./languages.ts";
+import { preprocess } from "./preprocess.ts";
 
 export type Node = TreeSitter.Node;
-export type Tree = TreeSitter.Tree;
 
 export interface Parsed {
   readonly text: string;
-  readonly tree: Tree;
+  readonly tree: TreeSitter.Tree;
 }
 
 /** The parser copies all that it is handed, each time that it steps back, so it is handed little. */
@@ -19,18 +19,19 @@ const parsers = new Map<Grammar, TreeSitter.Parser>();
 
 /**
  * Blocks for as long as it takes, so it never runs on Pi's thread. What `similar` shares with the start and end of
- * `text` is not parsed again. The caller must delete the tree.
+ * `source` is not parsed again. The caller must delete the tree.
  */
-export async function parse(grammar: Grammar, text: string, similar?: Parsed): Promise<Tree> {
+export async function parse(grammar: Grammar, source: string, similar?: Parsed): Promise<Parsed> {
   if (!parsers.has(grammar)) {
     await Parser.init();
     const language = await Language.load(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`));
     parsers.set(grammar, new Parser().setLanguage(language));
   }
+  const text = preprocess(grammar, source);
   const reused = similar?.tree.copy();
   try {
     reused?.edit(editBetween(similar!.text, text));
-    return parsers.get(grammar)!.parse((index) => text.slice(index, index + CHUNK), reused)!;
+    return { text, tree: parsers.get(grammar)!.parse((index) => text.slice(index, index + CHUNK), reused)! };
   } finally {
     reused?.delete();
   }

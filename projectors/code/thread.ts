@@ -34,11 +34,7 @@ export function inThread<Name extends keyof Tasks>(
 
 async function exchange(task: object, signal: AbortSignal): Promise<{ value?: unknown; error?: string }> {
   clearTimeout(idle);
-  // What the library prints must not reach Pi's screen.
-  worker ??= new Worker(new URL("./worker.mjs", import.meta.url), { execArgv: [], stdout: true, stderr: true }).on(
-    "error",
-    stop,
-  );
+  worker ??= start();
   try {
     worker.ref();
     worker.postMessage(task);
@@ -52,10 +48,13 @@ async function exchange(task: object, signal: AbortSignal): Promise<{ value?: un
   }
 }
 
+function start(): Worker {
+  // What the library prints must not reach Pi's screen, and an error in a thread that is being ended concerns nobody.
+  const options = { execArgv: [], stdout: true, stderr: true };
+  return new Worker(new URL("./worker.mjs", import.meta.url), options).on("error", () => {});
+}
+
 function stop(): void {
-  void worker
-    ?.removeAllListeners("error")
-    .on("error", () => {})
-    .terminate();
+  void worker?.terminate();
   worker = undefined;
 }

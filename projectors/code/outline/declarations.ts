@@ -46,9 +46,9 @@ const WRAPPERS = ["export_statement", "ambient_declaration", "decorated_definiti
 const ABOUT_THE_FILE = /^(#!|\/[/*]!\s)/;
 
 /** In the order of the file, each after the one that holds it. */
-export async function declarationsOf(grammar: Grammar, text: string, maxDepth: number): Promise<Declaration[]> {
+export async function declarationsOf(grammar: Grammar, source: string, maxDepth: number): Promise<Declaration[]> {
   const rules = RULES[grammar];
-  const tree = await parse(grammar, text);
+  const { text, tree } = await parse(grammar, source);
   try {
     const declarations: Declaration[] = [];
     const scopes: Scope[] = [];

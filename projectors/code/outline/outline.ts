@@ -3,9 +3,10 @@ import type { OutlineBounds } from "../index.ts";
 import { languageOf } from "../languages.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import { sectionsOf } from "./markdown.ts";
-import { findSymbol } from "./symbols.ts";
+import { findSymbol, NAME_LENGTH } from "./symbols.ts";
 
-const LABEL_LENGTH = 100;
+/** To say that fewer rows were left out costs more than to show them. */
+const ROWS_PER_NOTICE = 5;
 /** Roughly where a model's tokenizer cuts code. */
 const TOKEN = /[A-Z]?[a-z]+|[A-Z]{1,4}|\d{1,3}|[^\w\s]+\n*|\n+| +(?=\d)/g;
 
@@ -28,14 +29,15 @@ export async function outline({ name, part, bounds }: Request, content: string):
   if (all.length === 0) return { kind, text: `No ${language === "markdown" ? "headings" : "declarations"} found.` };
   if (part === "outline=all") return { kind, text: all.map(rowOf).join("\n") };
 
-  const major = all.some(({ minor }) => !minor) ? all.filter(({ minor }) => !minor) : all;
+  const listed = all.filter(({ minor }) => !minor);
+  const major = listed.length > 0 && all.length - listed.length > ROWS_PER_NOTICE ? listed : all;
   const shown = lines.length > bounds.wholeLines ? longest(major, (tokensIn(text) * bounds.percent) / 100) : major;
   const omitted = { what: count(all.length - shown.length, "short declaration"), part: "outline=all" };
   return { kind, text: shown.map(rowOf).join("\n"), omissions: shown.length < all.length ? [omitted] : [] };
 }
 
 function rowOf({ path, label, first, last }: Declaration): string {
-  return `${" ".repeat(path.length - 1)}${first}${last > first ? `-${last}` : ""} ${clip(label, LABEL_LENGTH)}`;
+  return `${" ".repeat(path.length - 1)}${first}${last > first ? `-${last}` : ""} ${clip(label, NAME_LENGTH)}`;
 }
 
 /** As many as fit, in their order. None is longer than the one that holds it, so no row loses its parent. */

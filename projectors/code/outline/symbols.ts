@@ -1,6 +1,9 @@
 import { clip, type Range } from "../../../core/api.ts";
 import type { Declaration } from "./declarations.ts";
 
+/** Longer names are cut, in the outline and in selectors alike. */
+export const NAME_LENGTH = 200;
+
 interface Entry extends Declaration {
   /** The whole path in one spelling. Overloads, accessor pairs and a type's `impl` blocks share one. */
   readonly key: string;
@@ -11,9 +14,14 @@ function spelling(name: string): string {
   return name.replace(/(?:->|[.:#\\])+/g, ".").replace(/[`$]|^\./g, "");
 }
 
+/** A title can be a whole paragraph, which each declaration under it would repeat. */
+function shortened(name: string): string {
+  return clip(name, NAME_LENGTH);
+}
+
 /** The lines of the declarations that `name` stands for. Throws the selectors to try if there are none, or a choice. */
 export function findSymbol(declarations: readonly Declaration[], name: string, maxCandidates: number): Range[] {
-  const entries = declarations.map((entry) => ({ ...entry, key: spelling(entry.path.join(".")) }));
+  const entries = declarations.map((entry) => ({ ...entry, key: spelling(entry.path.map(shortened).join(".")) }));
   const matches = matching(entries, name.trim());
   const choices = distinct(matches);
   if (choices.length === 1) return matches.map(({ first, last }) => [first, last]);
@@ -59,6 +67,7 @@ function selectorFor({ path, key }: Entry, entries: readonly Entry[]): string {
     // Core would take a trailing `:30` for a line.
     const name = path
       .slice(from)
+      .map(shortened)
       .join(".")
       .replace(/:(?=\d)/g, ".");
     if (from === 0 || matching(entries, name).every((entry) => entry.key === key)) return name;

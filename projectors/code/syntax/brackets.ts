@@ -1,10 +1,12 @@
 // A parser notices a lost brace only at the end of the file. Counting finds it, even in text that the grammar
 // does not understand, and indentation tells which one it was.
+import type { Grammar } from "../languages.ts";
 import type { Node, Parsed } from "../parser.ts";
 import type { Fault, Span } from "./fault.ts";
 
 const PAIRS = ["{}", "()", "[]"];
 const TOKENS = ["{", "${", "#{", "}", "(", ")", "[", "]"];
+const ENDS = ["end", "fi", "done", "esac"];
 
 interface Bracket {
   readonly char: string;
@@ -13,9 +15,10 @@ interface Bracket {
 }
 
 /** The pairs whose count of opening less closing characters differs, strings and comments included. */
-export function upsetPairs(before: string, after: string): string[] {
+export function upsetPairs(grammar: Grammar, before: string, after: string): string[] {
   const surplus = (text: string, [open, close]: string): number => text.split(open!).length - text.split(close!).length;
-  return PAIRS.filter((pair) => surplus(before, pair) !== surplus(after, pair));
+  // A pattern of a shell's `case` ends in a lone parenthesis.
+  return (grammar === "bash" ? ["{}"] : PAIRS).filter((pair) => surplus(before, pair) !== surplus(after, pair));
 }
 
 /** The bracket that a change within `span` left without a partner. */
@@ -33,6 +36,22 @@ export function unmatchedBracket(before: Parsed, after: Parsed, pairs: string[],
   return undefined;
 }
 
+/** Moves a fault that lies past the change to the first `end`, `fi` or the like that is indented unlike its block. */
+export function misplacedEnd({ tree, text }: Parsed, fault: Fault, span: Span): Fault | undefined {
+  if (fault.line <= span.last + 1) return undefined;
+  const lines = text.split("\n");
+  for (const end of tree.rootNode.descendantsOfType(ENDS) as Node[]) {
+    const { row, column } = end.startPosition;
+    if (row + 1 < span.first || row >= fault.line) continue;
+    const opened = end.parent!.startPosition.row + 1;
+    if (end.parent!.isError || opened > span.last + 1) continue;
+    const overhang = column === lines[row]!.search(/\S/) ? column - lines[opened - 1]!.search(/\S/) : 0;
+    if (end.isMissing || overhang < 0) return { line: opened, what: `this block has no "${end.type}"` };
+    if (overhang > 0) return { line: row + 1, what: `extra "${end.type}"` };
+  }
+  return undefined;
+}
+
 function bracketsOf({ tree }: Parsed): Bracket[] {
   return (tree.rootNode.descendantsOfType(TOKENS) as Node[])
     .filter((node) => !node.isMissing)
@@ -45,6 +64,7 @@ function culprit(brackets: Bracket[], pair: string, unclosed: boolean, lines: st
   // A line that ends a list begun above, such as `    b) {`, counts as indented like that beginning.
   const levels = [...indents];
   const stacks = new Map(PAIRS.map((key) => [key, [] as number[]]));
+  let lastWritten: number | undefined;
   for (const { char, line, column } of brackets) {
     const key = PAIRS.find((key) => key.includes(char))!;
     if (char === key[0]) {
@@ -53,7 +73,8 @@ function culprit(brackets: Bracket[], pair: string, unclosed: boolean, lines: st
     }
     const opened = stacks.get(key)!.pop();
     if (key === pair && line >= span.first) {
-      if (opened === undefined) return line;
+      if (line <= span.last) lastWritten = line;
+      if (opened === undefined) return lastWritten ?? line;
       const overhang = column === indents[line - 1] ? column - levels[opened - 1]! : 0;
       if (opened <= span.last + 1 && (unclosed ? overhang < 0 : overhang > 0)) return unclosed ? opened : line;
     }

@@ -1,9 +1,9 @@
 import type { Grammar } from "../languages.ts";
 import { type Parsed, parse } from "../parser.ts";
-import { unmatchedBracket, upsetPairs } from "./brackets.ts";
+import { misplacedEnd, unmatchedBracket, upsetPairs } from "./brackets.ts";
 import { errorsOf, lapsesOf } from "./errors.ts";
 import { type Edited, type Fault, originOf, touches } from "./fault.ts";
-import { addsBranch, isDialect, isGrammarGap } from "./gaps.ts";
+import { isDialect, isGrammarGap } from "./gaps.ts";
 
 /** The last text that parsed cleanly. The next edit is often to the same file, and then costs little. */
 let latest: (Parsed & { readonly grammar: Grammar }) | undefined;
@@ -24,14 +24,15 @@ export async function newSyntaxFault(
     if (lapses.length === 0 && !now.tree.rootNode.hasError) return undefined;
 
     const lines = after.split("\n");
-    const pairs = addsBranch(lines, edits) ? [] : upsetPairs(before, after);
+    const pairs = upsetPairs(grammar, before, after);
     const errors = isDialect(grammar, after) ? [] : errorsOf(now);
     const faults = [...errors, ...lapses].filter((fault) => !isGrammarGap(grammar, fault, lines, edits));
     if (pairs.length === 0 && faults.length === 0) return undefined;
 
-    old = { text: terminated(before), tree: await parse(grammar, terminated(before), now) };
+    old = await parse(grammar, terminated(before), now);
     const oldFaults = [...errorsOf(old), ...lapsesOf(grammar, old, { first: 1, last: before.length })];
-    return unmatchedBracket(old, now, pairs, span) ?? firstNew(faults, oldFaults, edits);
+    const fault = firstNew(faults, oldFaults, edits);
+    return unmatchedBracket(old, now, pairs, span) ?? (fault && (misplacedEnd(now, fault, span) ?? fault));
   } finally {
     old?.tree.delete();
     if (now.tree !== latest?.tree) now.tree.delete();
@@ -40,12 +41,12 @@ export async function newSyntaxFault(
 
 async function parseAfter(grammar: Grammar, text: string): Promise<Parsed> {
   const similar = latest?.grammar === grammar ? latest : undefined;
-  const tree = await parse(grammar, text, similar);
-  if (!tree.rootNode.hasError) {
+  const parsed = await parse(grammar, text, similar);
+  if (!parsed.tree.rootNode.hasError) {
     latest?.tree.delete();
-    latest = { grammar, text, tree };
+    latest = { grammar, ...parsed };
   }
-  return { text, tree };
+  return parsed;
 }
 
 function firstNew(faults: Fault[], oldFaults: Fault[], edits: readonly Edited[]): Fault | undefined {

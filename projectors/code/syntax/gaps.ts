@@ -7,15 +7,24 @@ const TYPES = /\bimport\(|\bglobal \{|^export (=|type \*)|(^|[<,])\s*(in|out) \w
 const GAPS: Partial<Record<Grammar, RegExp[]>> = {
   cpp: [
     // Macros, known by their spelling, by a type for an argument, or by heading a block.
-    /\b(?!NULL\b)[A-Z][A-Z\d_]{2,}\b|\b__\w|\*\s*[,)]|^\s*(?!if|for\b|while|switch)\w+ ?\(.*\)\s*\{?$/,
-    /^\s*#|\\$/,
-    // C may use the keywords of C++ as names.
-    /\b(template|new|delete|class|this|operator|namespace|try|restrict|typeof|_[A-Z]\w+)\b/,
+    /\b(?!NULL\b)[A-Z][A-Z\d_]{2,}\b|\b__\w|\*\s*[,)]|^\s*(?!if|for\b|while|switch)\w+ ?\(.*\) ?\{$/,
+    /^\s*#\s*(?!include)|\\$/,
+    // A default argument of `{}`, and a bit field with a value.
+    /= ?\{\}\s*[,)]|: \d+ ?[={]/,
+    // C has keywords of its own, and may use those of C++ as names.
+    /\b(template|new|delete|class|operator|namespace)(\s*[=;,).]|->)|\b(restrict|typeof|_[A-Z]\w+)\b/,
   ],
+  bash: [/[!@+*?]\(/],
   "c-sharp": [/^\s*#/],
   go: [/\bnew\(/],
   typescript: [TYPES],
   tsx: [TYPES, /="[^"]*&|^[^{}();]*&/],
+};
+
+/** Flow, and Objective-C in a header. */
+const DIALECTS: Partial<Record<Grammar, RegExp>> = {
+  javascript: /@flow\b/,
+  cpp: /^(@(interface|protocol|class)|#import)\b/m,
 };
 
 /** Whether a fault may only be the grammar's ignorance. */
@@ -28,14 +37,7 @@ export function isGrammarGap(grammar: Grammar, fault: Fault, lines: string[], ed
   return GAPS[grammar]?.some((gap) => suspects.some((line) => gap.test(line))) ?? false;
 }
 
-/** JavaScript with Flow's types, which no grammar here reads. Only its brackets can be checked. */
+/** Whether the text is in a dialect that the grammar does not read. Only its brackets can be checked. */
 export function isDialect(grammar: Grammar, text: string): boolean {
-  return grammar === "javascript" && /@flow\b/.test(text);
-}
-
-/** Each branch of a preprocessor's condition may open the same block. */
-export function addsBranch(lines: string[], edits: readonly Edited[]): boolean {
-  return edits.some(({ after }) =>
-    lines.slice(after.first - 1, after.last).some((line) => /^\s*#\s*el(se|if)\b/.test(line)),
-  );
+  return DIALECTS[grammar]?.test(text) ?? false;
 }

@@ -12,6 +12,8 @@ function declared(node: Node): { name?: string; parameters?: Node } {
     if (inner.type !== "parenthesized_declarator") parameters = field(inner, "parameters");
     inner = field(inner, "declarator") ?? inner.lastNamedChild ?? undefined;
   }
+  // After a macro, the grammar may put the return type in the name.
+  while (inner?.type === "qualified_identifier" && inner.hasError) inner = field(inner, "name");
   const [, owner = "", operator = ""] = /^(.*?)(\boperator\b.*)?$/.exec(unquoted(inner?.text) ?? "") ?? [];
   const name = owner.split("::").map(withoutArguments).join("::") + operator.replace(/(?<!operator ?)\(.*/, "");
   return { name, parameters };
