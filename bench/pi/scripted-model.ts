@@ -10,10 +10,13 @@ interface Request {
   }[];
 }
 
-function promptOf({ messages }: Request): string {
-  const last = messages.findLast((message) => message.role !== "system");
-  if (last?.role !== "user") return "";
-  return typeof last.content === "string" ? last.content : last.content.map((block) => block.text ?? "").join("");
+/** The script that is still to be played. Extensions may add messages of their own around the prompt. */
+function scriptOf({ messages }: Request): string | undefined {
+  return messages
+    .slice(messages.findLastIndex(({ role }) => role === "assistant" || role === "toolResult") + 1)
+    .filter(({ role }) => role === "user")
+    .map(({ content }) => (typeof content === "string" ? content : content.map((block) => block.text ?? "").join("")))
+    .findLast((text) => text.startsWith('[{"tool"'));
 }
 
 export default function scriptedModel(pi: ExtensionAPI): void {
@@ -27,9 +30,9 @@ export default function scriptedModel(pi: ExtensionAPI): void {
   function answer(request: Request): ReturnType<typeof fauxAssistantMessage> {
     appendResponses([answer as never]);
     if (process.env.SCRIPTED_REQUEST_FILE) writeFileSync(process.env.SCRIPTED_REQUEST_FILE, JSON.stringify(request));
-    const prompt = promptOf(request);
-    if (!prompt.startsWith('[{"tool"')) return fauxAssistantMessage("done");
-    const calls: { tool: string; args: never }[] = JSON.parse(prompt);
+    const script = scriptOf(request);
+    if (!script) return fauxAssistantMessage("done");
+    const calls: { tool: string; args: never }[] = JSON.parse(script);
     return fauxAssistantMessage(
       calls.map(({ tool, args }) => fauxToolCall(tool, args)),
       { stopReason: "toolUse" },
