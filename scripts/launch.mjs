@@ -2,13 +2,18 @@
 // Plain JavaScript, because it starts on whatever Node the machine has.
 import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const lockFile = join(root, "package-lock.json");
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
 
 /** Set-up output goes to stderr, so that stdout holds only what the script prints. */
 function setUp(command, args) {
@@ -17,9 +22,7 @@ function setUp(command, args) {
     stdio: ["ignore", 2, 2],
     shell: process.platform === "win32",
   });
-  if (status === 0) return;
-  console.error(`Set-up failed: ${command} ${args.join(" ")}`);
-  process.exit(1);
+  if (status !== 0) fail(`Set-up failed: ${command} ${args.join(" ")}`);
 }
 
 function supportedNode() {
@@ -29,12 +32,17 @@ function supportedNode() {
   const installed = () => [join(home, "bin/node"), join(home, "node_modules/node/bin/node")].find(existsSync);
   if (installed()) return installed();
   console.error(`Pi needs Node 22.19 or later, and this is ${process.version}. Installing Node 24 in .node/`);
+  // An interrupted set-up may have left something.
+  rmSync(home, { recursive: true, force: true });
   if (spawnSync("micromamba", ["--version"]).status === 0) {
     setUp("micromamba", ["create", "-y", "-q", "-p", home, "--override-channels", "-c", "conda-forge", "nodejs=24"]);
   } else {
-    setUp("npm", ["install", "--prefix", home, "--no-save", "node@24"]);
+    // That package fetches its binary in an install script, which npm may need leave to run.
+    mkdirSync(home);
+    writeFileSync(join(home, "package.json"), JSON.stringify({ allowScripts: { node: true } }));
+    setUp("npm", ["install", "--prefix", ".node", "--no-save", "--ignore-scripts=false", "node@24"]);
   }
-  return installed();
+  return installed() ?? fail("Set-up left no Node in .node/. Install Node 22.19 or later yourself.");
 }
 
 function installDependencies() {
