@@ -1,11 +1,12 @@
 import { runChecks } from "../checks.ts";
 import type { Editor } from "../contract/writing.ts";
-import type { Host } from "../host.ts";
 import { callToRead } from "../read/suggest.ts";
 import type { Registry } from "../registry.ts";
+import { messageOf } from "../text/words.ts";
 import { assertSound, assertWithinBounds } from "./bounds.ts";
 import { commit, PartialWrite } from "./commit.ts";
 import { type Loaded, load, locate, type Place } from "./load.ts";
+import { withLocks } from "./locks.ts";
 import { announce, detailsOf, type EditDetails, type Outcome, prepareOutcome } from "./outcome.ts";
 import { about, refusal } from "./refusal.ts";
 
@@ -13,6 +14,8 @@ export interface EditCall {
   readonly signal: AbortSignal;
   /** Asks the host's own guards about each file, before any lock is taken. Throws to refuse. */
   approve?(places: readonly Place[]): Promise<void>;
+  /** The new text is an earlier version's, which the model may never have seen. */
+  readonly restores?: boolean;
   /** Called once the files are written, while they are still locked. */
   onWritten?(outcomes: readonly Outcome[]): void;
 }
@@ -27,6 +30,7 @@ export async function edit(editor: Editor, args: unknown, registry: Registry, ca
   const { bounds } = editor;
   const { host, setup } = registry;
   const { signal } = call;
+  let written = false;
   try {
     const paths = editor.paths(args);
     const names = [...new Set(paths)];
@@ -35,7 +39,7 @@ export async function edit(editor: Editor, args: unknown, registry: Registry, ca
     const places = await Promise.all(names.map((path) => about(path, () => locate(path, host.cwd))));
     await call.approve?.(places);
 
-    return await withLocks(host, [...new Set(places.map((place) => place.realPath))].sort(), async () => {
+    return await withLocks(host, places, async () => {
       signal.throwIfAborted();
       const loaded = await loadAll(places, editor, registry);
       const files = paths.map((path) => loaded.get(path)!.file);
@@ -60,26 +64,19 @@ export async function edit(editor: Editor, args: unknown, registry: Registry, ca
         outcomes.push(await about(file.path, () => prepareOutcome(plan, loaded.get(file.path)!, notes, setup.bounds)));
       }
       await commit(outcomes, signal);
+      written = true;
       call.onWritten?.(outcomes);
 
       const texts: string[] = [];
-      for (const outcome of outcomes) texts.push(await announce(outcome, registry));
+      for (const outcome of outcomes) texts.push(await announce(outcome, registry, !call.restores));
       for (const plan of planned) if (!plans.includes(plan)) texts.push(`[${plan.file.path}: unchanged]`);
       return { text: texts.join("\n"), details: detailsOf(outcomes) };
     });
   } catch (error) {
     if (error instanceof PartialWrite) throw error;
+    if (written) throw new Error(`Written, but then: ${messageOf(error)}. Read before going on.`, { cause: error });
     throw refusal(signal.aborted ? new Error("Operation aborted") : error, editor.name);
   }
-}
-
-/** Every caller takes its locks in the same order, so none can wait on another in a ring. */
-function withLocks<Result>(
-  host: Host,
-  [first, ...rest]: readonly string[],
-  task: () => Promise<Result>,
-): Promise<Result> {
-  return first === undefined ? task() : host.lock(first, () => withLocks(host, rest, task));
 }
 
 /** Maps each name to its file. Names that lead to one real path share one. */

@@ -1,9 +1,11 @@
 import type { CoreBounds } from "../contract/config.ts";
 import type { Plan, TextFile } from "../contract/writing.ts";
-import { describeEncoding, encode, encodingOf, isBinary } from "../encoding.ts";
+import { decode, describeEncoding, encode, encodingOf, isBinary } from "../encoding.ts";
 import type { Registry } from "../registry.ts";
 import { displayDiff, unifiedPatch } from "../text/diff.ts";
 import { describeLayout } from "../text/document.ts";
+import { invertHunks } from "../text/hunks.ts";
+import { mergeRanges, type Range } from "../text/ranges.ts";
 import { createTextFile } from "../text-file.ts";
 import type { Pending } from "./commit.ts";
 import type { Loaded } from "./load.ts";
@@ -32,15 +34,12 @@ export async function prepareOutcome(
   bounds: CoreBounds,
 ): Promise<Outcome> {
   const { change } = plan;
-  const { before, after } = change;
-  if (after.bom && after.text.startsWith("\uFEFF") && !before.text.startsWith("\uFEFF")) {
-    throw new Error("line 1 would start with a second BOM. Send it without U+FEFF; the file keeps its own.");
-  }
-  const bytes = await encode(after.toString(), loaded.encoding);
-  if (
-    isBinary(bytes, loaded.encoding) ||
-    (!after.bom && encodingOf(bytes, loaded.encoding) !== loaded.encoding && after.text[0] !== "\uFEFF")
-  ) {
+  const { after } = change;
+  const content = after.toString();
+  const bytes = await encode(content, loaded.encoding);
+  // New first bytes can pass for the BOM of another encoding.
+  const encoding = encodingOf(bytes, loaded.encoding);
+  if (isBinary(bytes, encoding) || (encoding !== loaded.encoding && (await decode(bytes, encoding)).text !== content)) {
     throw new Error("the result would no longer read as this text. Send control characters as escapes.");
   }
   const file = createTextFile({ ...loaded.place, links: loaded.stats.nlink }, bytes, after, bounds);
@@ -49,15 +48,18 @@ export async function prepareOutcome(
   return { loaded, bytes, plan, file, details, report: report(change) };
 }
 
-/** Tells the model of a write that was made. */
+/** Tells the model of a write that was made. It knows the new lines without being shown them if it `authored` them. */
 export async function announce(
   { loaded, bytes, plan, file, report, details }: Outcome,
   registry: Registry,
+  authored: boolean,
 ): Promise<string> {
   const { change } = plan;
+  const written = invertHunks(change.hunks).map(({ start, removed }): Range => [start, start + removed - 1]);
+  const lines = authored ? mergeRanges([...report.shown, ...written]) : report.shown;
   const header = file.untagged
     ? `[${file.path}: no tag, ${file.untagged}]`
-    : await registry.label({ file, lines: report.context, write: { previous: plan.file, change } });
+    : await registry.label({ file, lines, write: { previous: plan.file, change } });
   const layout = [...describeEncoding(loaded.encoding, bytes), ...describeLayout(change.after)];
   if (change.after.finalNewline && !change.before.finalNewline && change.after.lineCount > 0)
     layout.push("final newline added");

@@ -12,20 +12,22 @@ const MAX_REPEAT = 8;
 /** What the model is shown of one file's change. */
 export interface Report {
   readonly rows: readonly string[];
-  /** The kept lines that the rows show whole. */
-  readonly context: readonly Range[];
+  /** The lines that the rows show whole. */
+  readonly shown: readonly Range[];
 }
 
 export function report({ before, after, hunks }: Change): Report {
   const placed = invertHunks(hunks);
   const rows: string[] = [];
-  const context: Range[] = [];
-  const numbered = (line: number): string => `${line}:${clip(after.line(line), LINE_CHARACTERS)}`;
+  const shown: Range[] = [];
+  const numbered = (line: number): string => {
+    if (after.line(line).length <= LINE_CHARACTERS) shown.push([line, line]);
+    return `${line}:${clip(after.line(line), LINE_CHARACTERS)}`;
+  };
   let shownUpTo = 0;
   const showContext = (line: number): void => {
     if (line <= shownUpTo || line > after.lineCount) return;
     rows.push(numbered(line));
-    if (after.line(line).length <= LINE_CHARACTERS) context.push([line, line]);
     shownUpTo = line;
   };
 
@@ -48,7 +50,7 @@ export function report({ before, after, hunks }: Change): Report {
   });
   if (hunks.length > MAX_HUNKS)
     rows.push(`… ${count(hunks.length - MAX_HUNKS, "more change")}; now ${count(after.lineCount, "line")}`);
-  return { rows, context: mergeRanges(context) };
+  return { rows, shown: mergeRanges(shown) };
 }
 
 /** The model wrote these lines or has read them, so the two ends of a run are enough to check its place. */

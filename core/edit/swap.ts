@@ -3,6 +3,7 @@ import { constants, type Stats } from "node:fs";
 import { type FileHandle, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { causeOf, errorCode } from "../paths.ts";
+import { readWhole } from "../read/input.ts";
 
 /** A file could be neither written nor put back. */
 export class TornFile extends Error {}
@@ -13,6 +14,8 @@ export interface Swap {
   apply(): Promise<void>;
   discard(): Promise<void>;
 }
+
+const IN_PLACE = constants.O_RDWR | constants.O_NOFOLLOW;
 
 /** The folder takes no new file, or the new one cannot have the old one's owner. */
 const CANNOT_STAGE = ["EACCES", "EPERM", "EROFS", "EINVAL", "ENOTSUP"];
@@ -64,27 +67,33 @@ async function stage(path: string, { uid, gid, mode }: Stats, bytes: Buffer): Pr
 }
 
 async function overwrite(path: string, previous: Buffer, next: Buffer): Promise<void> {
-  const handle = await open(path, constants.O_RDWR | constants.O_NOFOLLOW);
+  const handle = await open(path, IN_PLACE);
   try {
     // Growing first means that a full disk stops the write before any old byte is lost.
     await writeFrom(handle, next, previous.length);
     await writeFrom(handle, next.subarray(0, previous.length), 0);
     await handle.truncate(next.length);
+    // A network file system may report a failed write only now.
+    await handle.close();
   } catch (error) {
-    await restore(handle, previous).catch(() => {
+    await handle.close().catch(() => {});
+    await restore(path, previous).catch(() => {
       throw new TornFile(causeOf(error));
     });
     throw error;
-  } finally {
-    await handle.close();
   }
 }
 
 /** Writes only up to the last byte that differs, since whatever stopped the write may stop this one further on. */
-async function restore(handle: FileHandle, previous: Buffer): Promise<void> {
-  await handle.truncate(previous.length);
-  const { buffer: found } = await handle.read(Buffer.alloc(previous.length), 0, previous.length, 0);
-  await writeFrom(handle, previous.subarray(0, previous.findLastIndex((byte, index) => byte !== found[index]) + 1), 0);
+async function restore(path: string, previous: Buffer): Promise<void> {
+  const handle = await open(path, IN_PLACE);
+  try {
+    const found = await readWhole(handle.fd, previous.length);
+    await handle.truncate(previous.length);
+    await writeFrom(handle, previous.subarray(0, previous.findLastIndex((byte, at) => byte !== found[at]) + 1), 0);
+  } finally {
+    await handle.close();
+  }
 }
 
 async function writeFrom(handle: FileHandle, bytes: Buffer, start: number): Promise<void> {

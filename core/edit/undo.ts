@@ -14,6 +14,7 @@ const STEP_OVERHEAD = 1024;
 /** How to take back one file's write. */
 interface Reversal {
   readonly path: string;
+  readonly realPath: string;
   readonly bytes: Buffer;
   readonly encoding: string;
   readonly hunks: readonly Hunk[];
@@ -34,6 +35,7 @@ export class UndoHistory {
   remember(outcomes: readonly Outcome[], { host, setup }: Registry): void {
     const step = outcomes.map(({ loaded, plan, file }) => ({
       path: relative(host.cwd, loaded.place.absolutePath).replace(/^[@~]/, "./$&"),
+      realPath: file.realPath,
       bytes: loaded.bytes,
       encoding: loaded.encoding,
       hunks: invertHunks(plan.change.hunks),
@@ -51,7 +53,7 @@ export class UndoHistory {
       const index = this.steps.lastIndexOf(step);
       if (index >= 0) this.size -= sizeOf(this.steps.splice(index, 1)[0]!);
     };
-    return edit(UNDO, step, registry, { signal, onWritten });
+    return edit(UNDO, step, registry, { signal, onWritten, restores: true });
   }
 }
 
@@ -67,8 +69,9 @@ const UNDO: Editor<Step> = {
   plan: (step, files) => Promise.all(step.map((reversal, index) => reverse(reversal, files[index]!))),
 };
 
-async function reverse({ bytes, encoding, hunks, digest }: Reversal, file: TextFile): Promise<Plan> {
-  if (file.digest !== digest) throw new Error(`${file.path} has changed since that edit.`);
+async function reverse({ realPath, bytes, encoding, hunks, digest }: Reversal, file: TextFile): Promise<Plan> {
+  if (file.digest !== digest || file.realPath !== realPath)
+    throw new Error(`${file.path} has changed since that edit.`);
   const { text } = await decode(bytes, encoding);
   return { file, change: new Change(file.document, Document.parse(text), hunks) };
 }

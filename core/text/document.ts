@@ -1,5 +1,6 @@
 import { Change, type Replacement, type Splice } from "./change.ts";
 import { toSplices } from "./replace.ts";
+import { indexesOf, placesOfLines } from "./search.ts";
 
 const BOM = "\uFEFF";
 
@@ -88,6 +89,18 @@ export class Document {
     return low + 1;
   }
 
+  /** The offset of each occurrence of some text within lines `top` to `bottom`. They may overlap. */
+  *find(target: string, top = 1, bottom = this.lineCount): Iterable<number> {
+    const start = this.offsetOf(top);
+    for (const at of indexesOf(this.text.slice(start, this.offsetOf(bottom + 1)), target)) yield start + at;
+  }
+
+  /** The first line of each run of these whole lines. `trim` ignores the edge whitespace of the document's. */
+  *findLines(lines: readonly string[], { top = 1, bottom = this.lineCount, trim = false } = {}): Iterable<number> {
+    const within = this.text.slice(this.offsetOf(top), this.offsetOf(bottom + 1));
+    for (const index of placesOfLines(within, lines, trim)) yield top + index;
+  }
+
   /** The exact content, with its BOM and endings. */
   toString(): string {
     const bom = this.bom ? BOM : "";
@@ -107,11 +120,11 @@ export class Document {
   splice(requested: readonly Splice[], finalNewline?: boolean): Change {
     const splices = requested.toSorted((a, b) => a.startLine - b.startLine || a.deleteCount - b.deleteCount);
     let terminated = finalNewline ?? this.finalNewline;
-    const tail = splices.at(-1);
-    const reachesEnd = tail !== undefined && tail.startLine + tail.deleteCount > this.lineCount;
-    if (finalNewline === undefined && !terminated && reachesEnd && tail.newLines.at(-1) === "") {
+    const tailIndex = writerOfLastLine(splices, this.lineCount);
+    const tail = splices[tailIndex];
+    if (finalNewline === undefined && !terminated && tail?.newLines.at(-1) === "") {
       // An empty last line with no ending is the same bytes as a final newline.
-      splices[splices.length - 1] = { ...tail, newLines: tail.newLines.slice(0, -1) };
+      splices[tailIndex] = { ...tail, newLines: tail.newLines.slice(0, -1) };
       terminated = true;
     }
 
@@ -122,16 +135,20 @@ export class Document {
         after = new Document(after.text.slice(0, -1), this.bom, after.starts, after.crlf);
       else if (finalNewline === false) throw new Error("The last line is blank. Delete it to end without a newline.");
     }
-    const hunks = splices.map(({ startLine, deleteCount, newLines }) => ({
-      start: startLine,
-      removed: deleteCount,
-      added: newLines.length,
-    }));
-    return new Change(
-      this,
-      after,
-      hunks.filter((hunk) => hunk.removed + hunk.added > 0),
-    );
+    if (after.text.startsWith(BOM) && !this.text.startsWith(BOM) && (this.bom || after.text === BOM)) {
+      const what = this.bom ? "start with a second BOM" : "be a BOM alone";
+      throw new Error(`line 1 would ${what}. Send it without U+FEFF; a file keeps its own.`);
+    }
+    const hunks = splices
+      .map(({ startLine, deleteCount, newLines }) => ({
+        start: startLine,
+        removed: deleteCount,
+        added: newLines.length,
+      }))
+      .filter((hunk) => hunk.removed + hunk.added > 0);
+    // To the next reader, a CR that now meets an LF is an ending, and a U+FEFF that now comes first is a BOM.
+    const readsOtherwise = after.text.includes("\r\n") || after.text.startsWith(BOM);
+    return new Change(this, readsOtherwise ? Document.parse(after.toString()) : after, hunks);
   }
 
   /** The result of sorted splices, with an ending on every line. */
@@ -172,6 +189,18 @@ export class Document {
     keepUpTo(this.lineCount);
     return new Document(text, this.bom, starts, crlf);
   }
+}
+
+/** The index of the sorted splice whose new lines end the document, or -1 if a kept line ends it. */
+function writerOfLastLine(splices: readonly Splice[], lineCount: number): number {
+  let end = lineCount + 1;
+  for (let index = splices.length - 1; index >= 0; index--) {
+    const { startLine, deleteCount, newLines } = splices[index]!;
+    if (startLine + deleteCount < end) break;
+    if (newLines.length > 0) return index;
+    end = startLine;
+  }
+  return -1;
 }
 
 /** What a reader of LF text would not expect of a document. */

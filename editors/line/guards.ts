@@ -35,6 +35,8 @@ export function matchGuard(guard: LineGuard, document: Document, line = guard.li
   if (line > document.lineCount) return undefined;
   const actual = guard.trim ? document.line(line).trim() : document.line(line);
   if (actual === guard.text) return "exact";
+  // grep and rg print the CR of a CRLF as part of the line.
+  if (guard.text.endsWith("\r") && `${guard.text}\n` === actual + document.ending(line)) return "exact";
   return actual === guard.unescaped ? "unescape" : undefined;
 }
 
@@ -51,11 +53,13 @@ export function explainMismatch(span: Span, all: readonly Span[], document: Docu
   );
 }
 
+export function pastTheEnd(line: number, { lineCount }: Document, isStart: boolean): string {
+  const append = isStart ? ' To append, send start: "eof".' : "";
+  return `line ${line} is past the end: the file has ${count(lineCount, "line")}.${append}`;
+}
+
 function describeGuard({ key, line, text, trim }: LineGuard, span: Span, document: Document): string {
-  if (line > document.lineCount) {
-    const append = key === "expectedStartLine" ? ' To append, send start: "eof".' : "";
-    return `line ${line} is past the end: the file has ${count(document.lineCount, "line")}.${append}`;
-  }
+  if (line > document.lineCount) return pastTheEnd(line, document, key === "expectedStartLine");
   const actual = document.line(line);
   // Columns are those of the file's line, so a trimmed guard gets that line's indentation.
   const sent = trim ? actual.slice(0, actual.length - actual.trimStart().length) + text : text;

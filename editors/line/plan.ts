@@ -8,7 +8,7 @@ import {
   type TextFile,
 } from "../../core/api.ts";
 import { refuseCopiedNumbers, splitLines, usesEscapesOf } from "../../core/editing.ts";
-import { explainMismatch, guardsOf, matchGuard, type Span } from "./guards.ts";
+import { explainMismatch, guardsOf, matchGuard, pastTheEnd, type Span } from "./guards.ts";
 import type { LineEdit } from "./index.ts";
 
 /** Each hint searches the file, so only the first few mismatches get one. */
@@ -60,7 +60,8 @@ function spanOf(edit: LineEdit, index: number, document: Document): Span | undef
       throw new Error('"eof" appends, and takes only lines. Drop the rest, or send a line number.');
     return undefined;
   }
-  const end = edit.end || start;
+  // A zero is filler, except before line 1, where it reads as an insertion and would delete that line.
+  const end = start === 1 ? (edit.end ?? start) : edit.end || start;
   if (start < 1)
     throw new Error(
       `start is ${start}, and lines count from 1. To insert, replace a line with itself and the new ones.`,
@@ -68,10 +69,8 @@ function spanOf(edit: LineEdit, index: number, document: Document): Span | undef
   if (end < start)
     throw new Error(`end ${end} is before start ${start}. To insert, replace a line with itself and the new ones.`);
   if (expectedStartLine === undefined) {
-    const shown =
-      start <= document.lineCount && document.line(start).length < 500
-        ? `: ${JSON.stringify(document.line(start))}`
-        : "";
+    if (start > document.lineCount) throw new Error(pastTheEnd(start, document, true));
+    const shown = document.line(start).length < 500 ? `: ${JSON.stringify(document.line(start))}` : "";
     throw new Error(`expectedStartLine is missing. Send the whole of line ${start}${shown}`);
   }
   const span = { edit, index, start, end };

@@ -1,5 +1,5 @@
 import type { Document, Plan, Replacement, TextFile } from "../../core/api.ts";
-import { closeLines, quoteLine } from "../../core/editing.ts";
+import { closeLines, invertHunks, quoteLine, refuseCopiedNumbers } from "../../core/editing.ts";
 import type { TextEdit } from "./arguments.ts";
 
 /** The shape of Pi's own `edit`: each `oldText` is in the file exactly once. Nothing inexact is ever applied. */
@@ -10,23 +10,29 @@ export function planExact(edits: readonly TextEdit[], file: TextFile): Plan {
     if (next.from < found[at]!.to)
       throw new Error(`edits[${found[at]!.index}] and edits[${next.index}] overlap. Merge them into one.`);
   });
-  return { file, change: file.document.replace(found) };
+  const change = file.document.replace(found);
+  for (const [index, placed] of invertHunks(change.hunks).entries()) {
+    const { start, removed, added } = change.hunks[index]!;
+    const newLines = Array.from({ length: added }, (_, offset) => change.after.line(placed.start + offset));
+    refuseCopiedNumbers({ startLine: start, deleteCount: removed, newLines });
+  }
+  return { file, change };
 }
 
 function locate({ oldText, newText }: TextEdit, name: string, document: Document): Replacement {
   const text = oldText.replaceAll("\r\n", "\n");
   if (text === "") throw new Error(`${name} is empty. Send text that is in the file once.`);
-  const from = document.text.indexOf(text);
-  if (from < 0) {
+  const [from, again] = document.find(text);
+  if (from === undefined) {
     const lines = text.split("\n");
-    const suspect = lines.slice(0, 100).find((line) => !document.text.includes(line)) ?? text.trim().split("\n")[0]!;
+    const suspect =
+      lines.slice(0, 100).find((line) => !document.text.includes(line.slice(0, 200))) ?? text.trim().split("\n")[0]!;
     const close = closeLines(document, suspect).map((line) => `\n${quoteLine(document, line)}`);
     throw new Error(
       `${name} is not in the file. Copy it exactly.${close.length ? ` Close lines:${close.join("")}` : ""}`,
     );
   }
-  const again = document.text.indexOf(text, from + 1);
-  if (again >= 0)
+  if (again !== undefined)
     throw new Error(
       `${name} is on line ${document.lineAt(from)} and again on line ${document.lineAt(again)}. Send more of its context.`,
     );

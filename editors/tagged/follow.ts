@@ -1,7 +1,7 @@
-import type { Document, Splice } from "../../core/api.ts";
+import type { Splice } from "../../core/api.ts";
 import { mapSpan } from "../../core/editing.ts";
 import type { Step } from "./ledger.ts";
-import { Recovery } from "./recover.ts";
+import type { Recovery } from "./recover.ts";
 
 /** Where a splice is in the live file, or else why it is lost and about where its lines were last known. */
 export interface Followed {
@@ -13,12 +13,12 @@ export interface Followed {
 export function follow(
   splices: readonly Splice[],
   route: readonly Step[],
-  documentOf: (digest: string) => Document | undefined,
+  recoveryOf: (step: Step) => Recovery | undefined,
 ): Followed[] {
   const followed: Followed[] = splices.map(({ startLine }) => ({ startLine }));
-  for (const { from, to, hunks } of route) {
-    const [old, now] = hunks ? [] : [documentOf(from), documentOf(to)];
-    const recovery = old && now && new Recovery(old, now);
+  for (const step of route) {
+    const { hunks } = step;
+    const recovery = hunks ? undefined : recoveryOf(step);
     for (const [index, { deleteCount }] of splices.entries()) {
       const { startLine } = followed[index]!;
       const next = hunks

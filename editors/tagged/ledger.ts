@@ -1,5 +1,5 @@
 import type { Journal, Range } from "../../core/api.ts";
-import { type Hunk, invertHunks, mapRanges, mergeRanges } from "../../core/editing.ts";
+import { type Hunk, mapRanges, mergeRanges } from "../../core/editing.ts";
 
 export const tagOf = (digest: string): string => digest.slice(0, 16);
 
@@ -10,7 +10,7 @@ export interface TagRecord {
   readonly path: string;
   readonly digest: string;
   readonly lineCount: number;
-  /** The lines shown. After a write, those written and those that survive are added on reading. */
+  /** The lines shown or written. After a write, those that survive it are added on reading. */
   readonly seen: readonly Range[];
   readonly write?: { readonly from: string; readonly hunks: readonly Hunk[] };
 }
@@ -70,12 +70,7 @@ export class Ledger {
   route(path: string, version: Version, live: string): Step[] {
     if (version.digest === live) return [];
     const { writes } = this.files.get(path)!;
-    // A read that raced a write is recorded after it, yet shows the version before it.
-    const raced = writes[version.since - 1]?.from === version.digest;
-    const start = Math.max(
-      writes.findLastIndex((write) => write.from === version.digest),
-      raced ? version.since - 1 : version.since,
-    );
+    const start = firstWriteAfter(version, writes, live);
     const steps: Step[] = [];
     let at = version.digest;
     for (const write of writes.slice(start)) {
@@ -93,10 +88,18 @@ export class Ledger {
     const known = [seenOf(digest), seen];
     if (write) {
       history.writes.push({ from: write.from, to: digest, hunks: write.hunks });
-      const written = invertHunks(write.hunks).map(({ start, removed }): Range => [start, start + removed - 1]);
-      known.push(mapRanges(write.hunks, seenOf(write.from)), written);
+      known.push(mapRanges(write.hunks, seenOf(write.from)));
     }
     history.latest = { digest, lineCount, seen: mergeRanges(known.flat()), since: history.writes.length };
     history.versions.set(tagOf(digest), history.latest);
   }
+}
+
+function firstWriteAfter({ digest, since }: Version, writes: readonly Step[], live: string): number {
+  const last = writes.findLastIndex((write) => write.from === digest);
+  if (last < 0 || last >= since) return Math.max(last, since);
+  // A read that raced some writes is recorded after them, yet shows the version before them. So does a read of a file
+  // that was put back from outside, but then those writes do not lead on to what came next.
+  const raced = writes.slice(last, since).every(({ to }, index) => to === (writes[last + index + 1]?.from ?? live));
+  return raced ? last : since;
 }

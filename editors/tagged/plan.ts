@@ -2,7 +2,8 @@ import type { Document, EditContext, Plan, Range, Splice, TextFile } from "../..
 import { formatRanges, mapRanges, mergeRanges } from "../../core/editing.ts";
 import type { FileEdits } from "./arguments.ts";
 import { follow } from "./follow.ts";
-import type { Ledger, Step, Version } from "./ledger.ts";
+import { type Ledger, type Step, tagOf, type Version } from "./ledger.ts";
+import type { Recovery } from "./recover.ts";
 import { type Named, refuseCollisions, splicesOf, unseenLines } from "./splices.ts";
 
 /** How much of its surroundings to reread when a splice has lost its place. */
@@ -11,7 +12,8 @@ const REREAD_MARGIN = 5;
 export interface Memory {
   readonly ledger: Ledger;
   readonly readCall: EditContext["readCall"];
-  snapshot(digest: string): Document | undefined;
+  /** Undefined if either version is no longer held. */
+  recovery(step: Step): Recovery | undefined;
 }
 
 /** A plan, and the distances by which it tells the model that lines have moved. */
@@ -23,7 +25,10 @@ export interface TaggedPlan extends Plan {
 export function planFile(entries: readonly FileEdits[], file: TextFile, memory: Memory): TaggedPlan {
   const placed = entries.map((entry) => place(entry, file, memory));
   const splices = placed.flatMap((entry) => entry.splices);
-  refuseCollisions(splices);
+  // These are the live file's numbers, which mean other lines under an older tag.
+  const newest = memory.ledger.version(file.realPath, tagOf(file.digest));
+  const current = entries.every((entry) => resolveTag(entry, file, memory) === newest);
+  refuseCollisions(splices, current);
   const { document } = file;
   for (const { name, startLine, deleteCount, newLines } of splices) {
     if (deleteCount === newLines.length && newLines.every((line, index) => line === document.line(startLine + index))) {
@@ -54,9 +59,7 @@ function place(
   const version = resolveTag(entry, file, memory);
   const splices = splicesOf(entry, version);
   const route = memory.ledger.route(file.realPath, version, file.digest);
-  const followed = follow(splices, route, (digest) =>
-    digest === file.digest ? file.document : memory.snapshot(digest),
-  );
+  const followed = follow(splices, route, memory.recovery);
   const moved = splices.map((splice, index) => ({ ...splice, startLine: followed[index]!.startLine }));
   const lost = followed.findIndex((splice) => splice.lost);
   if (lost >= 0) {

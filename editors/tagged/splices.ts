@@ -25,7 +25,7 @@ export function splicesOf({ edits = [], appendLines = [] }: FileEdits, { lineCou
       throw new Error(`${splice.name}: ${(error as Error).message}`);
     }
   }
-  refuseCollisions(splices);
+  refuseCollisions(splices, true);
   return splices;
 }
 
@@ -44,7 +44,7 @@ function check(splice: Splice, lineCount: number): void {
 }
 
 /** Where an insertion meets another splice, the order of their lines would be a guess. */
-export function refuseCollisions(splices: readonly Named[]): void {
+export function refuseCollisions(splices: readonly Named[], suggestNumbers: boolean): void {
   const sorted = splices.toSorted((a, b) => a.startLine - b.startLine || a.deleteCount - b.deleteCount);
   sorted.slice(1).forEach((next, index) => {
     const previous = sorted[index]!;
@@ -53,9 +53,10 @@ export function refuseCollisions(splices: readonly Named[]): void {
     if (next.startLine > end || (next.startLine === end && !inserts)) return;
     const deleteCount = Math.max(end, next.startLine + next.deleteCount) - previous.startLine;
     const how = next.startLine < end ? "overlap" : "touch";
-    throw new Error(
-      `${previous.name} and ${next.name} ${how}. Merge them into one edit with startLine: ${previous.startLine}, deleteCount: ${deleteCount}.`,
-    );
+    const advice = suggestNumbers
+      ? `Merge them into one edit with startLine: ${previous.startLine}, deleteCount: ${deleteCount}`
+      : "Read the file, and send them as one edit";
+    throw new Error(`${previous.name} and ${next.name} ${how}. ${advice}.`);
   });
 }
 

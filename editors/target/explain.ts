@@ -10,7 +10,7 @@ const MAX_BLOCK_ROWS = 4;
 /** Whether the op would go through with this selector in place of its own. */
 export type Works = (selector: Pick<Search, "line" | "range">) => boolean;
 
-export function explainAmbiguity(occurrences: readonly Occurrence[], limit: number, works: Works): string {
+export function explainAmbiguity(op: Op, occurrences: readonly Occurrence[], limit: number, works: Works): string {
   const total =
     occurrences.length >= limit ? `over ${count(limit - 1, "occurrence")}` : count(occurrences.length, "occurrence");
   const lines = [...new Set(occurrences.map((occurrence) => occurrence.first))];
@@ -18,8 +18,8 @@ export function explainAmbiguity(occurrences: readonly Occurrence[], limit: numb
   const usable = listed.filter((line) => works({ line }));
   const range = { startLine: lines[0]!, endLine: occurrences.at(-1)!.last };
   const choices = [
-    usable.length > 0 && `line: ${usable.join(" or ")} for one`,
-    works({ range }) && `range: ${JSON.stringify(range)} for all`,
+    usable.length > 0 && `line: ${usable.join(" or ")}${op.range ? " and no range" : ""} for one`,
+    works({ range, line: op.line }) && `range: ${JSON.stringify(range)} for all`,
     "a longer target",
   ];
   const where = `line${lines.length > 1 ? "s" : ""} ${listed.join(", ")}${lines.length > MAX_LISTED ? ", …" : ""}`;
@@ -43,13 +43,12 @@ export function explainMiss(op: Op, earlier: Change, limit: number, works: Works
     : undefined;
   if (elsewhere) {
     const nearest = elsewhere.toSorted((a, b) => Math.abs(a.first - near) - Math.abs(b.first - near)).slice(0, 3);
-    const selectors = nearest.map(({ first, last }) =>
-      range ? { range: { startLine: first, endLine: last } } : { line: first },
-    );
-    const usable = selectors.filter(works).map(formatSelector);
-    const advice = usable.length
-      ? `Send ${usable.join(" or ")}${range && line ? ", and no line" : ""}.`
-      : "Send a longer target.";
+    const selectors = nearest.map(({ first, last }) => ({
+      line: line && first,
+      range: range && { startLine: first, endLine: last },
+    }));
+    const usable = [...new Set(selectors.filter(works).map(formatSelector))];
+    const advice = usable.length ? `Send ${usable.join(" or ")}.` : "Send a longer target.";
     return `${missed} It is on line ${nearest.map(({ first }) => first).join(", ")}. ${advice}`;
   }
 

@@ -62,9 +62,8 @@ export function innerLines(text: string): string[] {
 }
 
 function* substrings(document: Document, target: string, top: number, bottom: number): Iterable<Occurrence> {
-  const start = document.offsetOf(top);
-  for (const at of indexesOf(document.text.slice(start, document.offsetOf(bottom + 1)), target)) {
-    const [from, to] = [start + at, start + at + target.length];
+  for (const from of document.find(target, top, bottom)) {
+    const to = from + target.length;
     yield { from, to, first: document.lineAt(from), last: document.lineAt(to - 1) };
   }
 }
@@ -73,35 +72,9 @@ function* substrings(document: Document, target: string, top: number, bottom: nu
 function* wholeLines(document: Document, target: string, top: number, bottom: number): Iterable<Occurrence> {
   const wanted = innerLines(target).map((line) => line.trim());
   if (wanted.length === 0) return;
-  const lines = Array.from({ length: bottom - top + 1 }, (_, index) => document.line(top + index).trim());
-  for (const at of matchesIn(lines, wanted)) {
-    const [first, last] = [top + at, top + at + wanted.length - 1];
+  for (const first of document.findLines(wanted, { top, bottom, trim: true })) {
+    const last = first + wanted.length - 1;
     const from = document.offsetOf(first) + document.line(first).search(/\S/);
     yield { from, to: document.offsetOf(last) + document.line(last).trimEnd().length, first, last };
-  }
-}
-
-/** `indexOf` is the fastest search for a short target, but a long one in repetitive text makes it quadratic. */
-function* indexesOf(text: string, target: string): Iterable<number> {
-  const head = target.slice(0, 200);
-  let misses = 0;
-  for (let at = text.indexOf(head); at >= 0; at = text.indexOf(head, at + 1)) {
-    if (text.startsWith(target, at)) yield at;
-    else if (++misses * target.length > 8 * text.length) return yield* matchesIn(text, target, at);
-  }
-}
-
-/** Knuth-Morris-Pratt, over characters or lines. */
-function* matchesIn(items: ArrayLike<string>, wanted: ArrayLike<string>, start = 0): Iterable<number> {
-  const fallback = new Uint32Array(wanted.length + 1);
-  const advance = (matched: number, item: string): number => {
-    let length = matched;
-    while (length > 0 && wanted[length] !== item) length = fallback[length]!;
-    return wanted[length] === item ? length + 1 : 0;
-  };
-  for (let index = 1; index < wanted.length; index++) fallback[index + 1] = advance(fallback[index]!, wanted[index]!);
-  for (let index = start, matched = 0; index < items.length; index++) {
-    matched = advance(matched, items[index]!);
-    if (matched === wanted.length) yield index - matched + 1;
   }
 }

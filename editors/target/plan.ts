@@ -1,8 +1,16 @@
 import { setImmediate } from "node:timers/promises";
-import { type Change, type Document, type EditContext, formatBytes, type Plan, type TextFile } from "../../core/api.ts";
+import {
+  type Change,
+  clip,
+  type Document,
+  type EditContext,
+  formatBytes,
+  type Plan,
+  type TextFile,
+} from "../../core/api.ts";
 import { splitLines, usesEscapesOf } from "../../core/editing.ts";
 import { explainAmbiguity, explainMiss, type Works } from "./explain.ts";
-import { type Found, find, overlap, touches } from "./find.ts";
+import { type Found, find, type Occurrence, overlap, touches } from "./find.ts";
 import { reindent } from "./indent.ts";
 import type { Op } from "./index.ts";
 
@@ -21,10 +29,10 @@ export async function planOps(ops: readonly Op[], file: TextFile, { bounds, sign
       const op = validated(given);
       const found = select(op, change, limit);
       const room = bounds.plannedBytes - (change.after.text.length - change.before.text.length);
-      if (found.occurrences.length * (op.replacement?.length ?? 0) > room) {
+      if (sizeOfReplacements(op, found, change.after) > room) {
         throw new Error(`the new text would be over ${formatBytes(bounds.plannedBytes)}. Split the call.`);
       }
-      for (const note of notesOn(op, found)) notes.add(ops.length > 1 ? `ops[${index}] ${note}` : note);
+      for (const note of notesOn(op, found, change.after)) notes.add(ops.length > 1 ? `ops[${index}] ${note}` : note);
       change = change.compose(apply(op, found, change.after));
     } catch (error) {
       throw new Error(`ops[${index}]: ${(error as Error).message}`);
@@ -63,13 +71,13 @@ function select(op: Op, earlier: Change, limit: number): Found {
     const trial = { ...op, line: undefined, range: undefined, ...selector };
     const found = find(document, trial, limit);
     try {
-      return !faultOf(trial, found, limit) && apply(trial, found!, document) !== undefined;
+      return !faultOf(trial, found, document, limit) && apply(trial, found!, document) !== undefined;
     } catch {
       return false;
     }
   };
   const found = find(document, op, limit);
-  switch (faultOf(op, found, limit)) {
+  switch (faultOf(op, found, document, limit)) {
     case "miss":
       throw new Error(explainMiss(op, earlier, limit, works));
     case "no line": {
@@ -79,9 +87,9 @@ function select(op: Op, earlier: Change, limit: number): Found {
       throw new Error(`${op.type} needs line.${lines.length ? ` Send line: ${lines.join(" or ")}.` : ""}`);
     }
     case "ambiguous":
-      throw new Error(explainAmbiguity(found!.occurrences, limit, works));
+      throw new Error(explainAmbiguity(op, found!.occurrences, limit, works));
     case "overlap":
-      throw new Error(`overlapping matches: ${explainAmbiguity(found!.occurrences, limit, works)}`);
+      throw new Error(`overlapping matches: ${explainAmbiguity(op, found!.occurrences, limit, works)}`);
     default:
       return isInsert(op)
         ? { ...found!, occurrences: found!.occurrences.filter((occurrence) => touches(occurrence, op.line!)) }
@@ -92,6 +100,7 @@ function select(op: Op, earlier: Change, limit: number): Found {
 function faultOf(
   op: Op,
   found: Found | undefined,
+  document: Document,
   limit: number,
 ): "miss" | "no line" | "ambiguous" | "overlap" | undefined {
   const { line, range } = op;
@@ -100,14 +109,27 @@ function faultOf(
   if (isInsert(op)) {
     if (!line) return "no line";
     // Occurrences that share their lines all put the new lines in one place.
-    const places = new Set(
-      onLine.map((occurrence) => (op.type === "insert_before" ? occurrence.first : occurrence.last)),
-    );
+    const places = new Set(onLine.map((occurrence) => anchorOf(op, occurrence, document)));
     return places.size > 1 ? "ambiguous" : undefined;
   }
   if (!range) return onLine.length > 1 ? "ambiguous" : undefined;
   if (found.occurrences.length >= limit) return "ambiguous";
   return overlap(found.occurrences) ? "overlap" : undefined;
+}
+
+/** The line that an insert goes beside. A line of which the target holds only the ending does not count. */
+function anchorOf({ type }: Op, { from, first, last }: Occurrence, document: Document): number {
+  if (type === "insert_after") return last;
+  return last > first && document.text[from] === "\n" && document.line(first) !== "" ? first + 1 : first;
+}
+
+/** Known before any is built. After a trim match, each line of a replacement may take the file's indentation. */
+function sizeOfReplacements({ replacement = "" }: Op, { tier, occurrences }: Found, document: Document): number {
+  const breaks = tier === "trim" ? replacement.split("\n").length - 1 : 0;
+  return occurrences.reduce(
+    (sum, { from, first }) => sum + replacement.length + breaks * (from - document.offsetOf(first)),
+    0,
+  );
 }
 
 function apply(op: Op, { tier, occurrences }: Found, document: Document): Change {
@@ -121,10 +143,8 @@ function apply(op: Op, { tier, occurrences }: Found, document: Document): Change
     );
   }
   if (isInsert(op)) {
-    const { first, last } = occurrences[0]!;
-    return document.splice([
-      { startLine: type === "insert_before" ? first : last + 1, deleteCount: 0, newLines: splitLines(newText) },
-    ]);
+    const startLine = anchorOf(op, occurrences[0]!, document) + (type === "insert_after" ? 1 : 0);
+    return document.splice([{ startLine, deleteCount: 0, newLines: splitLines(newText) }]);
   }
   if (tier === "trim" && type === "delete") {
     return document.splice(
@@ -139,7 +159,8 @@ function apply(op: Op, { tier, occurrences }: Found, document: Document): Change
   );
 }
 
-function notesOn({ type, range }: Op, { tier, occurrences }: Found): string[] {
+function notesOn(op: Op, { tier, occurrences }: Found, document: Document): string[] {
+  const { type, range } = op;
   const { first, last } = occurrences[0]!;
   const wide =
     type === "replace" &&
@@ -147,7 +168,12 @@ function notesOn({ type, range }: Op, { tier, occurrences }: Found): string[] {
     occurrences.length === 1 &&
     last > first &&
     (range.startLine < first || range.endLine > last);
+  // Core notes a new line that repeats its neighbour, but not a copy of the anchor at the far end of an insert.
+  const inserted = isInsert(op) ? splitLines(op.lines!) : [];
+  const anchor = document.line(anchorOf(op, occurrences[0]!, document));
+  const repeats = inserted.length > 1 && /\w/.test(anchor) && inserted.at(type === "insert_after" ? -1 : 0) === anchor;
   return [
+    repeats && `lines repeats the anchor line, which stayed: ${JSON.stringify(clip(anchor.trim(), 40))}`,
     tier !== "exact" && `matched via ${tier}`,
     occurrences.length > 1 && range && `changed ${occurrences.length} occurrences`,
     wide && `replaced only the match, lines ${first}-${last}: range only selects. quick_edit replaces a span.`,
