@@ -1,4 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import { realpathSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
 import type { Setup } from "./config/setup.ts";
 import { lazy } from "./lazy.ts";
@@ -20,12 +21,25 @@ const BOMS = {
 
 /** The encoding that the config gives a file. As in .gitignore, a pattern with no slash applies in every folder. */
 export function configuredEncoding(encodings: Setup["encodings"], cwd: string, path: string): string | undefined {
-  const names = [relative(cwd, path), path].map((name) => name.replaceAll(sep, "/"));
-  const applies = (pattern: string): boolean =>
-    pattern.includes("/")
-      ? names.some((name) => matchesGlob(pattern, name) || matchesGlob(pattern.replaceAll("**/", ""), name))
-      : matchesGlob(pattern, basename(path));
-  return encodings.find(([pattern]) => applies(pattern.replace(/^\.\//, "")))?.[1];
+  if (encodings.length === 0) return undefined;
+  const byName = (from: string, file: string): string | undefined => {
+    const names = [relative(from, file), file].map((name) => name.replaceAll(sep, "/"));
+    const applies = (pattern: string): boolean =>
+      pattern.includes("/")
+        ? names.some((name) => matchesGlob(pattern, name) || matchesGlob(pattern.replaceAll("**/", ""), name))
+        : matchesGlob(pattern, basename(file));
+    return encodings.find(([pattern]) => applies(pattern.replace(/^\.\//, "")))?.[1];
+  };
+  // A file has one encoding, whichever link leads to it.
+  return byName(resolved(cwd), resolved(path)) ?? byName(cwd, path);
+}
+
+function resolved(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
 }
 
 /** A BOM names the encoding, or else the config does. Nothing is guessed. */
@@ -52,7 +66,13 @@ export async function decode(bytes: Buffer, encoding: string): Promise<{ text: s
   if (encoding === UTF8) return { text: bytes.toString(), exact: isUtf8(bytes) };
   const iconv = await loadIconv();
   const text = iconv.decode(bytes, encoding, { stripBOM: false });
-  return { text, exact: iconv.encode(text, encoding, { addBOM: false }).equals(bytes) };
+  const toBytes = (part: string): Buffer => iconv.encode(part, encoding, { addBOM: false });
+  return { text, exact: text.isWellFormed() && !holdsStandIn(text, toBytes) && toBytes(text).equals(bytes) };
+}
+
+/** In a single-byte encoding, iconv reads each unassigned byte as U+FFFD, and writes U+FFFD as one of those bytes. */
+function holdsStandIn(text: string, toBytes: (text: string) => Buffer): boolean {
+  return text.includes("\uFFFD") && toBytes("\uFFFD").length === 1;
 }
 
 export async function encode(text: string, encoding: string): Promise<Buffer> {
@@ -62,8 +82,9 @@ export async function encode(text: string, encoding: string): Promise<Buffer> {
   const toBytes = (part: string): Buffer => iconv.encode(part, encoding, { addBOM: false });
   const toText = (bytes: Buffer): string => iconv.decode(bytes, encoding, { stripBOM: false });
   const bytes = toBytes(text);
-  if (toText(bytes) === text) return bytes;
-  const misfit = [...new Set(text)].find((character) => toText(toBytes(character)) !== character);
+  const fits = (part: string, encoded: Buffer): boolean => toText(encoded) === part && !holdsStandIn(part, toBytes);
+  if (fits(text, bytes)) return bytes;
+  const misfit = [...new Set(text)].find((character) => !fits(character, toBytes(character)));
   throw new Error(
     `${encoding} cannot hold ${misfit ? JSON.stringify(misfit) : "the new text"}. Use an escape or another character.`,
   );
