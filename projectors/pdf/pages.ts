@@ -25,7 +25,8 @@ export async function showPages(pages: Pages, { part, bounds }: Input<PdfBounds>
       else textless.push(page);
       bytes += Buffer.byteLength(text);
     } catch (error) {
-      if (wanted.length === 1) throw error;
+      // A page that fails must not hide the others, but if all fail there is nothing to show.
+      if (omissions.length + 1 === wanted.length) throw error;
       omissions.push({ what: `page ${page}: ${(error as Error).message}` });
     }
   } while (parsed < wanted.length && parsed < bounds.pages && bytes < bounds.batchBytes);

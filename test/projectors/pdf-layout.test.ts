@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { buildPdf, textAt } from "../../bench/projections/pdf-writer.ts";
 import { pdf } from "../../projectors/pdf/index.ts";
+import { layOut } from "../../projectors/pdf/layout.ts";
 import projectPdf from "../../projectors/pdf/unpdf.ts";
 
 /** The text of a page that draws these in order. The engine runs in this process, for speed. */
@@ -68,4 +69,9 @@ test("text drawn twice for boldness, and dot leaders, are not paid for", async (
 test("turned text is read in its own direction, apart from the rest", async () => {
   const turned = ["q 0 1 -1 0 800 0 cm\n", column(50, 400, ["up one", "up two"]), "Q\n"];
   expect(await textOf(column(50, 50, ["a", "b", "c"]), turned)).toBe("a\nb\nc\n\nup one\nup two");
+});
+
+test("right-to-left words are read from the right", () => {
+  const word = (text, left, rightToLeft) => ({ text, left, right: left + 20, y: 50, size: 10, rightToLeft });
+  expect(layOut([word("עולם", 0, true), word("12", 24, false), word("שלום", 48, true)])).toBe("שלום 12 עולם");
 });

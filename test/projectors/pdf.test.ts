@@ -76,6 +76,16 @@ test("parses only the pages that it shows", async () => {
   expect(next.part).toBe("page=903-2000");
 });
 
+test("a page that fails is named, and the others are shown", async () => {
+  const pages = { total: 3, text: async (page) => (page === 2 ? Promise.reject(new Error("torn")) : "fine") };
+  const { bounds } = pdf();
+  expect(await showPages(pages, { bounds })).toMatchObject({
+    text: "[page 1]\nfine\n[page 3]\nfine",
+    omissions: [{ what: "page 2: torn" }],
+  });
+  expect(await refusalOf(showPages(pages, { part: "page=2", bounds }))).toBe("torn");
+});
+
 test("a long scan stops at the page bound, and goes on from there", async () => {
   const { read } = project({ "a.pdf": pdfOf(["", "", "text"]) }, { plugins: [pdf({ bounds: { pages: 2 } })] });
   const first = await read("a.pdf");
