@@ -74,19 +74,24 @@ function selectorFor({ path, key }: Entry, entries: readonly Entry[]): string {
   }
 }
 
-/** Those whose own name shares most of its letter pairs with the one asked for, best first. */
+/** Those whose own name shares many letter pairs with the end of the one asked for, best first. */
 function similar(entries: readonly Entry[], name: string): Entry[] {
-  const pairsOf = (text: string): Set<string> => {
-    const own = ` ${text.slice(text.lastIndexOf(".") + 1).toLowerCase()} `;
-    return new Set(Array.from({ length: own.length - 1 }, (_, index) => own.slice(index, index + 2)));
-  };
-  const wanted = pairsOf(spelling(name));
+  const ends = (text: string): Set<string>[] => [text, text.slice(text.lastIndexOf(".") + 1)].map(pairsOf);
+  const wanted = ends(spelling(shortened(name)));
+  const scoreOf = ({ path }: Entry): number =>
+    Math.max(...ends(spelling(shortened(path.at(-1)!))).map((pairs, index) => overlap(pairs, wanted[index]!)));
   return entries
-    .map((entry) => {
-      const pairs = pairsOf(entry.key);
-      return { entry, score: (2 * [...pairs].filter((pair) => wanted.has(pair)).length) / (pairs.size + wanted.size) };
-    })
+    .map((entry) => ({ entry, score: scoreOf(entry) }))
     .filter(({ score }) => score >= 0.4)
     .sort((a, b) => b.score - a.score)
     .map(({ entry }) => entry);
+}
+
+function pairsOf(text: string): Set<string> {
+  const padded = ` ${text.toLowerCase()} `;
+  return new Set(Array.from({ length: padded.length - 1 }, (_, index) => padded.slice(index, index + 2)));
+}
+
+function overlap(a: Set<string>, b: Set<string>): number {
+  return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size);
 }

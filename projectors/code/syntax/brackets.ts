@@ -25,10 +25,8 @@ export function upsetPairs(grammar: Grammar, before: string, after: string): str
 export function unmatchedBracket(before: Parsed, after: Parsed, pairs: string[], span: Span): Fault | undefined {
   if (pairs.length === 0) return undefined;
   const [old, now] = [bracketsOf(before), bracketsOf(after)];
-  const surplus = (brackets: Bracket[], [open, close]: string): number =>
-    brackets.reduce((sum, { char }) => sum + Number(char === open) - Number(char === close), 0);
   for (const pair of pairs) {
-    const [was, is] = [surplus(old, pair), surplus(now, pair)];
+    const [was, is] = [surplusOf(old, pair), surplusOf(now, pair)];
     if (Math.abs(is) <= Math.abs(was)) continue;
     const line = culprit(now, pair, is > was, after.text.split("\n"), span);
     return { line, what: is > was ? `unclosed "${pair[0]}"` : `extra "${pair[1]}"` };
@@ -50,6 +48,14 @@ export function misplacedEnd({ tree, text }: Parsed, fault: Fault, span: Span): 
     if (overhang > 0) return { line: row + 1, what: `extra "${end.type}"` };
   }
   return undefined;
+}
+
+export function bracesBalance(parsed: Parsed): boolean {
+  return surplusOf(bracketsOf(parsed), "{}") === 0;
+}
+
+function surplusOf(brackets: Bracket[], [open, close]: string): number {
+  return brackets.reduce((sum, { char }) => sum + Number(char === open) - Number(char === close), 0);
 }
 
 function bracketsOf({ tree }: Parsed): Bracket[] {

@@ -1,6 +1,6 @@
 import type { Grammar } from "../languages.ts";
 import { type Parsed, parse } from "../parser.ts";
-import { misplacedEnd, unmatchedBracket, upsetPairs } from "./brackets.ts";
+import { bracesBalance, misplacedEnd, unmatchedBracket, upsetPairs } from "./brackets.ts";
 import { errorsOf, lapsesOf } from "./errors.ts";
 import { type Edited, type Fault, originOf, touches } from "./fault.ts";
 import { isDialect, isGrammarGap } from "./gaps.ts";
@@ -31,7 +31,14 @@ export async function newSyntaxFault(
 
     old = await parse(grammar, terminated(before), now);
     const oldFaults = [...errorsOf(old), ...lapsesOf(grammar, old, { first: 1, last: before.length })];
-    const fault = firstNew(faults, oldFaults, edits);
+    // Where a brace was amiss already, a sound new block can land at the wrong depth and be rejected for that.
+    const isEcho = (fault: Fault): boolean =>
+      fault.what.includes("}") ||
+      edits.some(
+        ({ after }) => touches(fault, after) && /[{}]/.test(lines.slice(after.first - 1, after.last).join("")),
+      );
+    const sound = oldFaults.length === 0 || bracesBalance(old);
+    const fault = firstNew(sound ? faults : faults.filter((fault) => !isEcho(fault)), oldFaults, edits);
     return unmatchedBracket(old, now, pairs, span) ?? (fault && (misplacedEnd(now, fault, span) ?? fault));
   } finally {
     old?.tree.delete();
@@ -53,10 +60,12 @@ function firstNew(faults: Fault[], oldFaults: Fault[], edits: readonly Edited[])
   const near = (fault: Fault): Edited | undefined => edits.find(({ after }) => touches(fault, after));
   const isNew = (fault: Fault): boolean => {
     const places = [originOf(fault.line, edits), near(fault)!.before];
-    return !oldFaults.some((old) => places.some((place) => touches(old, place)));
+    return !oldFaults.some((old) => !old.outer && places.some((place) => touches(old, place)));
   };
   // After one error a parser guesses, so in a file that had errors only those at the change can be believed.
-  const fault = faults.find((fault) => near(fault) && isNew(fault)) ?? (oldFaults.length === 0 ? faults[0] : undefined);
+  const inner = faults.filter(({ outer }) => !outer);
+  let fault = inner.find((fault) => near(fault) && isNew(fault));
+  if (oldFaults.length === 0) fault ??= faults.findLast(near) ?? inner[0];
   if (!fault) return undefined;
   // The text that does not parse may begin far above its cause.
   const edited = near(fault)?.after.first ?? fault.line;

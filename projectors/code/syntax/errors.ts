@@ -2,23 +2,25 @@ import type { Grammar } from "../languages.ts";
 import { lastLineOf, type Node, type Parsed } from "../parser.ts";
 import { type Fault, quoted, type Span, unexpected } from "./fault.ts";
 
+const UNPARSED = "this does not parse";
 const SHELL_CLOSERS = /^(fi|done|esac|then|do|else|elif|})$/;
 const CLAUSES = ["elif_clause", "else_clause", "except_clause", "finally_clause"];
 
-/** What the grammar could not parse, innermost only, in order. */
+/** What the grammar could not parse, in order. */
 export function errorsOf({ tree, text }: Parsed): Fault[] {
   const faults: Fault[] = [];
   for (const pending = tree.rootNode.hasError ? [tree.rootNode] : []; pending.length > 0; ) {
     const node = pending.pop()!;
     const inner = (node.children as Node[]).filter((child) => child.hasError || (child.isError && !node.isError));
     for (const child of inner.reverse()) pending.push(child);
-    if (inner.length > 0) continue;
     const line = node.startPosition.row + 1;
-    if (node.isMissing) faults.push({ line, what: `missing ${node.isNamed ? node.type : quoted(node.type)}` });
+    if (inner.length > 0) {
+      if (node.isError) faults.push({ line, last: lastLineOf(node), what: UNPARSED, outer: true });
+    } else if (node.isMissing) faults.push({ line, what: `missing ${node.isNamed ? node.type : quoted(node.type)}` });
     else {
       const last = lastLineOf(node);
       const isShort = node.isError && last === line;
-      faults.push({ line, last, what: isShort ? unexpected(text.slice(node.startIndex)) : "this does not parse" });
+      faults.push({ line, last, what: isShort ? unexpected(text.slice(node.startIndex)) : UNPARSED });
     }
   }
   return faults;

@@ -5,6 +5,8 @@ export interface Fault {
   /** Where the text that could not be parsed ends, if on a later line. */
   readonly last?: number;
   readonly what: string;
+  /** It holds other faults, which say more. */
+  readonly outer?: boolean;
 }
 
 /** The lines `first` to `last` of one side of a change. Where there are none, `last` is `first - 1`. */

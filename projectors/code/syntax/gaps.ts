@@ -7,12 +7,14 @@ const TYPES = /\bimport\(|\bglobal \{|^export (=|type \*)|(^|[<,])\s*(in|out) \w
 const GAPS: Partial<Record<Grammar, RegExp[]>> = {
   cpp: [
     // Macros, known by their spelling, by a type for an argument, or by heading a block.
-    /\b(?!NULL\b)[A-Z][A-Z\d_]{2,}\b|\b__\w|\*\s*[,)]|^\s*(?!if|for\b|while|switch)\w+ ?\(.*\) ?\{$/,
+    /\b(?!NULL\b)[A-Z][A-Z\d_]{2,}\b|\b__\w|\*\s*[,)]|, [<>]\)|^\s*(?!if|for\b|while|switch)\w+ ?\(.*\) ?\{$/,
     /^\s*#\s*(?!include)|\\$/,
+    // A function's head with a word too many, or with its parameters' types below it.
+    /^(?!(static|inline|const|extern|struct|unsigned) )\w+ \w+ .*\(|^\w.*\)$/,
     // A default argument of `{}`, and a bit field with a value.
     /= ?\{\}\s*[,)]|: \d+ ?[={]/,
     // C has keywords of its own, and may use those of C++ as names.
-    /\b(template|new|delete|class|operator|namespace)(\s*[=;,).]|->)|\b(restrict|typeof|_[A-Z]\w+)\b/,
+    /\b(template|new|delete|class|operator|namespace)(\s*[=;,).]|->)|\b(new const|restrict|typeof|_[A-Z]\w+)\b/,
   ],
   bash: [/[!@+*?]\(/],
   "c-sharp": [/^\s*#/],

@@ -1,0 +1,182 @@
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { expect, it } from "vitest";
+import { outline } from "../../projectors/code/index.ts";
+import { project, readCallsIn, refusalOf, tagIn } from "../support/project.ts";
+
+const rowsOf = (text) => text.split("\n").filter((line) => !line.startsWith("["));
+const numbersIn = (text) => [...text.matchAll(/^(\d+):/gm)].map((match) => Number(match[1]));
+const source = (...lines) => `${lines.join("\n")}\n`;
+
+const CART = source(
+  "// Unrelated.",
+  "",
+  "/** A cart. */",
+  "@injectable()",
+  "export class Cart {",
+  "  /** Adds one. */",
+  "  @logged",
+  "  add(item: string): void {",
+  "    const local = 1; // Not about the next line.",
+  "  }",
+  "  clear = () => {};",
+  "}",
+  "class Shelf {",
+  "  add() {}",
+  "}",
+);
+
+// biome-ignore format: a sample, its outline, then selectors with the lines that they give
+const SAMPLES = {
+  "a.ts": [
+    ["export function f(a: string): void;", "export function f(a: unknown) {}", "export const g = async <T>(a: T) => {", "};",
+      "namespace N.M {", "  export interface I { m(): void }", "}", "type T = 1;", "export default { run() {} };"],
+    ["1 f()", "2 f()", "3-4 g()", "5-7 namespace N.M", " 6 interface I", "  6 m()", "8 type T", "9 export default", " 9 run()"],
+    { f: [1, 2], "g()": [3, 4], "N.M.I": [6], "interface I": [6] },
+  ],
+  "a.tsx": [
+    ["export const Row = () => {", "  const pick = useCallback(() => {", "  }, []);", "  return <li>{1}</li>;", "};"],
+    ["1-5 Row()", " 2-3 pick()"],
+    { "Row.pick": [2, 3] },
+  ],
+  "a.test.js": [
+    ["const fs = require('fs');", "Cart.prototype.add = function () {};", "exports.max = () => 1;", "describe('cart', () => {",
+      "  it.each([1])('adds 1.5 at 10:30 sharp', () => {", "  });", "});", "app.get('/cart', (request) => {});"],
+    ["2 Cart.add()", "3 max()", "4-7 describe cart", " 5-6 it adds 1.5 at 10:30 sharp", "8 app.get /cart"],
+    { "Cart#add": [2], "cart.adds 1.5 at 10:30 sharp": [5, 6] },
+  ],
+  "a.py": [
+    ["LIMIT = 1", "class Größe:", "    # Cached.", "    @property", "    @cache(", "        1)", "    async def wert(self):", "        x = '😀'", "", "def f(): ..."],
+    ["1 var LIMIT", "2-8 class Größe", " 3-8 wert()", "10 f()"],
+    { "Größe.wert": [3, 4, 5, 6, 7, 8] },
+  ],
+  "a.go": [
+    ["package p", "// Set holds.", "type Set[T any] struct{}", "// Add adds.", "func (s *Set[T]) Add(v T) {", "}", "const (", "\tA = 1", ")"],
+    ["2-3 type Set", "4-6 Set.Add()", "8 const A"],
+    { Set: [2, 3], "(*Set).Add": [4, 5, 6], Add: [4, 5, 6] },
+  ],
+  "a.rs": [
+    ["//! The module.", "/// A cart.", "#[derive(Debug)]", "struct Cart<T>(T);", "impl<T> fmt::Display for Cart<T> {", "    /// Shows.", "    fn fmt(&self) {}", "}", "mod tests {}"],
+    ["2-4 struct Cart", "5-8 impl fmt::Display for Cart", " 6-7 fmt()", "9 mod tests"],
+    { "Cart::fmt": [6, 7], Cart: [2, 3, 4, 5, 6, 7, 8] },
+  ],
+  "A.java": [
+    ["class A {", "  A() {}", "  /** One. */", "  @Override", "  void m(int a) {}", "  int size;", "  void m() {}", "  record R(int x) {}", "}"],
+    ["1-9 class A", " 2 A()", " 3-5 m()", " 6 size", " 7 m()", " 8 record R"],
+    { "A.m(int)": [3, 4, 5, 7], "A.A": [2] },
+  ],
+  "a.c": [
+    ["#define MAX(a) (a)", "typedef struct node { int v; } node;", "/* Finds. */", "static char *", "find(int (*f)(void))", "{", "#if A", "  if (a) {", "#else", "  if (b) {", "#endif", "  }", "}", "int (*hook)(int);"],
+    ["1 macro MAX", "2 type node", " 2 v", "3-13 find()", "14 var hook"],
+    { hook: [14] },
+  ],
+  "a.hpp": [
+    ["namespace shop {", "class SHOP_API Cart {", "  Q_OBJECT", "  ~Cart();", "};", "template <class T>", "T &Box<T>::get() {}", "bool operator==(A a, A b);", "}", "TEST(Cart, Adds) {}"],
+    ["1-9 namespace shop", " 2-5 class Cart", "  4 ~Cart()", " 6-7 Box::get()", " 8 operator==()", "10 TEST Cart.Adds"],
+    { "shop::Box::get": [6, 7], "Cart::~Cart": [4], "operator==": [8] },
+  ],
+  "a.cs": [
+    ["namespace Shop.Core;", "/// <summary/>", "[Serializable]", "class Cart {", "  public Cart() {}", "  public int Size { get; }", "}"],
+    ["1-7 namespace Shop.Core", " 2-7 class Cart", "  5 Cart()", "  6 property Size"],
+    { Cart: [2, 3, 4, 5, 6, 7], "Shop.Core.Cart.Size": [6] },
+  ],
+  "a.rb": [
+    ["module Shop", "  # Builds.", "  def self.build; end", "  class Cart", "    def empty?", "    end", "  end", "end", "RSpec.describe Cart do", "  it 'adds' do", "  end", "end"],
+    ["1-8 module Shop", " 2-3 build()", " 4-7 class Cart", "  5-6 empty?()", "9-12 describe Cart", " 10-11 it adds"],
+    { "Shop::Cart#empty?": [5, 6] },
+  ],
+  "a.php": [
+    ["<?php", "namespace App\\Shop;", "class Cart {", "  /** Adds. */", "  #[Pure]", "  public function add() {}", "}"],
+    ["2-7 namespace App\\Shop", " 3-7 class Cart", "  4-6 add()"],
+    { "\\App\\Shop\\Cart::add": [4, 5, 6] },
+  ],
+  "A.SH": [
+    ["#!/bin/sh", "usage() {", "  x=1", "}", "# Runs.", "function run-all { :; }"],
+    ["2-4 usage()", "5-6 run-all()"],
+    { "run-all": [5, 6] },
+  ],
+  "a.md": [
+    ["---", "# key", "title: x", "---", "Guide", "=====", "````sh", "```", "# comment", "````", "## `npm` use ##", "- item", "---", "<!--", "# hidden", "-->", "", "Two", "lines", "---", "    # code", ""],
+    ["5-21 # Guide", " 11-16 ## `npm` use", " 18-21 ## Two lines"],
+    { "Guide.npm use": [11, 12, 13, 14, 15, 16], "two lines": [18, 19, 20, 21], "## Two lines": [18, 19, 20, 21] },
+  ],
+};
+
+it.each(Object.entries(SAMPLES))("outlines %s and selects from it, however it is saved", async (name, sample) => {
+  const [lines, rows, symbols] = sample;
+  for (const content of [source(...lines), `\uFEFF${lines.join("\r\n")}`]) {
+    const { read } = project({ [name]: content });
+    expect(rowsOf(await read(name, { selector: "outline" }))).toEqual(rows);
+    for (const [symbol, numbers] of Object.entries(symbols)) {
+      expect(numbersIn(await read(name, { selector: `symbol=${symbol}` })), symbol).toEqual(numbers);
+    }
+  }
+});
+
+it("lets a symbol's lines be edited, and no others", async () => {
+  const { read, edit, get } = project({ "a.ts": CART });
+  expect(tagIn(await read("a.ts:outline"))).toBeUndefined();
+  const text = await read("a.ts:symbol=Cart.add");
+  expect(numbersIn(text)).toEqual([6, 7, 8, 9, 10]);
+  await refusalOf(edit("a.ts", tagIn(text), [{ startLine: 11, deleteCount: 1 }]));
+  await edit("a.ts", tagIn(text), [{ startLine: 9, deleteCount: 1 }]);
+  expect(get("a.ts")).toBe(CART.replace(/.*local.*\n/, ""));
+});
+
+it("narrows a symbol by lines", async () => {
+  const { read } = project({ "a.ts": CART });
+  expect(numbersIn(await read("a.ts:symbol=Cart:1-4"))).toEqual([3, 4]);
+});
+
+it.each([
+  ["a.ts", "add", "is ambiguous", [6, 14]],
+  ["a.ts", "Cart.claer", "is not declared", [11]],
+  ["a.ts", "Shelf.clear", "is not declared", [11]],
+  ["a.md", "Standup 9:15", "is not declared", [1]],
+])("answers %s %s with selectors that work", async (path, name, problem, firstLines) => {
+  const { read } = project({ "a.ts": CART, "a.md": "# Standup 9:15\n" });
+  const message = await refusalOf(read(path, { selector: `symbol=${name}` }));
+  expect(message).toContain(problem);
+  const selectors = [...message.matchAll(/^(symbol=.*) \(\d+-\d+\)$/gm)].map((match) => match[1]);
+  const texts = await Promise.all(selectors.map((selector) => read(path, { selector })));
+  expect(texts.map((text) => numbersIn(text)[0])).toEqual(firstLines);
+});
+
+it("says so when there is nothing to list or nothing close", async () => {
+  const { read } = project({ "a.ts": CART, "b.py": "print(1)\n" });
+  expect(await read("b.py:outline")).toContain("No declarations");
+  expect(await refusalOf(read("a.ts:symbol=zzz"))).toContain("outline");
+});
+
+it("drops the shortest declarations of a dense file, and says how to get them", async () => {
+  const constants = Array.from({ length: 400 }, (_, index) => `const c${index} = ${index};`);
+  const content = source(...constants, "function last() {", "}");
+  const { read } = project({ "a.js": content });
+  const text = await read("a.js:outline");
+  expect(countTokens(text)).toBeLessThan(countTokens(content) / 5);
+  expect(rowsOf(text).at(-1)).toBe("401-402 last()");
+  expect(rowsOf(await read(readCallsIn(text)[0]))).toHaveLength(401);
+  expect(numbersIn(await read("a.js:symbol=c399"))).toEqual([400]);
+});
+
+it("is mentioned by a read that is cut short", async () => {
+  const { read } = project({ "a.js": "f();\n".repeat(2500) });
+  expect(await read("a.js")).toContain("outline");
+});
+
+it("gives the same answers from a child process", async () => {
+  const here = project({ "a.ts": CART });
+  const there = project({ "a.ts": CART }, { plugins: [outline({ bounds: { threadBytes: 1 } })] });
+  for (const path of ["a.ts:outline", "a.ts:symbol=Shelf"]) expect(await there.read(path)).toBe(await here.read(path));
+});
+
+it("ends a parse at the deadline, and goes on working", async () => {
+  const files = { "a.cpp": "/* ".repeat(80_000), "a.ts": CART };
+  const hurried = project(files, { plugins: [outline({ bounds: { timeoutMs: 300 } })] });
+  expect(await refusalOf(hurried.read("a.cpp:outline"))).toContain("timeoutMs");
+  expect(await project(files).read("a.ts:outline")).toContain("class Shelf");
+});
+
+it("stops at its depth", async () => {
+  const { read } = project({ "a.js": `${"function f() {\n".repeat(100)}${"}\n".repeat(100)}` });
+  expect(rowsOf(await read("a.js:outline"))).toHaveLength(16);
+});
