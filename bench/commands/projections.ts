@@ -22,6 +22,8 @@ const PROBE = fileURLToPath(new URL("probe.ts", FOLDER));
 
 /** Every case must answer by the projectors' deadline, with a second to clean up. */
 const TARGETS = { ms: 31_000, stallMs: 100, growthBytes: 200e6 };
+/** These must succeed, and sooner. */
+const QUICK = { names: /^(Zip, listing|HTML, 100 KB|PDF.*deep page|SQLite.*rows)/, ms: 2_000 };
 
 type Result = Reading & { readonly refusal?: string };
 
@@ -34,7 +36,7 @@ export default async function projections(args: string[]): Promise<void> {
   if (cases.length === 0) throw new Error("No case has such a name. --list shows them.");
   if (values.list) return console.log(cases.map(({ name }) => name).join("\n"));
 
-  const rows: Cell[][] = [["Case", "Input", "Time, ms", "Longest stall, ms", "Pi grew, MB", "Targets"]];
+  const rows: Cell[][] = [["Case", "Input", "Time, ms", "Longest stall, ms", "On CPU, ms", "Pi grew, MB", "Targets"]];
   const refusals: string[] = [];
   const cwd = mkdtempSync(join(tmpdir(), "projections-"));
   try {
@@ -42,15 +44,18 @@ export default async function projections(args: string[]): Promise<void> {
       console.error(`${one.name}…`);
       const file = join(cwd, one.path);
       if (!existsSync(file)) await one.write(file);
+      // Untimed, so that the TypeScript is compiled, as it is after the first read of an install.
+      if (QUICK.names.test(one.name)) await measure(one, cwd);
       const result = await measure(one, cwd);
-      const { ms, stallMs, growthBytes, refusal } = result;
-      rows.push([one.name, formatBytes(statSync(file).size), ms, stallMs, growthBytes / 1e6, judge(one, result)]);
-      if (refusal) refusals.push(`Refused, ${clip(refusal, 160)}\n`);
+      const { ms, stallMs, busyMs, growthBytes, refusal } = result;
+      const size = formatBytes(statSync(file).size);
+      rows.push([one.name, size, ms, stallMs, busyMs, growthBytes / 1e6, judge(one, result)]);
+      if (refusal) refusals.push(`Refused, ${clip(refusal, 160)}`);
     }
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }
-  console.log(`${table(rows)}\n\n${refusals.join("")}`);
+  console.log([table(rows), "", ...refusals].join("\n"));
   console.log(`Targets: an answer by the deadline, no stall over ${TARGETS.stallMs} ms, growth under 200 MB.`);
   console.log(`${cpus().length} x ${cpus()[0]?.model}, ${process.platform}, Node ${process.versions.node}`);
 }
@@ -72,7 +77,8 @@ async function measure({ path, selector }: Case, cwd: string): Promise<Result> {
   }
 }
 
-function judge({ targetMs }: Case, result: Result): string {
+function judge({ name }: Case, result: Result): string {
+  const targetMs = QUICK.names.test(name) ? QUICK.ms : undefined;
   const misses = [
     // A quick refusal is no quick read.
     targetMs && result.refusal && "refused",

@@ -25,12 +25,7 @@ function bomb(mebibytes: number): ZipEntry {
 
 export default [
   { name: "Zip, listing of 10,000", path: "10k.zip", write: (file) => writeFileSync(file, manyMembers(10_000)) },
-  {
-    name: "Zip, listing of 100,000",
-    path: "100k.zip",
-    targetMs: 2_000,
-    write: (file) => writeFileSync(file, manyMembers(100_000)),
-  },
+  { name: "Zip, listing of 100,000", path: "100k.zip", write: (file) => writeFileSync(file, manyMembers(100_000)) },
   {
     name: "Zip bomb, just under the limit",
     path: "1gb.zip",

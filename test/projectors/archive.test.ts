@@ -51,7 +51,7 @@ describe.each([
       .map((row) => row.replace(/ \(1 byte\)$/, ""));
     const selectors = spellings.map((spelling) => (spelling.startsWith('"') ? JSON.parse(spelling) : spelling));
     const texts = await Promise.all(selectors.map((selector) => read(path, { selector })));
-    expect(texts.map((text) => rowsOf(text)[0]).sort()).toEqual(names.map((_, index) => `1:${index}`));
+    expect(texts.map((text) => /^1:.*/m.exec(text)[0]).sort()).toEqual(names.map((_, index) => `1:${index}`));
   });
 
   test("names close members when there is no such one", async () => {
