@@ -18,7 +18,12 @@ export function resolvePath(path: string, cwd: string): string {
 
 function expand(path: string, cwd: string): string {
   if (path === "~" || path.startsWith("~/") || path.startsWith("~\\")) return join(homedir(), path.slice(2));
-  return resolve(cwd, path.startsWith("file://") ? fileURLToPath(path) : path);
+  if (!path.startsWith("file://")) return resolve(cwd, path);
+  try {
+    return fileURLToPath(path);
+  } catch {
+    throw new Error("not a valid file URL. Send a plain path.");
+  }
 }
 
 const CAUSES: Record<string, string> = {

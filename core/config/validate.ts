@@ -69,16 +69,17 @@ export function mismatches(schema: TSchema, value: unknown): string[] {
       .slice(1)
       .replace(/\/(\d+)/g, "[$1]")
       .replaceAll("/", ".");
+    const schemaAt = (path: string) =>
+      Value.Pointer.Get(schema, path.slice(1)) as { properties: object; description?: string };
     // An unknown key is reported twice, and TypeBox stops after a few errors. This form comes first.
     if (keyword === "boolean") {
-      const { properties } = Value.Pointer.Get(schema, schemaPath.slice(1).replace(/\/[^/]*$/, "")) as {
-        properties: object;
-      };
-      return `unknown key "${place}" (valid: ${Object.keys(properties).join(", ")})`;
+      const valid = Object.keys(schemaAt(schemaPath.replace(/\/[^/]*$/, "")).properties);
+      return `unknown key "${place}" (valid: ${valid.join(", ")})`;
     }
     if (keyword === "additionalProperties" || keyword === "anyOf") return [];
     const choices = keyword === "const" || keyword === "enum" ? Object.values(params).flat() : undefined;
-    const rule = choices ? `must be ${choices.map((choice) => JSON.stringify(choice)).join(" or ")}` : message;
+    const wanted = choices?.map((choice) => JSON.stringify(choice)).join(" or ") ?? schemaAt(schemaPath)?.description;
+    const rule = wanted ? `must be ${wanted}` : message;
     return `${place} ${rule}`.trim();
   });
   return [...new Set(faults)];

@@ -26,7 +26,7 @@ export interface Journal {
 /** Lines of a file that the model is about to see, after a read or a write. */
 export interface Shown {
   readonly file: TextFile;
-  /** The lines shown whole. */
+  /** The lines shown whole and, after an edit, those that the model wrote. */
   readonly lines: readonly Range[];
   readonly write?: { readonly previous: TextFile; readonly change: Change };
 }

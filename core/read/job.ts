@@ -36,7 +36,9 @@ export class Job {
     this.scratch = new Scratch(setup.bounds.unpackedBytes);
     const hash = isUrl(request.path) ? request.path.indexOf("#") : -1;
     this.path = hash < 0 ? request.path : request.path.slice(0, hash);
-    this.fragment = hash < 0 ? undefined : decodeFragment(request.path.slice(hash + 1)) || undefined;
+    const fragment = hash < 0 ? "" : decodeFragment(request.path.slice(hash + 1));
+    // Anchors such as #2024 and #1-2 are common, so lines are never taken from a fragment alone.
+    this.fragment = fragment && !isSelection(fragment) ? fragment : undefined;
     this.lines = request.ranges;
     this.setPart([this.fragment, request.selector].filter(Boolean).join(":"));
   }

@@ -55,6 +55,7 @@ describe("validation", () => {
     [{ plugins: [pdf({ bounds: { timeoutMs: "1" } })] }, /^plugin pdf: bounds.timeoutMs must be a whole number/],
     [{ plugins: [pdf({ engin: "x" })] }, /^plugin pdf: unknown key "engin" \(valid: engine, bounds\)$/],
     [{ plugins: [pdf({ engine: "poppler" })] }, /^plugin pdf: engine must be "unpdf" or "pdftotext"$/],
+    [{ plugins: [url({ allow: ["http://a"] })] }, /^plugin url: allow\[0\] must be host or host:port$/],
     [{ plugins: [pdf] }, /^plugins\[0\] is a function; call it, as in pdf\(\)$/],
     [{ plugins: [null] }, /^plugins\[0\]: must be a plain object/],
     [{ plugins: [shout, shout] }, /^two plugins are named shout$/],
