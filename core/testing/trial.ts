@@ -1,0 +1,55 @@
+import { writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import type { Config } from "../contract/config.ts";
+import type { Omission, Projector } from "../contract/reading.ts";
+import { Standalone } from "../standalone.ts";
+import { messageOf } from "../text/words.ts";
+
+export interface Outcome {
+  /** The result, or the refusal. */
+  readonly text: string;
+  readonly refused: boolean;
+  /** Whether the projector gave an answer. */
+  readonly projected: boolean;
+  readonly omissions: readonly Omission[];
+}
+
+interface Reading {
+  readonly name: string;
+  readonly content: string | Uint8Array;
+  readonly selector?: string;
+}
+
+/** Reads one sample, or a variation of it, with the projector over the default plugins. */
+export class Trial {
+  readonly projector: Projector;
+  readonly sample: Reading & { readonly content: Uint8Array };
+  private readonly defaults: Config;
+  private readonly folder: string;
+
+  constructor(projector: Projector, { name, content, selector }: Reading, defaults: Config, folder: string) {
+    this.projector = projector;
+    this.sample = { name: basename(name), content: Buffer.from(content), selector };
+    this.defaults = defaults;
+    this.folder = folder;
+  }
+
+  async read(changes: Partial<Reading & { projector: Projector; signal: AbortSignal }> = {}): Promise<Outcome> {
+    const { name, content, selector, projector = this.projector, signal } = { ...this.sample, ...changes };
+    let projected = false;
+    const watched: Projector = {
+      ...projector,
+      async project(input, context) {
+        const projection = await projector.project(input, context);
+        projected ||= projection !== undefined;
+        return projection;
+      },
+    };
+    await writeFile(join(this.folder, name), content);
+    const engine = new Standalone(this.folder, [this.defaults, { plugins: [watched] }]);
+    return engine.read({ path: name, selector }, signal).then(
+      ({ text, details }) => ({ text, refused: false, projected, omissions: details?.omissions ?? [] }),
+      (error) => ({ text: messageOf(error), refused: true, projected, omissions: [] }),
+    );
+  }
+}
