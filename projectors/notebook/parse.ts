@@ -19,8 +19,11 @@ export interface Notebook {
 }
 
 /** Reads nbformat 3 and 4 into one shape. */
-export function parseNotebook(json: string): Notebook {
-  const root = fieldsOf(parseJson(json));
+export function parseNotebook(text: string): Notebook {
+  // Python writes these numbers, which JSON lacks. At the end of a line they cannot be inside a string.
+  const json = text.replace(/(NaN|-?Infinity)(?=,?\r?\n)/g, '"$1"');
+  let root = fieldsOf(parseJson(json));
+  if (root.worksheets) root = JSON.parse(json, joinBareLines);
   if (Number(root.nbformat) > 4) throw new Error(`nbformat ${Number(root.nbformat)} is not supported; 3 and 4 are.`);
   const sheets = Array.isArray(root.worksheets) ? root.worksheets.map(fieldsOf) : [root];
   if (!sheets.every((sheet) => Array.isArray(sheet.cells)))
@@ -41,6 +44,12 @@ function parseJson(json: string): unknown {
     if (/^<{7} /m.test(json)) throw new Error("the notebook holds merge conflict markers.");
     throw new Error(`the notebook is damaged or cut short (${(error as Error).message.replace(/\s+/g, " ")}).`);
   }
+}
+
+/** Before nbformat 4, some writers stored lines without their endings. */
+function joinBareLines(_key: string, value: unknown): unknown {
+  const isBare = (line: unknown): boolean => typeof line === "string" && !/[\r\n]$/.test(line);
+  return Array.isArray(value) && value.length > 1 && value.every(isBare) ? value.join("\n") : value;
 }
 
 function parseCell(value: unknown, index: number): Cell {

@@ -55,12 +55,12 @@ test("reads nbformat 3, over all of its worksheets", async () => {
     { output_type: "pyerr", ename: "Oops", evalue: "no", traceback: [] },
   ];
   const worksheets = [
-    { cells: [{ cell_type: "heading", level: 2, source: ["Old"] }] },
+    { cells: [{ cell_type: "heading", level: 2, source: ["Old", "bare lines"] }] },
     { cells: [{ cell_type: "code", language: "python", input: ["a\n", "b"], prompt_number: 2, outputs }] },
   ];
   const text = await project({ "a.IPYNB": JSON.stringify({ nbformat: 3, worksheets }) }).read("a.IPYNB");
   expect(text).toContain("python notebook, 2 cells");
-  expect(text).toContain("## Old\n--- cell 2 (code, run 2)\na\nb\n--- stderr\ncareful\n--- output\n42\n");
+  expect(text).toContain("## Old\nbare lines\n--- cell 2 (code, run 2)\na\nb\n--- stderr\ncareful\n--- output\n42\n");
   expect(text).toMatch(/\[image\/png, \d+ bytes: output=2\.3\]\n--- error\nOops: no/);
 });
 
@@ -152,6 +152,13 @@ test("reads a notebook with no cells, and one saved with a BOM or as UTF-16", as
   expect(await read("0.ipynb")).toContain("0 cells");
   expect(await read("8.ipynb")).toContain("\nniño");
   expect(await read("16.ipynb")).toContain("\nniño");
+});
+
+test("reads the NaN that Python writes into JSON", async () => {
+  const outputs = [display({ "application/json": [1, "?", 2] })];
+  const json = notebookOf([{ source: "x = NaN,\nNaN", outputs }]).replace('"?"', "NaN");
+  const text = await project({ "a.ipynb": json }).read("a.ipynb");
+  expect(text).toContain('x = NaN,\nNaN\n--- output\n[\n 1,\n "NaN",\n 2\n]');
 });
 
 test("only its source is tagged", async () => {
