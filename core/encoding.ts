@@ -58,7 +58,9 @@ export function isBinary(bytes: Buffer, encoding: string): boolean {
   if (controls === 0) return false;
   // The last character may be cut short.
   const invalid = head.toString().slice(0, -1).includes("\uFFFD");
-  return head.includes(0) ? invalid || controls * 100 > head.length : invalid && controls * 10 > head.length;
+  return head.includes(0)
+    ? invalid || (controls > 1 && controls * 100 > head.length)
+    : invalid && controls * 10 > head.length;
 }
 
 /** The text with any BOM kept, and whether encoding it again gives the same bytes. */

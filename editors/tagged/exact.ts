@@ -24,10 +24,7 @@ function locate({ oldText, newText }: TextEdit, name: string, document: Document
   if (text === "") throw new Error(`${name} is empty. Send text that is in the file once.`);
   const [from, again] = document.find(text);
   if (from === undefined) {
-    const lines = text.split("\n");
-    const suspect =
-      lines.slice(0, 100).find((line) => !document.text.includes(line.slice(0, 200))) ?? text.trim().split("\n")[0]!;
-    const close = closeLines(document, suspect).map((line) => `\n${quoteLine(document, line)}`);
+    const close = hintsFor(text, document).map((line) => `\n${quoteLine(document, line)}`);
     throw new Error(
       `${name} is not in the file. Copy it exactly.${close.length ? ` Close lines:${close.join("")}` : ""}`,
     );
@@ -37,4 +34,14 @@ function locate({ oldText, newText }: TextEdit, name: string, document: Document
       `${name} is on line ${document.lineAt(from)} and again on line ${document.lineAt(again)}. Send more of its context.`,
     );
   return { from, to: from + text.length, text: newText };
+}
+
+/** For the text's first line that the file lacks: the line that stands in its place, and those most like it. */
+function hintsFor(text: string, document: Document): number[] {
+  const lines = text.split("\n", 100);
+  const index = lines.findIndex((line) => !document.text.includes(line.slice(0, 200)));
+  const [before] = index > 0 ? document.find(`${lines.slice(0, index).join("\n")}\n`) : [];
+  const inPlace = before === undefined ? [] : [document.lineAt(before) + index];
+  const close = closeLines(document, lines[index] ?? text.trim().split("\n", 1)[0]!, inPlace[0]);
+  return [...new Set([...inPlace, ...close])].filter((line) => line <= document.lineCount);
 }
