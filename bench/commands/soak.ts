@@ -25,25 +25,28 @@ export default async function soak(args: string[]): Promise<void> {
 
   const tally = new Tally();
   let seed = first;
-  const faults: Error[] = [];
+  let faults = 0;
   const play = async (): Promise<void> => {
-    while (tally.total < operations && faults.length === 0) {
-      await converse(seed++, tally).catch((error) => faults.push(error));
+    while (tally.total < operations) {
+      await converse(seed++, tally).catch((error: Error) => {
+        // The whole conversation is printed only for the first.
+        console.error(faults++ === 0 ? error.message : error.message.slice(error.message.lastIndexOf("\nSeed ") + 1));
+      });
     }
   };
   const progress = setInterval(() => console.error(`${tally.total} operations`), 30_000);
   await Promise.all(Array.from({ length: Math.min(AT_ONCE, operations) }, play));
   clearInterval(progress);
-  if (faults[0]) throw faults[0];
 
   const share = (part: number, whole: number): string =>
     `${part} of ${whole} (${((100 * part) / Math.max(1, whole)).toFixed(2)}%)`;
   console.log(`${tally.total} operations, seeds ${first} to ${seed - 1}, ${process.uptime().toFixed(0)} s`);
   for (const [name, amount] of Object.entries(tally.operations).sort()) console.log(`  ${name}: ${amount}`);
-  console.log(`${tally.writes} writes and ${tally.refusals} refusals, all as the naive model allows`);
+  console.log(`${tally.writes} writes and ${tally.refusals} refusals`);
+  console.log(`Conversations that the naive model disputes: ${faults}`);
+  if (faults > 0) process.exitCode = 1;
   console.log("Safe tagged edits refused, by what lay between the tag and the file:");
-  for (const [route, { sent, refused }] of Object.entries(tally.safe))
-    console.log(`  ${route}: ${share(refused, sent)}`);
+  for (const [route, { sent, refused }] of tally.safe) console.log(`  ${route}: ${share(refused, sent)}`);
   console.log(
     `Landings across a misleading outside change that hit a look-alike: ${share(tally.lookalikes, tally.recovered)}`,
   );

@@ -4,7 +4,7 @@ import { bytesOf, contentOf, type Text } from "./naive.ts";
 import type { Random } from "./random.ts";
 import type { Subject } from "./subject.ts";
 import { TaggedEntry } from "./tagged-entry.ts";
-import type { Tally } from "./tally.ts";
+import { ROUTES, type Tally } from "./tally.ts";
 
 export interface Outcome {
   readonly text: string;
@@ -55,10 +55,10 @@ function taggedCall(subjects: readonly Subject[], random: Random, tally: Tally):
       return isWritable(subject, verdict?.after) ? verdict!.route : undefined;
     });
     if (safe.every(Boolean)) {
-      const route = (["outside changes", "own edits", "nothing"] as const).find((kind) => safe.includes(kind))!;
+      const route = ROUTES.findLast((kind) => safe.includes(kind))!;
       assert(!refused || route !== "nothing", "an edit of seen lines under the live tag was refused");
-      tally.safe[route].sent++;
-      if (refused) tally.safe[route].refused++;
+      tally.safe.get(route)!.sent++;
+      if (refused) tally.safe.get(route)!.refused++;
     }
     return parts.flatMap(({ subject, entry }) => {
       if (refused || text.includes(`[${subject.path}: unchanged]`)) return [];

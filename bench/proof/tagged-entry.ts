@@ -45,7 +45,7 @@ export class TaggedEntry {
     const moves = new Map([...note.matchAll(/(\d+) to (\d+)/g)].map(([, from, to]) => [Number(from), Number(to)]));
     const cuts = this.cuts.map((cut) => ({ ...cut, at: (moves.get(cut.at + 1) ?? cut.at + 1) - 1 }));
 
-    if (routeOf(knowledge, view, live) === "outside changes") tally.recovered++;
+    if (routeOf(knowledge, view, live).startsWith("outside")) tally.recovered++;
     if (this.cuts.some((cut, index) => rightPlace(cut, view, live) !== cuts[index]!.at)) {
       assert(knowledge.misleads(view, live), "an edit landed on other lines than it named");
       const removed = (text: Text, from: readonly Cut[]): string[][] =>
@@ -73,5 +73,8 @@ function rightPlace(cut: Cut, view: View, live: Text): number | undefined {
 function routeOf(knowledge: Knowledge, view: View, live: Text): Route {
   if (contentOf(view.text) === contentOf(live)) return "nothing";
   const outside = knowledge.gaps(view, live).some(([from, to]) => contentOf(from) !== contentOf(to));
-  return outside ? "outside changes" : "own edits";
+  if (!outside) return "own edits";
+  const texts = view.text.lines.map((line) => line.text);
+  const distinct = texts.filter((text) => texts.indexOf(text) === texts.lastIndexOf(text));
+  return `outside changes, most lines ${2 * distinct.length >= texts.length ? "distinct" : "repeated"}`;
 }

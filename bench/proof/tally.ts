@@ -1,15 +1,18 @@
-/** What lay between a tagged edit's tag and the live file. */
-export type Route = "nothing" | "own edits" | "outside changes";
+/** What lay between a tagged edit's tag and the live file, from the easiest to the hardest. */
+export const ROUTES = [
+  "nothing",
+  "own edits",
+  "outside changes, most lines distinct",
+  "outside changes, most lines repeated",
+] as const;
 
-/** The counts of a run. A wrong write is not among them: it ends the run. */
+export type Route = (typeof ROUTES)[number];
+
+/** The counts of a run. A wrong write is not among them: it throws. */
 export class Tally {
   readonly operations: Record<string, number> = {};
   /** Tagged edits whose lines had been seen and were still there, and how many of them were refused all the same. */
-  readonly safe: Record<Route, { sent: number; refused: number }> = {
-    nothing: { sent: 0, refused: 0 },
-    "own edits": { sent: 0, refused: 0 },
-    "outside changes": { sent: 0, refused: 0 },
-  };
+  readonly safe = new Map(ROUTES.map((route) => [route, { sent: 0, refused: 0 }]));
   writes = 0;
   refusals = 0;
   /** Tagged edits that landed across an outside change. */

@@ -130,7 +130,7 @@ test("a changed document is what the next reader of its bytes finds, and its pat
   await holds(
     fc.property(treacherous, cutsOf(line), fc.option(fc.boolean(), { nil: undefined }), (content, step, final) => {
       const document = Document.parse(content);
-      let change;
+      let change = document.splice([]);
       try {
         change = document.splice(toSplices(step(document.lineCount)), final);
       } catch (error) {

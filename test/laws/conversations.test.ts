@@ -11,8 +11,9 @@ test("random conversations write what the naive model expects, on the lines that
   await Promise.all(Array.from({ length: 8 }, play));
 
   // Refusing everything would be safe too, and of no use.
-  const { "own edits": own, "outside changes": outside } = tally.safe;
-  expect(Math.min(own.sent, outside.sent)).toBeGreaterThan(300);
-  expect(own.refused / own.sent).toBeLessThan(0.02);
-  expect(outside.refused / outside.sent).toBeLessThan(0.35);
+  const refusedAtMost = [0, 0.02, 0.35, 0.5];
+  for (const [index, { sent, refused }] of [...tally.safe.values()].entries()) {
+    expect(sent).toBeGreaterThan(100);
+    expect(refused / sent).toBeLessThanOrEqual(refusedAtMost[index]);
+  }
 });
