@@ -76,7 +76,8 @@ async function* through(format: string, packed: Span, decoder: NodeJS.ReadWriteS
     yield* pipeline(packed.stream(), decoder, new PassThrough(), () => {});
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    // unbzip2-stream reads past the end of cut data.
-    throw code === "Z_BUF_ERROR" || error instanceof TypeError ? cutShort(format) : damaged(format, message);
+    // unbzip2-stream reads past the end of cut data, and its messages, which have no code, are jokes.
+    if (code === "Z_BUF_ERROR" || error instanceof TypeError) throw cutShort(format);
+    throw damaged(format, code ? message : "it does not decode");
   }
 }
