@@ -66,7 +66,7 @@ export function syntax(options?: Options<SyntaxBounds> & { readonly block?: bool
     async check(write, { bounds, signal }) {
       const fault = await new Promise<Fault | undefined>((resolve) => {
         // A guard that is late or throws vetoes the write. Core ends the parse as soon as we have answered.
-        const timer = setTimeout(resolve, Math.min(bounds.timeoutMs, 2 ** 31) / 2);
+        const timer = setTimeout(() => resolve(undefined), Math.min(bounds.timeoutMs, 2 ** 31) / 2);
         loadCheck()
           .then(({ newFault }) => newFault(write, bounds, signal))
           .then(resolve, () => resolve(undefined))

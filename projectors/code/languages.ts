@@ -30,3 +30,12 @@ export function languageOfScript(firstLine: string): Grammar | undefined {
   const program = /^#!.*?\b(bash|sh|python|node|ruby|php)[\d.]*(\s|$)/.exec(firstLine)?.[1];
   return (program === "sh" ? "bash" : program === "node" ? "javascript" : program) as Grammar | undefined;
 }
+
+export const JSON_LINES = /\.(jsonl|ndjson)$/i;
+
+export function isJson(fileName: string): boolean {
+  return (
+    /\.(jsonc?|ipynb|geojson|webmanifest|code-workspace|babelrc|swcrc|jshintrc)$/i.test(fileName) ||
+    JSON_LINES.test(fileName)
+  );
+}

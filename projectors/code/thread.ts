@@ -4,13 +4,17 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import type { outline } from "./outline/outline.ts";
 import type { newSyntaxFault } from "./syntax/compare.ts";
+import type { newJsonFault } from "./syntax/json.ts";
 
 interface Tasks {
   readonly outline: typeof outline;
+  readonly json: typeof newJsonFault;
   readonly syntax: typeof newSyntaxFault;
 }
 
 const IDLE_MS = 10 * 60_000;
+/** A task that took this long may have grown the thread by hundreds of megabytes. */
+const STRAINED_MS = 2_000;
 
 let worker: Worker | undefined;
 let idle: NodeJS.Timeout | undefined;
@@ -26,10 +30,10 @@ export function inThread<Name extends keyof Tasks>(
     signal.throwIfAborted();
     const { value, error } = await exchange({ name, args }, signal);
     if (error !== undefined) throw new Error(error);
-    return value as Awaited<ReturnType<Tasks[Name]>>;
+    return value;
   });
   queue = turn.catch(() => {});
-  return turn;
+  return turn as Promise<Awaited<ReturnType<Tasks[Name]>>>;
 }
 
 async function exchange(task: object, signal: AbortSignal): Promise<{ value?: unknown; error?: string }> {
@@ -40,7 +44,8 @@ async function exchange(task: object, signal: AbortSignal): Promise<{ value?: un
     worker.postMessage(task);
     const [reply] = await once(worker, "message", { signal });
     worker.unref();
-    idle = setTimeout(stop, IDLE_MS).unref();
+    if (reply.ms > STRAINED_MS) stop();
+    else idle = setTimeout(stop, IDLE_MS).unref();
     return reply;
   } catch (error) {
     stop();

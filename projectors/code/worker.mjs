@@ -5,17 +5,21 @@ import { createJiti } from "jiti";
 const jiti = createJiti(import.meta.url);
 const loaders = {
   outline: async () => (await jiti.import("./outline/outline.ts")).outline,
+  json: async () => (await jiti.import("./syntax/json.ts")).newJsonFault,
   syntax: async () => (await jiti.import("./syntax/compare.ts")).newSyntaxFault,
 };
 const tasks = {};
 
 parentPort.on("message", async ({ name, args }) => {
   tasks[name] ??= await loaders[name]();
+  const started = performance.now();
+  const reply = {};
   try {
-    parentPort.postMessage({ value: await tasks[name](...args) });
+    reply.value = await tasks[name](...args);
   } catch (error) {
     // After a crash inside the parser its memory cannot be trusted, so the thread ends.
     if (error.constructor !== Error) throw error;
-    parentPort.postMessage({ error: error.message });
+    reply.error = error.message;
   }
+  parentPort.postMessage({ ...reply, ms: performance.now() - started });
 });

@@ -129,8 +129,8 @@ it("narrows a symbol by lines", async () => {
 
 it.each([
   ["a.ts", "add", "is ambiguous", [6, 14]],
-  ["a.ts", "Cart.claer", "is not declared", [11]],
-  ["a.ts", "Shelf.clear", "is not declared", [11]],
+  ["a.ts", "Cart.claer", "is not declared", [3, 11]],
+  ["a.ts", "Shelf.clear", "is not declared", [11, 13]],
   ["a.md", "Standup 9:15", "is not declared", [1]],
 ])("answers %s %s with selectors that work", async (path, name, problem, firstLines) => {
   const { read } = project({ "a.ts": CART, "a.md": "# Standup 9:15\n" });

@@ -1,6 +1,5 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { Document } from "../../core/text/document.ts";
 import { syntax } from "../../projectors/code/index.ts";
 import { newJsonFault } from "../../projectors/code/syntax/json.ts";
 import { folder, project, refusalOf, startPi, tagIn } from "../support/project.ts";
@@ -44,7 +43,7 @@ const JSON_TEXT = '{\n  "a": 1,\n  "b": [2]\n}\n';
 
 it.each([
   ["a.rb", RUBY, 4, [], /^[24]: /],
-  ["a.rb", "def m\n  if a\n    f\n  end\n  g\nend\n", 4, [], '2: this block has no "end"'],
+  ["a.sh", "if z; then\n  if a; then\n    g\n  fi\n\n  h\n  k\nfi\n", 4, [], '2: this block has no "fi"'],
   ["a.rb", RUBY, 4, ["  end", "  end"], '5: extra "end"'],
   ["script", SHELL, 4, [], /^\d: .*"fi"|parse/],
   ["a.sh", SHELL, 4, ["fi", "fi"], '5: extra "fi"'],
@@ -95,6 +94,10 @@ it.each([
 
 it("notes a new error beside an old one", async () => {
   expect(await noteOn("a.js", BROKEN, 6, ["    let y = ;"])).toMatch(/^6: /);
+  expect(await noteOn("a.ts", "const a = ;\nconst b = 1;\n", 2, ["const b = ;"])).toMatch(/^2: /);
+  expect(await noteOn("a.py", "def a(:\n    pass\n\ndef b():\n    return 1\n", 5, ["    return 1 +* /"])).toMatch(
+    /^5: /,
+  );
   expect(await noteOn("a.js", BROKEN, 7, [])).toBe('5: unclosed "{"');
 });
 
@@ -119,11 +122,9 @@ it("agrees with JSON.parse", () => {
     '{"a":1}',
   ];
   const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 6 }).map((parts) => parts.join(""));
+  const line = { first: 1, last: 1 };
   const agrees = (text) => {
-    const fault = newJsonFault(
-      "a.json",
-      Document.parse("0\n").splice([{ startLine: 1, deleteCount: 1, newLines: [text] }]),
-    );
+    const fault = newJsonFault("a.json", "0", text, [{ before: line, after: line }]);
     if (fault) expect(() => JSON.parse(text)).toThrow();
     else if (text.trim()) JSON.parse(text);
   };

@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import type { Write } from "../../../core/api.ts";
 import type { SyntaxBounds } from "../index.ts";
-import { languageOf, languageOfScript } from "../languages.ts";
+import { isJson, languageOf, languageOfScript } from "../languages.ts";
 import { inThread } from "../thread.ts";
 import { editsOf, type Fault } from "./fault.ts";
-import { isJson, newJsonFault } from "./json.ts";
 
 /** The first syntax error that a write would add, if its language is known. */
 export async function newFault(
@@ -17,9 +16,10 @@ export async function newFault(
   const name = basename(file.realPath);
   const grammar = isJson(name) ? "json" : (languageOf(name) ?? languageOfScript(after.line(1).slice(0, 200)));
   if (!grammar || grammar === "markdown") return undefined;
+  const versions = [before.text, after.text, editsOf(change)] as const;
   const fault =
     grammar === "json"
-      ? newJsonFault(file.realPath, change)
-      : await inThread("syntax", [grammar, before.text, after.text, editsOf(change)], signal);
+      ? await inThread("json", [file.realPath, ...versions], signal)
+      : await inThread("syntax", [grammar, ...versions], signal);
   return fault && { ...fault, line: Math.min(fault.line, after.lineCount) };
 }

@@ -2,7 +2,7 @@ import type { Grammar } from "../languages.ts";
 import { type Parsed, parse } from "../parser.ts";
 import { bracesBalance, misplacedEnd, unmatchedBracket, upsetPairs } from "./brackets.ts";
 import { errorsOf, lapsesOf } from "./errors.ts";
-import { type Edited, type Fault, originOf, touches } from "./fault.ts";
+import { type Edited, type Fault, originOf, type Span, touches } from "./fault.ts";
 import { isDialect, isGrammarGap } from "./gaps.ts";
 
 /** The last text that parsed cleanly. The next edit is often to the same file, and then costs little. */
@@ -31,14 +31,9 @@ export async function newSyntaxFault(
 
     old = await parse(grammar, terminated(before), now);
     const oldFaults = [...errorsOf(old), ...lapsesOf(grammar, old, { first: 1, last: before.length })];
-    // Where a brace was amiss already, a sound new block can land at the wrong depth and be rejected for that.
-    const isEcho = (fault: Fault): boolean =>
-      fault.what.includes("}") ||
-      edits.some(
-        ({ after }) => touches(fault, after) && /[{}]/.test(lines.slice(after.first - 1, after.last).join("")),
-      );
-    const sound = oldFaults.length === 0 || bracesBalance(old);
-    const fault = firstNew(sound ? faults : faults.filter((fault) => !isEcho(fault)), oldFaults, edits);
+    const wasBalanced = oldFaults.length === 0 || bracesBalance(old);
+    const credible = wasBalanced ? faults : faults.filter((fault) => !mayEcho(fault, lines, edits));
+    const fault = firstNew(credible, oldFaults, edits);
     return unmatchedBracket(old, now, pairs, span) ?? (fault && (misplacedEnd(now, fault, span) ?? fault));
   } finally {
     old?.tree.delete();
@@ -56,14 +51,27 @@ async function parseAfter(grammar: Grammar, text: string): Promise<Parsed> {
   return parsed;
 }
 
+/** Where a brace was amiss already, a sound new block can land at the wrong depth and be rejected for that. */
+function mayEcho(fault: Fault, lines: string[], edits: readonly Edited[]): boolean {
+  const hasBrace = ({ first, last }: Span): boolean => lines.slice(first - 1, last).some((line) => /[{}]/.test(line));
+  return fault.what.includes("}") || edits.some(({ after }) => touches(fault, after) && hasBrace(after));
+}
+
 function firstNew(faults: Fault[], oldFaults: Fault[], edits: readonly Edited[]): Fault | undefined {
   const near = (fault: Fault): Edited | undefined => edits.find(({ after }) => touches(fault, after));
-  const isNew = (fault: Fault): boolean => {
-    const places = [originOf(fault.line, edits), near(fault)!.before];
-    return !oldFaults.some((old) => !old.outer && places.some((place) => touches(old, place)));
+  const [inner, old] = [faults, oldFaults].map((all) => all.filter(({ outer }) => !outer)) as [Fault[], Fault[]];
+  const continues = (fault: Fault, { line, last = line }: Fault): boolean => {
+    const origin = originOf(fault.line, edits);
+    return line <= origin.last && last >= origin.first;
   };
+  const isNew = (fault: Fault): boolean =>
+    !old.some(
+      (earlier) =>
+        continues(fault, earlier) ||
+        // One that is gone from beside the change has only moved.
+        (touches(earlier, near(fault)!.before) && !inner.some((other) => continues(other, earlier))),
+    );
   // After one error a parser guesses, so in a file that had errors only those at the change can be believed.
-  const inner = faults.filter(({ outer }) => !outer);
   let fault = inner.find((fault) => near(fault) && isNew(fault));
   if (oldFaults.length === 0) fault ??= faults.findLast(near) ?? inner[0];
   if (!fault) return undefined;

@@ -1,8 +1,6 @@
-import type { Change, Document } from "../../../core/api.ts";
-import { editsOf, type Fault, originOf, quoted, unexpected } from "./fault.ts";
+import { JSON_LINES } from "../languages.ts";
+import { type Edited, type Fault, originOf, quoted, type Span, unexpected } from "./fault.ts";
 
-const ONE_PER_LINE = /\.(jsonl|ndjson)$/i;
-const ONE_VALUE = /\.(jsonc?|ipynb|geojson|webmanifest|code-workspace|babelrc|swcrc|jshintrc)$/i;
 /** Files whose readers take comments and trailing commas. */
 const RELAXED =
   /(\.(jsonc|code-workspace|babelrc|swcrc|jshintrc)|(^|[\\/.])([jt]sconfig|eslintrc|babelrc|devcontainer|deno|turbo|tslint|typedoc|appsettings|launchSettings|api-extractor|language-configuration)(\.[^\\/]*)?\.json|[\\/](\.vscode|\.zed|User)[\\/][^\\/]*\.json)$/i;
@@ -18,36 +16,35 @@ interface Flaw {
   readonly what: string;
 }
 
-export function isJson(name: string): boolean {
-  return ONE_VALUE.test(name) || ONE_PER_LINE.test(name);
-}
-
-export function newJsonFault(path: string, change: Change): Fault | undefined {
-  if (ONE_PER_LINE.test(path)) return newRecordFault(change);
-  const { before, after } = change;
-  if (!flawIn(after.text, false)) return undefined;
+/** The first error of `after` that `before` did not have. */
+export function newJsonFault(path: string, before: string, after: string, edits: readonly Edited[]): Fault | undefined {
+  if (JSON_LINES.test(path)) return newRecordFault(before.split("\n"), after.split("\n"), edits);
+  if (!flawIn(after, false)) return undefined;
   // A file that has comments already is read by something that allows them.
-  const relaxed = RELAXED.test(path) || flawIn(before.text, false) !== undefined;
-  const [old, flaw] = [flawIn(before.text, relaxed), flawIn(after.text, relaxed)];
+  const relaxed = RELAXED.test(path) || flawIn(before, false) !== undefined;
+  const [old, flaw] = [flawIn(before, relaxed), flawIn(after, relaxed)];
   if (!flaw) return undefined;
-  const line = after.lineAt(flaw.offset);
+  const line = lineAt(after, flaw.offset);
   // Nothing is known of the text past an old error.
-  const isOld = old && originOf(line, editsOf(change)).last >= before.lineAt(old.offset);
+  const isOld = old && originOf(line, edits).last >= lineAt(before, old.offset);
   return isOld ? undefined : { line, what: flaw.what };
 }
 
-function newRecordFault(change: Change): Fault | undefined {
-  const faultsIn = (document: Document, first: number, last: number): Fault[] =>
-    Array.from({ length: last - first + 1 }, (_, index) => first + index).flatMap((line) => {
-      const flaw = flawIn(document.line(line), false);
-      return flaw ? [{ line, what: flaw.what }] : [];
+function newRecordFault(before: string[], after: string[], edits: readonly Edited[]): Fault | undefined {
+  const faultsIn = (lines: string[], { first, last }: Span): Fault[] =>
+    lines.slice(first - 1, last).flatMap((line, index) => {
+      const flaw = flawIn(line, false);
+      return flaw ? [{ line: first + index, what: flaw.what }] : [];
     });
-  for (const { before, after } of editsOf(change)) {
-    const faults = faultsIn(change.after, after.first, after.last);
-    if (faults.length > 0 && faults.length > faultsIn(change.before, before.first, before.last).length)
-      return faults[0];
+  for (const edit of edits) {
+    const faults = faultsIn(after, edit.after);
+    if (faults.length > faultsIn(before, edit.before).length) return faults[0];
   }
   return undefined;
+}
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
 }
 
 /** The first place at which the text stops being JSON. `JSON.parse` does not always say where, and takes no comments. */
