@@ -6,7 +6,7 @@ import { lazy } from "../lazy.ts";
 import { type Configuration, configure } from "./configure.ts";
 import { Conversation } from "./conversation.ts";
 import { canEdit } from "./edit-tool.ts";
-import { tell } from "./render.ts";
+import { tell } from "./tell.ts";
 import { Toolbox } from "./toolbox.ts";
 
 const loadCompaction = lazy(() => import("./compaction.ts"));

@@ -50,11 +50,13 @@ function describePlugin({
 }
 
 function describeBounds(bounds: object): string {
-  const format = (name: string, value: number): string =>
-    /bytes$/i.test(name) && value < Infinity ? formatBytes(value) : String(value);
   return Object.entries(bounds)
-    .map(([name, value]) => `${name} ${format(name, value)}`)
+    .map(([name, value]) => `${name} ${formatBound(name, value)}`)
     .join(", ");
+}
+
+export function formatBound(name: string, value: number): string {
+  return /bytes$/i.test(name) && value < Infinity ? formatBytes(value) : String(value);
 }
 
 function isInstalled(program: string): boolean {

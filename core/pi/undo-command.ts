@@ -2,7 +2,7 @@ import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-c
 import { messageOf } from "../text/words.ts";
 import type { Conversation } from "./conversation.ts";
 import { canEdit } from "./edit-tool.ts";
-import { tell } from "./render.ts";
+import { tell } from "./tell.ts";
 
 /** Takes back the last edit call, and tells the model, whose idea of the files is now out of date. */
 export async function undoEdit(

@@ -43,9 +43,10 @@ export class Job {
     this.setPart([this.fragment, request.selector].filter(Boolean).join(":"));
   }
 
-  /** Names the source that the read has reached. */
+  /** Names the source that the read has reached, on one line whatever a member is called. */
   get address(): string {
-    return this.used.length ? `${this.path}${isUrl(this.path) ? "#" : ":"}${this.used.join(":")}` : this.path;
+    const inner = this.used.join(":").replaceAll("\n", "\\n");
+    return inner ? `${this.path}${isUrl(this.path) ? "#" : ":"}${inner}` : this.path;
   }
 
   get usesOffset(): boolean {

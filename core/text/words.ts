@@ -22,3 +22,10 @@ export function messageOf(error: unknown): string {
 export function readCall(args: { path: string; selector?: string; ranges?: string; offset?: number }): string {
   return `read ${JSON.stringify(args)}`;
 }
+
+/** Shows control characters as pictures, so that no file, path or error can send a terminal a command. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, (character) =>
+    character < " " ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : "\uFFFD",
+  );
+}
