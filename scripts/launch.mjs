@@ -4,7 +4,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
@@ -56,8 +56,8 @@ function installDependencies() {
 const node = supportedNode();
 process.env.PATH = dirname(node) + delimiter + process.env.PATH;
 
-// npm packs no lock file, so a copy without one was installed, and has its dependencies.
-const isClone = existsSync(lockFile);
+// An installed copy has its dependencies already.
+const isClone = existsSync(lockFile) && !root.split(sep).includes("node_modules");
 if (isClone) installDependencies();
 const hooks = ["--disable-warning=ExperimentalWarning", "--import", new URL("installed.mjs", import.meta.url).href];
 

@@ -6,7 +6,7 @@ import { DIR_HELP, parseFlags, wholeNumber } from "../live/flags.ts";
 import type { Settings } from "../live/format.ts";
 import { resolveModels } from "../live/models.ts";
 import { renderReport, SCRIPTED } from "../live/report.ts";
-import { carryOut, newRun, slotLine } from "../live/run.ts";
+import { carryOut, newRun, slotLine, warmUp } from "../live/run.ts";
 import { schedule } from "../live/schedule.ts";
 import { runFolder } from "../live/store.ts";
 import { interruptibly } from "../live/terminal.ts";
@@ -79,6 +79,7 @@ export default async function live(args: string[]): Promise<void> {
     const folder = runFolder(home, run.id);
     if (run.scripted) console.error(SCRIPTED);
     announce(run.settings);
+    await warmUp(run.settings, signal);
     await carryOut(run, folder, signal);
     console.log(`\n${renderReport(run)}`);
     console.error(`Saved in ${folder}`);

@@ -45,7 +45,7 @@ function* rescored(trial: Trial, files: Trial["files"], maxCalls: number): Fault
 }
 
 function* scores(run: Run, tree: Tree): Faults {
-  const unclaimed = new Set(tree.keys()).difference(new Set([RAW, REPORT, SUMS]));
+  const unclaimed = new Set([...tree.keys()].filter((path) => ![RAW, REPORT, SUMS].includes(path)));
   for (const [index, trial] of run.trials.entries()) {
     const folder = `${workspacePath(index)}/`;
     const paths = run.kind === "run" ? [...unclaimed].filter((path) => path.startsWith(folder)) : [];

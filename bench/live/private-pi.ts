@@ -9,7 +9,7 @@ import { type Arm, EDITORS } from "./format.ts";
 import { writeTree } from "./tree.ts";
 
 const START_MS = 120_000;
-const SOLVER = "scripted/solver";
+export const SOLVER = "scripted/solver";
 const BARE = ["--no-session", "--no-extensions", "--no-skills", "--no-prompt-templates", "--no-context-files"];
 
 export interface Stage {

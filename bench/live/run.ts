@@ -6,6 +6,7 @@ import { PACKAGE_ROOT } from "../pi/scripted-pi.ts";
 import { fixtureNamed } from "./fixtures/index.ts";
 import { FORMAT, isScripted, type Run, type Settings } from "./format.ts";
 import { complaint, piVersion } from "./models.ts";
+import { SOLVER } from "./private-pi.ts";
 import { verdict } from "./report.ts";
 import { type Slot, schedule } from "./schedule.ts";
 import { totalsOf, wrongFiles } from "./score.ts";
@@ -13,6 +14,8 @@ import { save, workspacePath } from "./store.ts";
 import { printable } from "./terminal.ts";
 import { writeTree } from "./tree.ts";
 import { type Attempt, runTrial } from "./trial.ts";
+
+const WARM_UP_LIMITS = { timeout: 120, maxCalls: 20 };
 
 export function newRun(settings: Settings): Run {
   const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
@@ -39,6 +42,18 @@ function outcomeLine({ trial, problem }: Attempt): string {
   return printable(`${verdict(trial)} in ${(trial.ms / 1000).toFixed(1)} s${why && `: ${why}`}`);
 }
 
+function whyStopped(error: unknown, signal: AbortSignal): string {
+  return signal.aborted ? "Interrupted." : complaint(messageOf(error));
+}
+
+/** Pi compiles an extension's files on their first use after an install, which must not count as a trial's time. */
+export async function warmUp(settings: Settings, signal: AbortSignal): Promise<void> {
+  const fixture = Object.keys(settings.fixtures)[0]!;
+  await runTrial({ model: SOLVER, fixture, round: 0, arm: "splice" }, WARM_UP_LIMITS, signal).catch((error) => {
+    throw new Error(whyStopped(error, signal));
+  });
+}
+
 /** Runs the trials one at a time, saving after each, so that a stop loses nothing that was paid for. */
 export async function carryOut(run: Run, folder: string, signal: AbortSignal): Promise<void> {
   const slots = schedule(run.settings);
@@ -47,9 +62,8 @@ export async function carryOut(run: Run, folder: string, signal: AbortSignal): P
   for (const [index, slot] of slots.entries()) {
     process.stderr.write(`${slotLine(slot, index, slots)} ... `);
     const attempt = await runTrial(slot, run.settings, signal).catch((error) => {
-      const why = signal.aborted ? "Interrupted." : complaint(messageOf(error));
       console.error("stopped");
-      throw new Error(`${why} The trials so far are in ${folder}`);
+      throw new Error(`${whyStopped(error, signal)} The trials so far are in ${folder}`);
     });
     writeTree(join(folder, workspacePath(index)), attempt.workspace);
     run.trials.push(attempt.trial);

@@ -7,6 +7,7 @@ import type { Slot } from "./schedule.ts";
 import { score } from "./score.ts";
 import { digestsOf, readTree, type Tree } from "./tree.ts";
 
+type Limits = Pick<Settings, "timeout" | "maxCalls">;
 type Conduct = Pick<Trial, "end" | "ms" | "replies" | "calls"> & { readonly problem?: string };
 
 export interface Attempt {
@@ -49,7 +50,7 @@ class Transcript {
   }
 }
 
-async function converse(pi: PiProcess, message: string, { timeout, maxCalls }: Settings): Promise<Conduct> {
+async function converse(pi: PiProcess, message: string, { timeout, maxCalls }: Limits): Promise<Conduct> {
   const transcript = new Transcript();
   const { replies, calls } = transcript;
   const started = performance.now();
@@ -72,11 +73,11 @@ async function converse(pi: PiProcess, message: string, { timeout, maxCalls }: S
   return { end, ms: Math.round(performance.now() - started), replies, calls, problem };
 }
 
-export function runTrial(slot: Slot, settings: Settings, signal: AbortSignal): Promise<Attempt> {
+export function runTrial(slot: Slot, limits: Limits, signal: AbortSignal): Promise<Attempt> {
   const fixture = fixtureNamed(slot.fixture);
   return withPrivatePi({ ...slot, fixture }, signal, async (pi, folder) => {
     const prompt = `${fixture.prompt}\nChange nothing else: the files will be compared byte for byte.`;
-    const { problem, ...conduct } = await converse(pi, prompt, settings);
+    const { problem, ...conduct } = await converse(pi, prompt, limits);
     // Nothing may still be writing while the workspace is read.
     await pi.kill();
     signal.throwIfAborted();

@@ -11,9 +11,11 @@ export function piCli(): string {
   return fileURLToPath(new URL("bundle/cli.js", import.meta.resolve("@earendil-works/pi-coding-agent")));
 }
 
-/** In a clone, the Pi that the lock file pins. In an installed copy, which has no lock file, the user's own. */
+/** In a clone, the Pi that the lock file pins. In an installed copy, the user's own. */
 export function piCommand(): [program: string, ...args: string[]] {
-  return existsSync(new URL("../../package-lock.json", import.meta.url)) ? [process.execPath, piCli()] : ["pi"];
+  const lockFile = new URL("../../package-lock.json", import.meta.url);
+  const isClone = existsSync(lockFile) && !lockFile.pathname.includes("/node_modules/");
+  return isClone ? [process.execPath, piCli()] : ["pi"];
 }
 
 interface PiOptions {

@@ -48,5 +48,5 @@ test("a dry run lists the trials in the seed's order, with the user's model, and
   expect(await plan("--model", "a/b", "--model", "c/d", "--fixture", "crlf", "--fixture", "escapes")).toHaveLength(24);
   const arms = (await plan("--fixture", "crlf", "--trials", "2")).map((line) => line.split(" ").at(-1));
   expect(arms).toEqual(["splice", "pi", "pi", "splice"]);
-  expect([existsSync(me.path("out")), readdirSync(me.path("tmp"))]).toEqual([false, []]);
+  expect([existsSync(me.path("out")), me.trialFolders()]).toEqual([false, []]);
 });

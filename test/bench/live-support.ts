@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { json, text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
@@ -15,6 +16,11 @@ export const MODEL = "scripted-http/main";
 export function user(files = {}) {
   const home = folder(files);
   mkdirSync(home.path("tmp"));
+  // Shares Pi's compile caches, which take seconds to fill.
+  for (const cache of ["jiti", "node-compile-cache"]) {
+    mkdirSync(join(tmpdir(), cache), { recursive: true });
+    symlinkSync(join(tmpdir(), cache), home.path(`tmp/${cache}`));
+  }
   const env = { PATH: dirname(process.execPath), HOME: home.cwd, TMPDIR: home.path("tmp"), USER: "dummyuser" };
 
   function start(args, { script = [join(PACKAGE_ROOT, "bench/cli.ts")], ...options } = {}) {
