@@ -41,7 +41,7 @@ export function outline(options?: Options<OutlineBounds>): Projector<OutlineBoun
       timeoutMs: 30_000,
       threadBytes: 256 << 10,
       wholeLines: 300,
-      percent: 15,
+      percent: 14,
       depth: 16,
       candidates: 12,
     },
