@@ -54,7 +54,11 @@ export function isBinary(bytes: Buffer, encoding: string): boolean {
   if (/^(utf-?(16|32)|ucs)/i.test(encoding)) return false;
   const head = bytes.subarray(0, HEAD_BYTES);
   let controls = 0;
-  for (const byte of head) if (byte < 7 || (byte > 13 && byte < 32 && byte !== 27)) controls++;
+  // Indexed, because the iterator is slow and this runs three times for a read and its edit.
+  for (let at = 0; at < head.length; at++) {
+    const byte = head[at]!;
+    if (byte < 32 && (byte < 7 || (byte > 13 && byte !== 27))) controls++;
+  }
   if (controls === 0) return false;
   // The last character may be cut short.
   const invalid = head.toString().slice(0, -1).includes("\uFFFD");

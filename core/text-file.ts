@@ -1,8 +1,30 @@
 import { createHash } from "node:crypto";
 import type { CoreBounds } from "./contract/config.ts";
 import type { TextFile } from "./contract/writing.ts";
-import type { Document } from "./text/document.ts";
+import { decode } from "./encoding.ts";
+import { Document } from "./text/document.ts";
 import { formatBytes } from "./text/words.ts";
+
+interface Parsed {
+  readonly bytes: Buffer;
+  readonly encoding: string;
+  readonly document: Document;
+  /** Whether encoding the document again gives the same bytes. */
+  readonly exact: boolean;
+  digest?: string;
+}
+
+/** It is found by content, so it may outlive a conversation. */
+let latest: Parsed | undefined;
+
+/** An edit mostly follows a read of the same bytes, and to compare them is far cheaper than to parse and hash again. */
+export async function parse(bytes: Buffer, encoding: string, bounds: CoreBounds): Promise<Parsed> {
+  if (latest?.encoding === encoding && latest.bytes.equals(bytes)) return latest;
+  const { text, exact } = await decode(bytes, encoding);
+  const parsed = { bytes, encoding, exact, document: Document.parse(text) };
+  if (bytes.length <= bounds.taggedBytes) latest = parsed;
+  return parsed;
+}
 
 /** Why a file of this kind gets no tag, if it gets none. */
 export function whyUntagged(
@@ -17,15 +39,16 @@ export function whyUntagged(
 
 export function createTextFile(
   place: { path: string; realPath: string; links: number },
-  bytes: Buffer,
-  document: Document,
+  content: Pick<Parsed, "bytes" | "document" | "digest">,
   bounds: CoreBounds,
 ): TextFile {
+  const { bytes, document } = content;
+  content.digest ??= createHash("sha256").update(bytes).digest("hex").toUpperCase();
   return {
     path: place.path,
     realPath: place.realPath,
     document,
-    digest: createHash("sha256").update(bytes).digest("hex").toUpperCase(),
+    digest: content.digest,
     untagged: whyUntagged({ size: bytes.length, links: place.links, lines: document.lineCount }, bounds),
   };
 }

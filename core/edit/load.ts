@@ -2,14 +2,13 @@ import { constants, type Stats } from "node:fs";
 import { access, open, realpath, stat } from "node:fs/promises";
 import { relative } from "node:path";
 import type { TextFile } from "../contract/writing.ts";
-import { configuredEncoding, decode, describeBinary, describeUndecodable, encodingOf, isBinary } from "../encoding.ts";
+import { configuredEncoding, describeBinary, describeUndecodable, encodingOf, isBinary } from "../encoding.ts";
 import { resolvePath } from "../paths.ts";
 import { readWhole } from "../read/input.ts";
 import { isUrl } from "../read/request.ts";
 import type { Registry } from "../registry.ts";
-import { Document } from "../text/document.ts";
 import { formatBytes } from "../text/words.ts";
-import { createTextFile } from "../text-file.ts";
+import { createTextFile, parse } from "../text-file.ts";
 
 /** A file that a call names. */
 export interface Place {
@@ -49,9 +48,9 @@ export async function load(place: Place, fileBytes: number, { setup, host }: Reg
   const name = relative(host.cwd, place.absolutePath);
   const encoding = encodingOf(bytes, configuredEncoding(setup.encodings, host.cwd, place.absolutePath));
   if (isBinary(bytes, encoding)) throw new Error(`it is ${describeBinary(bytes, name)}.`);
-  const { text, exact } = await decode(bytes, encoding);
-  if (!exact) throw new Error(`it is ${describeUndecodable(encoding, name)}.`);
-  const file = createTextFile({ ...place, links: stats.nlink }, bytes, Document.parse(text), setup.bounds);
+  const parsed = await parse(bytes, encoding, setup.bounds);
+  if (!parsed.exact) throw new Error(`it is ${describeUndecodable(encoding, name)}.`);
+  const file = createTextFile({ ...place, links: stats.nlink }, parsed, setup.bounds);
   return { place, file, bytes, encoding, stats };
 }
 

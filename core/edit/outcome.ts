@@ -42,7 +42,7 @@ export async function prepareOutcome(
   if (isBinary(bytes, encoding) || (encoding !== loaded.encoding && (await decode(bytes, encoding)).text !== content)) {
     throw new Error("the result would no longer read as this text. Send control characters as escapes.");
   }
-  const file = createTextFile({ ...loaded.place, links: loaded.stats.nlink }, bytes, after, bounds);
+  const file = createTextFile({ ...loaded.place, links: loaded.stats.nlink }, { bytes, document: after }, bounds);
   const notes = [...(plan.notes ?? []), ...repeatNotes(change), ...guardNotes];
   const details = { path: file.path, diff: displayDiff(change), patch: unifiedPatch(file.path, change), notes };
   return { loaded, bytes, plan, file, details, report: report(change) };

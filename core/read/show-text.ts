@@ -1,10 +1,10 @@
 import { relative } from "node:path";
-import { decode, describeEncoding, describeUndecodable, UTF8 } from "../encoding.ts";
+import { describeEncoding, describeUndecodable, UTF8 } from "../encoding.ts";
 import type { Registry } from "../registry.ts";
 import { Document, describeLayout } from "../text/document.ts";
 import type { Page } from "../text/page.ts";
 import type { Selection } from "../text/selection.ts";
-import { createTextFile, whyUntagged } from "../text-file.ts";
+import { createTextFile, parse, whyUntagged } from "../text-file.ts";
 import { readChunks, readWhole } from "./input.ts";
 import type { Job } from "./job.ts";
 import { matches } from "./match.ts";
@@ -62,8 +62,8 @@ async function fill(source: Source, selection: Selection, raw: boolean, job: Job
   const sizeless = size === 0 && head.length > 0;
   if (size <= bounds.taggedBytes && !sizeless) {
     const bytes = size === head.length ? head : await readWhole(fd, size);
-    const { text, exact } = await decode(bytes, encoding);
-    const document = Document.parse(text);
+    const whole = await parse(bytes, encoding, bounds);
+    const { document, exact } = whole;
     const layout = [...describeEncoding(encoding, bytes), ...describeLayout(document)];
     const { lineCount } = document;
     return {
@@ -71,7 +71,7 @@ async function fill(source: Source, selection: Selection, raw: boolean, job: Job
       lineCount,
       layout,
       undecodable: !exact,
-      whole: { bytes, document },
+      whole,
     };
   }
 
@@ -105,6 +105,6 @@ async function headerFor(
     );
   }
   if (!whole) return untagged(whyUntagged({ size, links }, bounds) ?? "its size is unknown");
-  const file = createTextFile({ path: job.path, realPath: localPath, links }, whole.bytes, whole.document, bounds);
+  const file = createTextFile({ path: job.path, realPath: localPath, links }, whole, bounds);
   return file.untagged ? untagged(file.untagged) : registry.label({ file, lines: page.seen });
 }
