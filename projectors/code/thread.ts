@@ -49,7 +49,10 @@ async function exchange(task: object, signal: AbortSignal): Promise<{ value?: un
     return reply;
   } catch (error) {
     stop();
-    throw error;
+    // The parser aborts when it reaches the end of its memory.
+    throw String(error).includes("Aborted()")
+      ? new Error("the parser ran out of memory. Read the file by lines.")
+      : error;
   }
 }
 

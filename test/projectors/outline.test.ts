@@ -180,3 +180,9 @@ it("stops at its depth", async () => {
   const { read } = project({ "a.js": `${"function f() {\n".repeat(100)}${"}\n".repeat(100)}` });
   expect(rowsOf(await read("a.js:outline"))).toHaveLength(16);
 });
+
+it("stops a parse that balloons, and reads the next file", async () => {
+  const place = project({ "odd.ts": "a<".repeat(125_000), "a.ts": "function f() {}\n" });
+  expect(await refusalOf(place.read("odd.ts:outline"))).toContain("ran out of memory");
+  expect(await place.read("a.ts:outline")).toContain("f()");
+});
