@@ -108,6 +108,17 @@ describe("a target that is not quite in the file", () => {
     expect(p.get("f")).toBe("\tgo()\n\twait()\n");
   });
 
+  test("does not indent twice a replacement that has the file's indentation already", async () => {
+    const p = project({ f: "if a:\n    go()\n" });
+    await p.target("f", { ...replace("go()", "    go()\n    if b:\n        stop()"), matchMode: "trim" });
+    expect(p.get("f")).toBe("if a:\n    go()\n    if b:\n        stop()\n");
+  });
+
+  test("is refused if the replacement starts at another depth, which its first line would lose", async () => {
+    const p = project({ f: "\t\tgo()\n" });
+    expect(await refusalOf(p.target("f", replace("        go()", "    if b:\n        go()")))).toContain("indent");
+  });
+
   test.each([
     ["an escape", "\\u00e9\n", ["é"], "\\u00e9"],
     ["a decomposed accent", "cafe\u0301\n", ["café"], "cafe\u0301"],

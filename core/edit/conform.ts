@@ -111,8 +111,8 @@ function readList(items: Schema, given: unknown, at: string, rules: Rules): unkn
 
 /** A string in place of a list of lines is that list as JSON, or else one line. */
 function readLineList(text: string, at: string): unknown[] {
-  if (text === "")
-    throw new Error(`${at} is "", which is ambiguous. Send [] for no lines, or [""] for one blank line.`);
+  if (text === "" || text === "null")
+    throw new Error(`${at} is "${text}", which is ambiguous. Send [] for no lines, or [""] for one blank line.`);
   if (!text.trimStart().startsWith("[")) return [text];
   const list = parseJson(text);
   if (Array.isArray(list) && list.every((item) => typeof item === "string")) return list;

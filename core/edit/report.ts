@@ -3,7 +3,7 @@ import { type Hunk, invertHunks } from "../text/hunks.ts";
 import { formatRanges, mergeRanges, type Range } from "../text/ranges.ts";
 import { clip, count } from "../text/words.ts";
 
-const MAX_HUNKS = 12;
+const MAX_HUNKS = 6;
 const MAX_NOTES = 3;
 const LINE_CHARACTERS = 160;
 /** The longest run of new lines that is compared with the kept lines beside it. */

@@ -4,6 +4,8 @@ import { clip } from "./words.ts";
 const SHOWN_CHARACTERS = 160;
 /** Only this much of a line is compared loosely, which bounds the work for minified files. */
 const COMPARED_CHARACTERS = 400;
+/** In a longer file, a line farther than this from where it was expected is found only by its exact text. */
+const COMPARED_LINES = 100_000;
 const MIN_SIMILARITY = 0.5;
 
 const INVISIBLE: Record<string, string> = {
@@ -50,7 +52,7 @@ export function closeLines(document: Document, text: string, near = 1, limit = 3
   for (let at = 0; at + 1 < wanted.length; at++) pairs[pairAt(wanted, at)] = 1;
 
   const best: { line: number; score: number }[] = [];
-  for (let line = 1; line <= document.lineCount; line++) {
+  for (const line of linesToCompare(document, text, near)) {
     const candidate = fold(document.line(line));
     let shared = 0;
     for (let at = 0; at + 1 < candidate.length; at++) shared += pairs[pairAt(candidate, at)]!;
@@ -62,6 +64,16 @@ export function closeLines(document: Document, text: string, near = 1, limit = 3
     best.sort((a, b) => b.score - a.score).splice(limit);
   }
   return best.filter(({ score }) => score > best[0]!.score * 0.7).map(({ line }) => line);
+}
+
+function* linesToCompare(document: Document, text: string, near: number): Iterable<number> {
+  const top = Math.max(1, Math.min(near, document.lineCount) - COMPARED_LINES);
+  const bottom = Math.min(near + COMPARED_LINES, document.lineCount);
+  for (let line = top; line <= bottom; line++) yield line;
+  if (top === 1 && bottom === document.lineCount) return;
+  const [found] = document.find(text.trim());
+  const line = found === undefined ? top : document.lineAt(found);
+  if (line < top || line > bottom) yield line;
 }
 
 /** Removes the differences that models do not see or do not copy: escapes, look-alikes, case and spacing. */

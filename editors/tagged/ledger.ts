@@ -37,6 +37,9 @@ interface History {
   latest?: Version;
 }
 
+/** Each version holds its own seen ranges, so thousands of scattered edits would otherwise take quadratic memory. */
+const MAX_CARRIED_RANGES = 256;
+
 const ledgers = new WeakMap<Journal["records"], Ledger>();
 
 /** An index over the journal of one branch, which takes in each record once. */
@@ -88,11 +91,16 @@ export class Ledger {
     const known = [seenOf(digest), seen];
     if (write) {
       history.writes.push({ from: write.from, to: digest, hunks: write.hunks });
-      known.push(mapRanges(write.hunks, seenOf(write.from)));
+      known.push(longest(mapRanges(write.hunks, seenOf(write.from))));
     }
     history.latest = { digest, lineCount, seen: mergeRanges(known.flat()), since: history.writes.length };
     history.versions.set(tagOf(digest), history.latest);
   }
+}
+
+function longest(ranges: Range[]): Range[] {
+  if (ranges.length <= MAX_CARRIED_RANGES) return ranges;
+  return ranges.sort((a, b) => b[1] - b[0] - (a[1] - a[0])).slice(0, MAX_CARRIED_RANGES);
 }
 
 function firstWriteAfter({ digest, since }: Version, writes: readonly Step[], live: string): number {

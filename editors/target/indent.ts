@@ -16,8 +16,7 @@ export function reindent(replacement: string, target: string, document: Document
   const pairs = innerLines(target).flatMap((line, index): Pair[] =>
     line.trim() === "" ? [] : [[indentOf(line), indentOf(document.line(first + index))]],
   );
-  // A target copied from its first visible character says nothing about its first line's indentation.
-  const attempts = pairs.length > 1 && pairs[0]![0] === "" ? [pairs, pairs.slice(1)] : [pairs];
+  const attempts = readingsOf(pairs, indentOf(innerLines(replacement)[0] ?? ""));
   const mapping: Mapping | undefined =
     needed.length === 0 ? () => "" : attempts.map((known) => mappingFor(known, needed)).find(Boolean);
   if (!mapping) {
@@ -28,6 +27,20 @@ export function reindent(replacement: string, target: string, document: Document
   return [head, ...rest.map((line) => (line.trim() === "" ? "" : mapping(indentOf(line)) + line.trimStart()))].join(
     "\n",
   );
+}
+
+/**
+ * The lists of pairs that a mapping may have to explain. The replacement's first line goes where the target's was, so
+ * its indentation, `lead`, must not say otherwise. Text copied from its first visible character says nothing either way.
+ */
+function readingsOf(pairs: readonly Pair[], lead: string): (readonly Pair[])[] {
+  const [[sent, actual], ...others] = pairs as [Pair, ...Pair[]];
+  // One space is a stray, not a level.
+  if (lead !== sent && lead !== "" && lead !== " ") {
+    if (sent !== "") return [];
+    return [[[lead, actual], ...(lead === actual ? [] : others)]];
+  }
+  return sent === "" && others.length > 0 ? [pairs, others] : [pairs];
 }
 
 /** The first mapping that explains every pair and has an answer for every indentation needed. */

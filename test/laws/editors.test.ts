@@ -140,10 +140,10 @@ test("a call with one value spoilt is refused with nothing written, or writes wh
     ["quick_edit", { path: FILE, edits: [{ start: 2, end: 2, expectedStartLine: "b", lines: ["B"] }] }],
     ["target_edit", { path: FILE, ops: [{ type: "replace", target: "b", replacement: "B", line: 2 }] }],
   ];
-  const junk = [null, "", {}, true, -1, 1.5, 1e300, "\uD800", "[", [null], [[]], { lines: ["x"] }];
+  const junk = [null, "null", "", {}, true, -1, 1.5, 1e300, "\uD800", "[", [null], [[]], { lines: ["x"] }];
   /** Every way to put one piece of junk, a JSON string or a misspelt key in a value. */
   const spoilt = (value) => [
-    ...(typeof value === "string" ? junk.filter((item) => item !== "" && item !== "[") : junk),
+    ...(typeof value === "string" ? junk.filter((item) => !["", "[", "null"].includes(item)) : junk),
     ...(typeof value === "string" ? [] : [JSON.stringify(value)]),
     ...Object.entries(typeof value === "object" ? value : {}).flatMap(([key, held]) => {
       if (Array.isArray(value)) return spoilt(held).map((item) => value.with(key, item));
