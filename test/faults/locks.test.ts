@@ -20,6 +20,14 @@ function queued(lock = withFileMutationQueue) {
   return { ...p, engine, tag: async (path) => tagIn((await engine.read({ path })).text) };
 }
 
+test("locks are taken in one order, so that no two calls can wait on each other", async () => {
+  const taken = [];
+  const p = queued((path, task) => taken.push(path) && task());
+  const files = [entry("b", await p.tag("b"), 1), entry("a", await p.tag("a"), 1)];
+  await p.engine.edit("edit", { files });
+  expect(taken).toEqual([p.path("a"), p.path("b")]);
+});
+
 test("in real Pi, parallel calls that name two files in opposite orders and by aliases all land", async () => {
   const p = queued();
   // By name the link to b sorts before a, and by real path after it.
