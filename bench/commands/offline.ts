@@ -1,14 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { count } from "../../core/text/words.ts";
-import { loadChanges, SOURCE_HELP } from "../history.ts";
+import { fromUser, loadChanges, SOURCE_HELP } from "../history.ts";
 
 export const summary = "Tokens, cost and time of real changes, against Pi's own tools";
+export const usage = `Usage: npm run bench -- offline [--chart FILE.svg] [SOURCE...]\n${summary}.\n\n${SOURCE_HELP}`;
 
 export default async function offline(args: string[]): Promise<void> {
-  const options = { help: { type: "boolean" }, chart: { type: "string" } } as const;
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  if (values.help) return console.log(`Usage: offline [--chart FILE.svg] [SOURCE...]\n${summary}.\n\n${SOURCE_HELP}`);
+  const { values, positionals } = parseArgs({ args, options: { chart: { type: "string" } }, allowPositionals: true });
   const { compare } = await import("../offline/compare.ts");
   const { report } = await import("../offline/report.ts");
   const { chart } = await import("../offline/chart.ts");
@@ -16,6 +15,6 @@ export default async function offline(args: string[]): Promise<void> {
   console.error(`Making ${count(changes.length, "change")} in four ways`);
   const comparison = await compare(changes);
   console.log(report(comparison));
-  if (values.chart) writeFileSync(values.chart, chart(comparison.tasks));
+  if (values.chart) writeFileSync(fromUser(values.chart), chart(comparison.tasks));
   if (comparison.failures.length > 0) process.exitCode = 1;
 }

@@ -2,9 +2,10 @@ import { parseArgs } from "node:util";
 import { table } from "../offline/table.ts";
 
 export const summary = "Tokens that the tools add to every request, against Pi's own";
+export const usage = `Usage: npm run bench -- prompt\n${summary}.`;
 
 export default async function prompt(args: string[]): Promise<void> {
-  if (parseArgs({ args, options: { help: { type: "boolean" } } }).values.help) return console.log(summary);
+  parseArgs({ args });
   const { measurePrompt, PROMPT_BUDGET } = await import("../offline/prompt.ts");
   const { pi, splice, extra, strictExtra } = await measurePrompt();
   console.log(

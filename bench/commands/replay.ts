@@ -4,10 +4,10 @@ import { loadChanges, SOURCE_HELP } from "../history.ts";
 import { table } from "../offline/table.ts";
 
 export const summary = "Real changes through each editor, as LF and as CRLF with a BOM";
+export const usage = `Usage: npm run bench -- replay [SOURCE...]\n${summary}.\n\n${SOURCE_HELP}`;
 
 export default async function replay(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { help: { type: "boolean" } } });
-  if (values.help) return console.log(`Usage: replay [SOURCE...]\n${summary}.\n\n${SOURCE_HELP}`);
+  const { positionals } = parseArgs({ args, allowPositionals: true });
   const { replay } = await import("../offline/replay.ts");
   const changes = await loadChanges(positionals);
   console.error(`Replaying ${count(changes.length, "change")}`);

@@ -4,6 +4,7 @@ import { timeEdits, timeStarts, type Workload } from "../offline/speed.ts";
 import { type Cell, mebibytes, table, times, verdict } from "../offline/table.ts";
 
 export const summary = "Time and memory of a read and an edit, and of Pi's start, against Pi's own tools";
+export const usage = `Usage: npm run bench -- speed\n${summary}.`;
 
 const prose = (number: number, word: string): string => `Entry ${number} holds the ${word} plain words.`;
 const code = (number: number, word: string): string => `export const n${number} = (x: number) => ${word}Sum(x, 1);`;
@@ -20,7 +21,7 @@ function row(title: string, pi: number, splice: number, ceiling?: number): Cell[
 }
 
 export default async function speed(args: string[]): Promise<void> {
-  if (parseArgs({ args, options: { help: { type: "boolean" } } }).values.help) return console.log(summary);
+  parseArgs({ args });
   const starts = await timeStarts(15);
   const rows = [row("Warm start", starts.pi, starts.splice, 1.25)];
   for (const workload of WORKLOADS) {

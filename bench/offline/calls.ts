@@ -50,15 +50,15 @@ export function taggedCall(change: FileChange, tag: string | undefined): Call {
 export function lineCall(change: FileChange): Call | undefined {
   if (changesEnding(change) && !change.after.endsWith("\n")) return undefined;
   const lines = linesOf(change.before);
-  // An empty last line gives a file its final newline.
-  const wanted = [...linesOf(change.after), ...(changesEnding(change) ? [""] : [])];
-  const edits = diff(lines, wanted).map(({ startLine: start, deleteCount, newLines }) => {
+  const edits = hunksOf(change).map(({ startLine: start, deleteCount, newLines }) => {
     if (start > lines.length) return { start: "eof", lines: newLines };
     const expectedStartLine = lines[start - 1]!;
     if (deleteCount === 0) return { start, expectedStartLine, lines: [...newLines, expectedStartLine] };
     const end = start + deleteCount - 1;
     return { start, expectedStartLine, ...(end > start && { end, expectedEndLine: lines[end - 1] }), lines: newLines };
   });
+  // An empty last line gives a file its final newline.
+  if (changesEnding(change)) edits.push({ start: "eof", lines: [""] });
   return { tool: "quick_edit", args: { path: change.path, edits } };
 }
 

@@ -10,7 +10,7 @@ const CHANGES_PER_CONVERSATION = 4;
 
 export const ARMS = {
   pi: { title: "Pi", stock: true },
-  splice: { title: "pi-splice" },
+  splice: { title: "pi-splice", stock: false },
   sparse: { title: "pi-splice, numberEvery: 5", config: { numberEvery: 5 } },
 } satisfies Record<string, RigOptions & { title: string }>;
 

@@ -1,8 +1,6 @@
+import { diffArrays } from "diff";
 import type { Splice } from "../../core/text/change.ts";
 import type { FileChange } from "../history.ts";
-import { missing } from "./missing.ts";
-
-const { diffArrays } = await import("diff").catch(missing("diff@8"));
 
 /** Past this many differences, a diff takes long and the text was in effect rewritten. */
 const MAX_DIFFERENCES = 3_000;
@@ -28,7 +26,13 @@ export function diff(before: string[], after: string[]): Splice[] {
   return splices;
 }
 
-export const hunksOf = ({ before, after }: FileChange): Splice[] => diff(linesOf(before), linesOf(after));
+/** Every way of working asks the same things about a change. */
+export function remembered<Result>(compute: (change: FileChange) => Result): (change: FileChange) => Result {
+  const results = new WeakMap<FileChange, Result>();
+  return (change) => results.get(change) ?? results.set(change, compute(change)).get(change)!;
+}
+
+export const hunksOf = remembered(({ before, after }): readonly Splice[] => diff(linesOf(before), linesOf(after)));
 
 /** Puts one item in the place of two neighbours wherever `join` offers one. */
 export function joined<Item>(items: readonly Item[], join: (first: Item, second: Item) => Item | undefined): Item[] {

@@ -1,12 +1,8 @@
+import { getJsonSchemaToolParameters } from "@earendil-works/pi-ai/api/constrained-sampling";
 import type { PiRecord } from "../pi/rpc.ts";
-import { missing } from "./missing.ts";
 import { Rig } from "./rig.ts";
 import { sum } from "./statistics.ts";
 import { tokensOf } from "./tokens.ts";
-
-const { getJsonSchemaToolParameters } = await import("@earendil-works/pi-ai/api/constrained-sampling").catch(
-  missing("@earendil-works/pi-ai"),
-);
 
 export const PROMPT_BUDGET = 450;
 

@@ -7,9 +7,10 @@ import { wholeLineCall } from "./stock-call.ts";
 
 const CHANGES_PER_CONVERSATION = 4;
 
-export const FORMS: Readonly<Record<string, (text: string) => string>> = {
+/** Each gives the bytes of one side of a change. A file that held no line ending has none to pass on but LF. */
+const FORMS: Readonly<Record<string, (text: string, change: FileChange) => string>> = {
   LF: (text) => text,
-  "CRLF with BOM": (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`,
+  "CRLF with BOM": (text, { before }) => `\uFEFF${before.includes("\n") ? text.replaceAll("\n", "\r\n") : text}`,
 };
 
 /** Makes an editor's call for a change to a file that is in place, or none if the editor has no way to say it. */
@@ -57,12 +58,12 @@ export function replay(changes: readonly FileChange[], editors = EDITORS): Promi
 async function attempt(change: FileChange, caller: Caller, tally: Tally, rig: Rig): Promise<void> {
   const { path, before, after } = change;
   const save = FORMS[tally.form]!;
-  rig.put(path, save(before));
+  rig.put(path, save(before, change));
   try {
     const call = await caller(change, rig);
     if (!call) return void tally.unsayable.push(path);
     await rig.send(call);
-    if (rig.holds(path, save(after))) tally.exact++;
+    if (rig.holds(path, save(after, change))) tally.exact++;
     else tally.wrong.push(path);
   } catch (error) {
     tally.refused.push(`${path}: ${messageOf(error)}`);

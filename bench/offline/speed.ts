@@ -39,14 +39,14 @@ export function timeEdits(workload: Workload): Promise<Pair<Timing>> {
     const samples = { pi: [] as Timing[], splice: [] as Timing[] };
     for (let round = 0; round < rounds; round++) {
       const at = WINDOW / 2 + Math.floor(((lineCount - WINDOW) * (round + 1)) / rounds);
+      // A file that neither side has met before, so that nothing remembered from the last round helps.
+      lines[0] = line(1, `round${round}`);
       const before = `${lines.join("\n")}\n`;
       lines[at - 1] = line(at, "new");
       for (const side of round % 2 ? (["pi", "splice"] as const) : (["splice", "pi"] as const)) {
         const rig = rigs[side];
-        if (round % ROUNDS_PER_CONVERSATION === 0) {
-          await rig.reset();
-          rig.put(path, before);
-        }
+        if (round % ROUNDS_PER_CONVERSATION === 0) await rig.reset();
+        rig.put(path, before);
         samples[side].push(await timeRound(rig, side === "pi", workload, at));
         if (!rig.holds(path, `${lines.join("\n")}\n`)) throw new Error(`${side} wrote wrong bytes.`);
       }

@@ -1,7 +1,7 @@
 // The call with which Pi's own `edit` makes a change, kept as short as a search of the whole file can make it.
 import type { Replacement } from "../../core/text/change.ts";
 import type { FileChange } from "../history.ts";
-import { diff, joined, withEndings } from "./diff.ts";
+import { diff, joined, remembered, withEndings } from "./diff.ts";
 import type { Call } from "./rig.ts";
 import { tokensOf } from "./tokens.ts";
 
@@ -101,12 +101,12 @@ function callOf({ path, before }: FileChange, cores: readonly Replacement[], spl
 }
 
 /** Whole lines, and the fewest that are unique. */
-export function wholeLineCall(change: FileChange): Call {
-  return callOf(change, replacements(change.before, change.after, withEndings), withEndings);
-}
+export const wholeLineCall = remembered((change) =>
+  callOf(change, replacements(change.before, change.after, withEndings), withEndings),
+);
 
 /** Only the words that changed, and the fewest beside them that are unique. */
-export function smallestCall(change: FileChange): Call {
+export const smallestCall = remembered((change): Call => {
   const { before, after } = change;
   const byHunk = replacements(before, after, withEndings).map(({ from, to, text }) =>
     replacements(before.slice(from, to), text, words, from),
@@ -114,4 +114,4 @@ export function smallestCall(change: FileChange): Call {
   return [callOf(change, byHunk.flat(), words), wholeLineCall(change)].reduce((best, call) =>
     tokensOf(call.args) < tokensOf(best.args) ? call : best,
   );
-}
+});

@@ -1,10 +1,9 @@
-import { missing } from "./missing.ts";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 
-const tokenizer = await import("gpt-tokenizer/encoding/o200k_base").catch(missing("gpt-tokenizer@4"));
 /** A file may spell out a special token, which a provider counts as text. */
 const AS_TEXT = { disallowedSpecial: new Set<string>() };
 
 /** The o200k tokens of a text, or of any other value as compact JSON. */
 export function tokensOf(value: unknown): number {
-  return tokenizer.countTokens(typeof value === "string" ? value : JSON.stringify(value), AS_TEXT);
+  return countTokens(typeof value === "string" ? value : JSON.stringify(value), AS_TEXT);
 }

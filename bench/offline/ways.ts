@@ -68,13 +68,21 @@ function longestWord(text: string): string {
   return (text.match(/\w+/g) ?? ["^"]).reduce((longest, word) => (word.length > longest.length ? word : longest));
 }
 
-/** Each span grown to the innermost declarations of the outline that hold its ends, or else to a window. */
+/**
+ * Each span grown to the innermost declarations of the outline that hold its ends, or else to a window. One that is
+ * itself as long as a long file, such as a large class, is read only between the members that the outline lists.
+ */
 export function symbolsHolding(spans: readonly Range[], outline: string): Range[] {
   const rows = [...outline.matchAll(/^ *(\d+)(?:-(\d+))? /gm)].map(
     ([, first, last]): Range => [Number(first), Number(last ?? first)],
   );
-  const holder = (line: number): Range =>
-    rows.findLast(([first, last]) => first <= line && line <= last) ?? [line - MARGIN, line + MARGIN];
+  const edges = rows.flat().sort((a, b) => a - b);
+  const holder = (line: number): Range => {
+    const [first, last] = rows.findLast((row) => row[0] <= line && line <= row[1]) ?? [line - MARGIN, line + MARGIN];
+    if (last - first < LONG_FILE) return [first, last];
+    const [above, below] = [edges.findLast((edge) => edge < line), edges.find((edge) => edge > line)];
+    return [Math.max(first, above ?? first), Math.min(last, below ?? last)];
+  };
   return spans.map(([first, last]) => [holder(first)[0], holder(last)[1]]);
 }
 
