@@ -30,7 +30,7 @@ export function tagged(options?: Options<TaggedBounds>): Editor<Args, TaggedBoun
     tool: {
       name: "edit",
       description:
-        "Splice lines you have read; tag is from [path#TAG]. Removes deleteCount lines at startLine (0 inserts before it) and puts newLines there, one line an item, no N: prefix. All numbers are the tag's: edits never shift each other. Returns a new tag; no need to reread.",
+        "Splice lines you have read; tag is from [path#TAG]. Removes deleteCount lines at startLine (0 inserts before it) and puts newLines there, one line an item, no N: prefix. All numbers are the tag's: edits never shift each other. Batch edits in one call. No need to reread.",
       parameters,
     },
     prepare,
