@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { PACKAGE_ROOT } from "../pi/scripted-pi.ts";
 import { MUTANTS, type Mutant } from "../proof/mutants.ts";
@@ -14,8 +14,7 @@ Usage: npm run bench -- mutants [WORD...]
 
 Tries the bugs whose names hold any WORD, or all, one at a time in a temporary copy of the source.`;
 
-const COPIED = ["bench", "core", "editors", "projectors", "test"];
-const COPIED_FILES = ["index.ts", "package.json", "plugins.config.ts", "vitest.config.ts"];
+const NOT_COPIED = /^\.|^bench.runs$|node_modules$/;
 
 export default async function mutants(args: string[]): Promise<void> {
   const { values, positionals: words } = parseArgs({
@@ -30,9 +29,7 @@ export default async function mutants(args: string[]): Promise<void> {
 
   const copy = mkdtempSync(join(tmpdir(), "splice-mutants-"));
   try {
-    const filter = (path: string): boolean => path !== join(PACKAGE_ROOT, "bench/runs");
-    for (const name of [...COPIED, ...COPIED_FILES])
-      cpSync(join(PACKAGE_ROOT, name), join(copy, name), { recursive: true, filter });
+    cpSync(PACKAGE_ROOT, copy, { recursive: true, filter: (path) => !NOT_COPIED.test(relative(PACKAGE_ROOT, path)) });
     symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(copy, "node_modules"));
 
     const broken = firstFailure(copy, [...new Set(chosen.map(({ suite }) => suite))]);

@@ -43,7 +43,7 @@ export default async function scale(args: string[]): Promise<void> {
       large.cpuMs,
       small.cpuMs,
       mebibytes(large.peakBytes),
-      linear ? "ok" : "too fast",
+      linear ? "ok" : "steep",
     ]);
   }
   console.log(`${table(rows)}\n\nSize is the file's lines, unless the case names another thing.`);

@@ -48,6 +48,6 @@ export default async function soak(args: string[]): Promise<void> {
   console.log("Safe tagged edits refused, by what lay between the tag and the file:");
   for (const [route, { sent, refused }] of tally.safe) console.log(`  ${route}: ${share(refused, sent)}`);
   console.log(
-    `Landings across a misleading outside change that hit a look-alike: ${share(tally.lookalikes, tally.recovered)}`,
+    `Landings across an outside change that its bytes misled onto a look-alike: ${share(tally.lookalikes, tally.recovered)}`,
   );
 }

@@ -59,21 +59,23 @@ export class Recovery {
 
   /**
    * The shortest diff takes a fresh copy of some lines for their original, if that was changed. So look each way to the
-   * nearest anchor. It must still lie that way, and the lines in between must not have gained the neighbour from the
-   * far side, which is what a changed original would leave there.
+   * nearest anchor. It must still lie that way, and the lines in between must not have gained any of these lines or of
+   * their two neighbours, which is what a changed original would leave there.
    */
   private isCopy(first: number, size: number, at: number): boolean {
     const { alignment } = this;
+    const remains = new Set(alignment.old.slice(Math.max(0, first - 1), first + size + 1));
+    const countBetween = (side: readonly number[], a: number, b: number): number =>
+      side.slice(Math.min(a, b) + 1, Math.max(a, b)).filter((id) => remains.has(id)).length;
+
     return ([-1, 1] as const).some((step) => {
-      const [edge, far] = step < 0 ? [first, first + size] : [first + size - 1, first - 1];
+      const edge = step < 0 ? first : first + size - 1;
       if (alignment.old[edge + step] === undefined) return false;
       const anchor = alignment.anchorFrom(edge + step, step);
       const [moved, newEdge] = [alignment.placeOf(anchor)!, edge + at - first];
       if ((moved - newEdge) * step <= 0) return true;
       if (moved - newEdge === anchor - edge) return false;
-      const copies = (side: readonly number[], a: number, b: number): number =>
-        side.slice(Math.min(a, b) + 1, Math.max(a, b)).filter((id) => id === alignment.old[far]).length;
-      return copies(alignment.now, moved, newEdge) > copies(alignment.old, anchor, edge);
+      return countBetween(alignment.now, moved, newEdge) > countBetween(alignment.old, anchor, edge);
     });
   }
 }
