@@ -193,6 +193,7 @@ describe("after a change from outside", () => {
   test.each([
     ["one of two like lines was deleted", "a\nx\nb\nx\n", "a\nx\n", splice(2, 1, "X")],
     ["its block was copied and the original altered", "a\np\nq\nr\nb\n", "a\np\nQ\nr\np\nq\nr\nb\n", splice(3, 1, "X")],
+    ["the end was copied and the original altered", "a\np\nq\nr\n", "a\np\nQ\nr\np\nq\nr\n", splice(3, 2, "X")],
     ["the line before a gap was doubled", "a\nb\n", "a\na\nb\n", splice(2, 0, "X")],
   ])("an edit is refused if %s", async (_, before, after, edit) => {
     const p = project({ f: before });
@@ -232,6 +233,21 @@ describe("arguments", () => {
     expect(p.get("f")).toBe("A\nB\n$&+$$\n");
   });
 
+  test.each([
+    ["edit", { files: [{ path: "f", edits: [{ oldText: "a", newText: "b" }] }] }, "no files or tag"],
+    ["edit", { path: "f", edits: [splice(1, 1, "b")] }, "tag is missing"],
+    ["quick_edit", { path: "f", start: 1, lines: ["b"] }, "It goes in edits"],
+    ["target_edit", { path: "f", ops: [{ target: "a" }] }, "one of replace, delete"],
+  ])("%s names the mistake in %j", async (tool, args, advice) => {
+    expect(await refusalOf(project({ f: "a\n" }).call(tool, args))).toContain(advice);
+  });
+
+  test("new text may spell the keys of another shape", async () => {
+    const p = project({ f: "a\n" });
+    await p.edit("f", await p.tag("f"), [splice(1, 1, '{ "oldText": 1 }', '"oldText')]);
+    expect(p.get("f")).toBe('{ "oldText": 1 }\n"oldText\n');
+  });
+
   test("a guard may end in the CR that grep printed", async () => {
     const p = project({ f: "a\r\n" });
     await p.quick("f", { start: 1, expectedStartLine: "a\r", lines: ["b"] });
@@ -244,6 +260,12 @@ describe("arguments", () => {
     expect(await p.read("f", { limit: 1 })).toContain("[1 more line:");
     expect(await refusalOf(p.read("f", { offset: 3 }))).toContain("2 lines");
   });
+});
+
+test.each([{ block: true }, { vetoe: "no" }, new Error("no"), false])("a guard's %o vetoes", async (verdict) => {
+  const guard = { name: "guard", api: 1, summary: "a slip", bounds: { timeoutMs: 60_000 }, check: () => verdict };
+  const p = project({ f: "a\n" }, { plugins: [guard] });
+  expect(await refusalOf(p.target("f", replace("a", "b")))).toContain("a guard must return");
 });
 
 test("a projector that throws leaves other files readable", async () => {

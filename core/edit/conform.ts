@@ -80,7 +80,9 @@ function readObject({ properties = {}, required = [] }: Schema, given: unknown, 
     const meant = keysMeant(key, keys);
     // An empty value is filler, unless it stands in for a key that is missing.
     if (held === "" && (meant.length === 0 || meant.some((name) => !isBlank(value[name])))) continue;
-    const advice = meant.length ? `Send ${meant.join(" or ")} instead` : `The keys are ${keys.join(", ")}`;
+    const list = keys.find((name) => Object.hasOwn(properties[name]!.items?.properties ?? {}, key));
+    const otherwise = list ? `It goes in ${list}: [{ ${key}, … }]` : `The keys are ${keys.join(", ")}`;
+    const advice = meant.length && !list ? `Send ${meant.join(" or ")} instead` : otherwise;
     throw new Error(`Unknown key ${where}${clip(key, 60)}. ${advice}.`);
   }
 
@@ -91,7 +93,8 @@ function readObject({ properties = {}, required = [] }: Schema, given: unknown, 
     const absent =
       held === null || held === undefined || (isBlank(held) && (unused.includes(key) || !holdsText(schema)));
     if (!absent) result[key] = read(schema, held, where + key, rules);
-    else if (required.includes(key)) throw new Error(`${where}${key} is missing. Send it.`);
+    else if (required.includes(key))
+      throw new Error(`${where}${key} is missing. Send ${schema.enum ? `one of ${schema.enum.join(", ")}` : "it"}.`);
   }
   return result;
 }

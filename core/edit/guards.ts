@@ -9,8 +9,11 @@ export async function runGuard(guard: Guard, write: Write, notes: string[], sign
     return guard.check(write, { bounds: guard.bounds, signal });
   });
   if (verdict === undefined || verdict === null) return;
+  // Anything else may be a misspelt veto, such as Pi's own `{ block: true }`.
+  const plain = Object.prototype.toString.call(verdict) === "[object Object]";
+  if (!plain || Object.keys(verdict).some((key) => key !== "veto" && key !== "note"))
+    throw new Error("a guard must return { veto }, { note } or nothing.");
   const { veto, note } = verdict as { veto?: string; note?: string };
-  if (typeof verdict !== "object") throw new Error("a guard must return { veto }, { note } or nothing.");
   if (veto !== undefined) throw new Error(veto || "vetoed.");
   if (note) notes.push(note);
 }

@@ -62,6 +62,8 @@ export function prepare(raw: unknown, conform: Conform): Args {
     Object.entries(given).filter(([key, value]) => isFilled(value) || !["files", "edits", "script"].includes(key)),
   );
   const readFiles = (value: unknown): Args => {
+    if (/"old_?(text|str\w*)":"[^"]/i.test(JSON.stringify(value)))
+      throw new Error("To replace text, send { path, edits: [{ oldText, newText }] }, with no files or tag.");
     const read = conform<Args>(parameters, value, ({ edits }) => (isFilled(edits) ? ["appendLines"] : []));
     if (read.files.length === 0) throw new Error("files is empty. Send at least one.");
     return read;
@@ -80,6 +82,8 @@ export function prepare(raw: unknown, conform: Conform): Args {
     return prepare({ ...rest, edits: [{ oldText, newText }] }, conform);
   }
   if (/old_?(text|str)/i.test(JSON.stringify(args))) return { ...conform<Args>(textParameters, args), files: [] };
+  if (args.path && JSON.stringify(args).includes("startLine"))
+    throw new Error("tag is missing. Send it too, from the [path#TAG] of a read of the file.");
   throw new Error(
     "Send files: [{ path, tag, edits: [{ startLine, deleteCount, newLines }] }], with the tag from a read of the file.",
   );
