@@ -1,13 +1,13 @@
 import { relative } from "node:path";
 import { configuredEncoding, describeBinary, loadIconv } from "../encoding.ts";
 import { lazy } from "../lazy.ts";
-import { causeOf, resolvePath } from "../paths.ts";
+import { causeOf, errorCode, resolvePath } from "../paths.ts";
 import type { Registry } from "../registry.ts";
 import { mergeRanges, type Range } from "../text/ranges.ts";
 import type { Selection } from "../text/selection.ts";
 import { clip, formatBytes } from "../text/words.ts";
 import { Job } from "./job.ts";
-import { isUrl, normalizeRequest } from "./request.ts";
+import { adviceOnPart, isUrl, normalizeRequest } from "./request.ts";
 import type { ReadResult } from "./result.ts";
 import type { Answer } from "./run-plugin.ts";
 import { showProjection } from "./show-projection.ts";
@@ -60,7 +60,8 @@ export async function read<Image = never>(
     return await showUnprojected(source, job, registry, call);
   } catch (cause) {
     if (call.signal.aborted) throw new Error("Operation aborted");
-    throw new Error(`${clip(job.address, 300)}: ${clip(causeOf(cause), 4000)}`, { cause });
+    const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(job.request, host.cwd) : "";
+    throw new Error(`${clip(job.address, 300)}: ${clip(causeOf(cause) + advice, 4000)}`, { cause });
   } finally {
     await Promise.allSettled([...opened.map((source) => source.handle?.close()), job.scratch.remove()]);
   }

@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolvePath } from "../paths.ts";
 import { isSelection, splitSelection } from "../text/selection.ts";
+import { readCall } from "../text/words.ts";
 
 /** The arguments of `read` in one spelling: a bare path, a part in `selector`, and lines in `ranges` or `offset`. */
 export interface ReadRequest {
@@ -13,6 +14,8 @@ export interface ReadRequest {
 
 const MAX_PATH = 8192;
 const MAX_SELECTOR = 16_384;
+/** Each place where a path might end costs a look at the disk. */
+const MAX_JOINTS = 32;
 const ONE_SELECTION = "Send one line selection: offset and limit, or ranges.";
 
 export function isUrl(path: string): boolean {
@@ -50,10 +53,24 @@ function splitAddress(address: string, cwd: string): [path: string, rest?: strin
   }
   if (!address.includes(":") || existsSync(resolvePath(address, cwd))) return [address];
   const colons = [...address.matchAll(/:/g)].map((match) => match.index).filter((index) => index > 0);
-  const colon = colons.slice(0, 32).findLast((index) => existsSync(resolvePath(address.slice(0, index), cwd)));
+  const colon = colons.slice(0, MAX_JOINTS).findLast((index) => existsSync(resolvePath(address.slice(0, index), cwd)));
   if (colon !== undefined) return [address.slice(0, colon), address.slice(colon + 1) || undefined];
   const { part, lines } = splitSelection(address);
   return part ? [part, lines] : [address];
+}
+
+/** Advice for a missing path that is a file and a part as other tools join them: `a.zip/x`, `a.jar!/x`, `a.pdf#page=3`. */
+export function adviceOnPart(request: ReadRequest, cwd: string): string {
+  const { path, selector, ranges } = request;
+  const isFile = (prefix: string): boolean => {
+    const file = resolvePath(prefix, cwd);
+    return existsSync(file) && statSync(file).isFile();
+  };
+  const joints = [...path.matchAll(/(?<=\.\w{1,16})(?:!\/?|[#/])(?=.)/g)].slice(0, MAX_JOINTS);
+  const joint = joints.find(({ index }) => isFile(path.slice(0, index)));
+  if (!joint) return "";
+  const part = [path.slice(joint.index + joint[0].length), selector].filter(Boolean).join(":");
+  return `. A part of a file goes in selector: ${readCall({ path: path.slice(0, joint.index), selector: part, ranges })}`;
 }
 
 function textOf(args: Record<string, unknown>, key: string): string | undefined {

@@ -54,10 +54,14 @@ export interface View {
   readonly omissions?: readonly Omission[];
 }
 
-export function assertInRange(page: Page, selection: Selection, lineCount: number | undefined): void {
+/** `onward` leads on from a view that is only the start of its source. */
+export function assertInRange(page: Page, selection: Selection, lineCount = 0, onward?: string): void {
   const first = selection.ranges[0]![0];
-  if (page.rows.length === 0 && first > 1)
-    throw new Error(`line ${first} is past the end: it has ${count(lineCount ?? 0, "line")}.`);
+  if (page.rows.length > 0 || first === 1) return;
+  const lines = count(lineCount, "line");
+  throw new Error(
+    `line ${first} is past the end: ${onward ? `this view has ${lines}. ${onward}` : `it has ${lines}.`}`,
+  );
 }
 
 export function present(view: View, job: Job): ReadResult {
@@ -86,7 +90,7 @@ function closingNotice({ page, selection, lineCount, part, shortcuts = [] }: Vie
     return `[Cut ${place}${lineCount ? ` of ${lineCount}` : ""}. ${instead}Next: ${job.call(part, page.rest)}]`;
   }
   if (page.lastShown === lineCount) return undefined;
-  if (job.usesOffset && job.address === job.path && !part) {
+  if (job.usesOffset && job.address === job.path && !job.request.selector) {
     const more = lineCount ? count(lineCount - page.lastShown, "more line") : "More lines";
     return `[${more}: ${readCall({ path: job.path, offset: page.lastShown + 1 })}]`;
   }

@@ -42,7 +42,11 @@ export async function runProjector(projector: Projector, source: Source, job: Jo
   if (!matches(projector.match, source) || !takesPart(projector, job)) return undefined;
   const empty = source.size === 0 && source.kind !== "folder";
   const editable = projector.editable && source.localPath !== undefined;
-  if (editable && !job.part && (job.usesOffset || empty)) return undefined;
+  if (editable && !job.part && (job.usesOffset || empty)) {
+    // The call that continues has ranges, which without this would pick lines of the projection.
+    job.part = "source";
+    return undefined;
+  }
   if (empty) throw new Error("the file is empty (0 bytes).");
 
   try {

@@ -16,13 +16,13 @@ export function showProjection(projection: TextProjection & { kind: string }, jo
   const notes = omissions.map(
     ({ what, part }) => `[Left out: ${what}${part === undefined ? "" : `: ${job.call(part)}`}]`,
   );
-  const onward = next ? [`[Next, ${clip(next.what, 300)}: ${job.call(next.part)}]`] : [];
+  const onward = next && `Next, ${clip(next.what, 300)}: ${job.call(next.part)}`;
+  const lastNotes = onward ? [...notes, `[${onward}]`] : notes;
 
   const document = Document.parse(projection.text.toWellFormed());
-  const page = createPage(job, selection, undefined, Buffer.byteLength([kind, ...notes, ...onward].join("\n"))).fill(
-    document,
-  );
-  assertInRange(page, selection, document.lineCount);
+  const reserved = Buffer.byteLength([kind, ...lastNotes].join("\n"));
+  const page = createPage(job, selection, undefined, reserved).fill(document);
+  assertInRange(page, selection, document.lineCount, onward);
   return present(
     {
       page,
@@ -32,7 +32,7 @@ export function showProjection(projection: TextProjection & { kind: string }, jo
       header: `[${job.address}: ${kind}, read-only]`,
       lineCount: document.lineCount,
       byteCount: Buffer.byteLength(projection.text),
-      notes: page.lastShown === document.lineCount && !page.rest ? [...notes, ...onward] : notes,
+      notes: page.lastShown === document.lineCount && !page.rest ? lastNotes : notes,
       omissions: next ? [...omissions, next] : omissions,
     },
     job,

@@ -27,6 +27,29 @@ describe("a projection", () => {
     expect(await place.read(call)).toBe("[a.x: x, read-only]\nB\n[2 of 3 lines]");
   });
 
+  it("continues in the source of an editable format that was read by offset", async () => {
+    const place = using({ "a.x": "a\n".repeat(2_001) }, projector(shout, { editable: true }));
+    for (const args of [{ offset: 1 }, { limit: 2_000 }]) {
+      const [rest] = readCallsIn(await place.read("a.x", args));
+      expect(await place.read(rest)).toMatch(/^\[a\.x#\w+\]\n2001:a$/);
+    }
+  });
+
+  it("leads on from a line past the end of a view that has a next part", async () => {
+    const run = ({ part }) => (part ? { text: "b" } : { text: "a", next: { what: "the rest", part: "rest" } });
+    const place = using({ "a.x": "a" }, projector(run, { parts: { pattern: /^rest$/, forms: "rest" } }));
+    const refusal = await refusalOf(place.read("a.x:2-"));
+    expect(refusal).toContain("this view has 1 line");
+    expect(await place.read(readCallsIn(refusal)[0])).toBe("[a.x: x, read-only]\nb");
+  });
+
+  it.each(["v1.0/a.x/b/c", "v1.0/a.x!/b/c", "v1.0/a.x#b/c"])("says how to ask for the part in %s", async (path) => {
+    const plugin = projector(({ part }) => ({ text: part }), { parts: { pattern: /^/, forms: "any" } });
+    const place = using({ "v1.0/a.x": "a" }, plugin);
+    expect(await place.read(readCallsIn(await refusalOf(place.read(path)))[0])).toMatch(/\nb\/c$/);
+    expect(await refusalOf(place.read("v1.0/b.x"))).toBe("v1.0/b.x: no such file");
+  });
+
   it("says what it left out, in the text and in details", async () => {
     const omissions = [{ what: "the notes", part: "notes" }];
     const run = ({ part }) => (part ? { text: "a note" } : { text: "x\n".repeat(2_001), omissions });
