@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import unzipper from "unzipper";
+import type unzipper from "unzipper";
 import { bytesAt, damaged, type Span } from "./bytes.ts";
 import { type ArchiveBounds, assertCount, type Names } from "./member.ts";
 
@@ -10,9 +10,9 @@ const MAX_COMMENT_BYTES = 0xffff;
 const END64_BYTES = 56 + 20;
 const RECORD = 0x02014b50;
 const RECORD_BYTES = 46;
+const ZIP64_FIELD = 0x0001;
 const UNICODE_PATH_FIELD = 0x7075;
-/** unzipper holds 2 KB for each record that it parses, so it gets only so many at a time. */
-const BATCH = 200;
+const SEE_ZIP64 = 0xffffffff;
 
 export interface Directory {
   readonly records: Buffer;
@@ -23,15 +23,12 @@ export interface Directory {
 
 export interface Entry {
   readonly name: string;
-  /** One character a byte. */
-  readonly rawName: string;
   readonly size: number;
-  readonly packedSize: number;
-  readonly offset: number;
   readonly method: number;
-  readonly crc: number;
   readonly encrypted: boolean;
   readonly symlink: boolean;
+  /** The whole record, which says where the member's bytes lie. */
+  record(): Promise<unzipper.File>;
 }
 
 /** unzipper's own search fails on a long comment or a launcher, and trusts a count that some writers let overflow. */
@@ -64,58 +61,58 @@ function findEnd(tail: Buffer): number | undefined {
   return undefined;
 }
 
-/** Where each record starts, and where the last one ends. */
-function edgesOf(records: Buffer, bounds: ArchiveBounds): number[] {
-  const edges = [0];
-  for (let at = 0; at < records.length; edges.push(at)) {
-    if (at + RECORD_BYTES > records.length || records.readUInt32LE(at) !== RECORD) break;
-    assertCount(edges.length, bounds);
-    at += RECORD_BYTES + records.readUInt16LE(at + 28) + records.readUInt16LE(at + 30) + records.readUInt16LE(at + 32);
-  }
-  if (edges.at(-1) !== records.length) throw damaged("zip", "its directory does not parse");
-  return edges;
-}
-
-export async function parseRecords(records: Buffer, names: Names, bounds: ArchiveBounds): Promise<Entry[]> {
-  const edges = edgesOf(records, bounds);
+/** What a listing needs lies at fixed places. unzipper, at 2 KB and several promises a record, parses only those read. */
+export function listEntries(records: Buffer, names: Names, bounds: ArchiveBounds): Entry[] {
   const entries: Entry[] = [];
-  for (let first = 0; first < edges.length - 1; first += BATCH) {
-    const count = Math.min(BATCH, edges.length - 1 - first);
-    const end = Buffer.alloc(END_BYTES);
-    end.write(END, "latin1");
-    end.writeUInt16LE(count, 10);
-    const batch = Buffer.concat([records.subarray(edges[first], edges[first + count]), end]);
-    for (const file of (await openBuffer(batch, { tailSize: END_BYTES })).files) {
-      // An empty name comes as a string.
-      const rawName = file.pathBuffer || Buffer.alloc(0);
-      const extraStart = edges[entries.length]! + RECORD_BYTES + file.fileNameLength;
-      const extra = records.subarray(extraStart, extraStart + file.extraFieldLength);
-      entries.push({
-        name: names.decode(unicodeName(extra, rawName) ?? rawName).replaceAll("\\", "/"),
-        rawName: rawName.toString("latin1"),
-        size: file.uncompressedSize,
-        packedSize: file.compressedSize,
-        offset: file.offsetToLocalFileHeader,
-        method: file.compressionMethod,
-        crc: file.crc32,
-        encrypted: (file.flags & 1) === 1,
-        symlink: file.externalFileAttributes >>> 28 === 0xa,
-      });
-    }
+  const unparsed = damaged("zip", "its directory does not parse");
+  for (let next = 0; next < records.length; ) {
+    const at = next;
+    if (at + RECORD_BYTES > records.length || records.readUInt32LE(at) !== RECORD) throw unparsed;
+    assertCount(entries.length + 1, bounds);
+    const nameEnd = at + RECORD_BYTES + records.readUInt16LE(at + 28);
+    const extraEnd = nameEnd + records.readUInt16LE(at + 30);
+    const end = extraEnd + records.readUInt16LE(at + 32);
+    if (end > records.length) throw unparsed;
+    next = end;
+
+    const rawName = records.subarray(at + RECORD_BYTES, nameEnd);
+    const extra = records.subarray(nameEnd, extraEnd);
+    const size = records.readUInt32LE(at + 24);
+    entries.push({
+      name: names.decode(unicodeName(extra, rawName) ?? rawName).replaceAll("\\", "/"),
+      size: size === SEE_ZIP64 ? Number(fieldIn(extra, ZIP64_FIELD, 8)?.readBigUInt64LE() ?? size) : size,
+      method: records.readUInt16LE(at + 10),
+      encrypted: (records.readUInt16LE(at + 8) & 1) === 1,
+      symlink: records.readUInt32LE(at + 38) >>> 28 === 0xa,
+      record: () => parseRecord(records.subarray(at, end)),
+    });
   }
   return entries;
 }
 
-// The published types lack the options.
-const openBuffer: (zip: Buffer, options: { tailSize: number }) => Promise<unzipper.CentralDirectory> =
-  unzipper.Open.buffer;
+/** Hands unzipper a zip that is this one record and an end. */
+async function parseRecord(record: Buffer): Promise<unzipper.File> {
+  const end = Buffer.alloc(END_BYTES);
+  end.write(END, "latin1");
+  end.writeUInt16LE(1, 10);
+  const { Open } = (await import("unzipper")).default;
+  // The published types lack the options.
+  const open: (zip: Buffer, options: object) => Promise<unzipper.CentralDirectory> = Open.buffer;
+  return (await open(Buffer.concat([record, end]), { tailSize: END_BYTES })).files[0]!;
+}
+
+/** The data of one of a record's extra fields, if it has at least `leastBytes`. */
+function fieldIn(extra: Buffer, id: number, leastBytes: number): Buffer | undefined {
+  for (let at = 0; at + 4 <= extra.length; at += 4 + extra.readUInt16LE(at + 2)) {
+    if (extra.readUInt16LE(at) !== id) continue;
+    const field = extra.subarray(at + 4, at + 4 + extra.readUInt16LE(at + 2));
+    if (field.length >= leastBytes) return field;
+  }
+  return undefined;
+}
 
 /** The UTF-8 name that some writers put beside a legacy one. Its checksum tells whether a rename left it behind. */
 function unicodeName(extra: Buffer, rawName: Buffer): Buffer | undefined {
-  for (let at = 0; at + 9 <= extra.length; at += 4 + extra.readUInt16LE(at + 2)) {
-    if (extra.readUInt16LE(at) !== UNICODE_PATH_FIELD || extra.readUInt32LE(at + 5) !== crc32(rawName)) continue;
-    const name = extra.subarray(at + 9, at + 4 + extra.readUInt16LE(at + 2));
-    if (name.length > 0) return name;
-  }
-  return undefined;
+  const field = fieldIn(extra, UNICODE_PATH_FIELD, 6);
+  return field && field.readUInt32LE(1) === crc32(rawName) ? field.subarray(5) : undefined;
 }

@@ -3,7 +3,7 @@ import type { Input } from "../../core/api.ts";
 import { bytesAt, type Chunks, collect, cutShort, damaged, type Span, slice } from "./bytes.ts";
 import { bzip2, type Codec, deflate, xz, zstd } from "./codecs.ts";
 import type { Archive, ArchiveBounds, Member, Names } from "./member.ts";
-import { type Entry, findDirectory, parseRecords } from "./zip-directory.ts";
+import { type Entry, findDirectory, listEntries } from "./zip-directory.ts";
 
 const HEADER = "PK\x03\x04";
 const HEADER_BYTES = 30;
@@ -21,7 +21,7 @@ export async function openZip(input: Input<ArchiveBounds>, names: Names): Promis
 
   const zip = slice(input, directory.prefix, input.size - directory.prefix);
   const members: Member[] = [];
-  for (const entry of await parseRecords(directory.records, names, input.bounds)) {
+  for (const entry of listEntries(directory.records, names, input.bounds)) {
     const member = { name: entry.name, size: entry.size, problem: problemOf(entry), bytes: () => unpack(zip, entry) };
     const isLink = entry.symlink && !member.problem && entry.size <= PATH_MAX;
     members.push(isLink ? await asLink(member, names) : member);
@@ -46,15 +46,16 @@ function asLink(member: Member, names: Names): Promise<Member> {
 
 /** unzipper's streams check neither name, size nor checksum, and inflate whatever the method. */
 async function* unpack(zip: Span, entry: Entry): Chunks {
-  const header = await bytesAt(zip, entry.offset, HEADER_BYTES + entry.rawName.length);
+  const { pathBuffer, offsetToLocalFileHeader: offset, compressedSize, crc32: declaredCrc } = await entry.record();
+  const header = await bytesAt(zip, offset, HEADER_BYTES + pathBuffer.length);
   if (header.length < HEADER_BYTES || !startsWithHeader(header)) throw damaged("zip", "the member has no header");
   const nameEnd = HEADER_BYTES + header.readUInt16LE(26);
-  const slashed = (name: string): string => name.replaceAll("\\", "/");
-  if (nameEnd !== header.length || slashed(header.toString("latin1", HEADER_BYTES)) !== slashed(entry.rawName)) {
+  const slashed = (name: Buffer): string => name.toString("latin1").replaceAll("\\", "/");
+  if (nameEnd !== header.length || slashed(header.subarray(HEADER_BYTES)) !== slashed(pathBuffer)) {
     throw new Error("the member is refused: it is an alias for data stored under another name.");
   }
 
-  const packed = slice(zip, entry.offset + nameEnd + header.readUInt16LE(28), entry.packedSize);
+  const packed = slice(zip, offset + nameEnd + header.readUInt16LE(28), compressedSize);
   let size = 0;
   let crc = 0;
   for await (const chunk of CODECS[packed.size === 0 ? 0 : entry.method]!(packed)) {
@@ -64,5 +65,5 @@ async function* unpack(zip: Span, entry: Entry): Chunks {
     yield chunk;
   }
   if (size !== entry.size) throw damaged("zip", "the member is not the size that it declares");
-  if (crc !== entry.crc) throw damaged("zip", "the member fails its CRC check");
+  if (crc !== declaredCrc) throw damaged("zip", "the member fails its CRC check");
 }
