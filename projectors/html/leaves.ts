@@ -17,15 +17,40 @@ export function resolve(reference: string | undefined, { self, base }: Place): s
 }
 
 export function fenced(pre: Element): string {
-  // Some highlighters make a block of each line, with no newline between them.
-  const textOfLine = (node: Node): string =>
-    isElement(node, /^(div|p)$/) ? `${textOf(node).replace(/\n$/, "")}\n` : textOf(node);
-  const code = find(pre, /^code$/);
-  const pieces = childrenOf(pre).flatMap((child) => (child === code ? childrenOf(code) : [child]));
-  const text = pieces.map(textOfLine).join("").replace(/^\n+/, "").trimEnd();
-  const classes = [code, pre].map((element) => element && attribute(element, "class")).join(" ");
+  const text = codeText(pre).replace(/^\n+/, "").trimEnd();
+  const classes = [find(pre, /^code$/), pre].map((element) => element && attribute(element, "class")).join(" ");
   const fence = backticksAround(text, 3);
   return text && `${fence}${/\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] ?? ""}\n${text}\n${fence}`;
+}
+
+/** The text as typed, and the little markup without which it would read as something else. */
+export function codeText(node: Node): string {
+  if (!isElement(node) || node.tagName === "br") return textOf(node);
+  const text = childrenOf(node).map(codeText).join("");
+  // Unmarked, 2 to the 31st would read as 231.
+  if (node.tagName === "sup" && text) return script("^", text);
+  // Some highlighters make a block of each line, with no newline between them.
+  return /^(div|p|li|tr)$/.test(node.tagName) && !text.endsWith("\n") ? `${text}\n` : text;
+}
+
+/** Each item's number or letter as a browser shows it, since the text around a list cites them. */
+export function itemLabels(list: Element): Map<Node, string> {
+  const items = childrenOf(list).filter((child) => isElement(child, /^li$/));
+  const numberIn = (element: Element, name: string): number | undefined => {
+    const number = Number.parseInt(attribute(element, name) ?? "", 10);
+    return Number.isNaN(number) ? undefined : number;
+  };
+  const step = attribute(list, "reversed") === undefined ? 1 : -1;
+  const firstLetter = attribute(list, "type")?.match(/^a$/i)?.[0].charCodeAt(0);
+  let next = numberIn(list, "start") ?? (step > 0 ? 1 : items.length);
+  return new Map(
+    items.map((item) => {
+      const number = numberIn(item, "value") ?? next;
+      next = number + step;
+      const isLetter = firstLetter && number >= 1 && number <= 26;
+      return [item, isLetter ? String.fromCharCode(firstLetter + number - 1) : String(number)];
+    }),
+  );
 }
 
 export function codeSpan(typed: string): string {

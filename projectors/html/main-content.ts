@@ -36,16 +36,16 @@ interface Weighed {
 /** The part of a page that Defuddle takes for its content, or nothing if that cannot be trusted. */
 export function mainContent(page: Tree, url: string | undefined, maxDepth: number): Node | undefined {
   // linkedom does not supply a missing body as parse5 does, and Defuddle finds nothing without one.
-  const html = serialize(page.document);
+  const { document } = parseHTML(serialize(page.document));
+  // Defuddle works on a copy, so one document serves both tries.
   const extract = (removeExactSelectors: boolean): Weighed => {
-    const { document } = parseHTML(html);
-    for (const wrapper of document.querySelectorAll(MISTAKEN)) wrapper.replaceWith(...wrapper.childNodes);
     const options = { ...OPTIONS, removeExactSelectors, url: url ?? "about:blank" };
     const { content } = new Defuddle(document, options).parse();
     return weigh(parseTree(content, maxDepth).document);
   };
 
   try {
+    for (const wrapper of document.querySelectorAll(MISTAKEN)) wrapper.replaceWith(...wrapper.childNodes);
     const whole = weigh(page.document);
     let best = extract(true);
     if (whole.prose - best.prose >= NOTABLE_LOSS) {

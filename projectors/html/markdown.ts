@@ -1,4 +1,4 @@
-import { codeSpan, control, fenced, formula, type Place, resolve, script } from "./leaves.ts";
+import { codeSpan, codeText, control, fenced, formula, itemLabels, type Place, resolve, script } from "./leaves.ts";
 import { Lines } from "./lines.ts";
 import { tableRows } from "./table.ts";
 import { attribute, childrenOf, type Element, find, isElement, type Node, textOf } from "./tree.ts";
@@ -50,10 +50,10 @@ export function toMarkdown(root: Node, place: Place): string {
   }
 
   function writeNumbered(list: Element): void {
-    let number = Number.parseInt(attribute(list, "start") ?? "1", 10) || 0;
+    const labels = itemLabels(list);
     for (const child of childrenOf(list)) {
-      if (child.nodeName !== "li") write(child);
-      else lines.indent(`${number++}. `, "   ", () => writeChildren(child));
+      if (!labels.has(child)) write(child);
+      else lines.indent(`${labels.get(child)}. `, "   ", () => writeChildren(child));
     }
   }
 
@@ -73,7 +73,7 @@ export function toMarkdown(root: Node, place: Place): string {
     else if (name === "input") lines.add(control(element));
     else if (name === "math") lines.add(`$${formula(element)}$`);
     else if (/^i?frame$/.test(name)) lines.add(link("frame", attribute(element, "src"), ""));
-    else if (/^(code|kbd|samp|tt)$/.test(name)) wrap(element, () => codeSpan(textOf(element)));
+    else if (/^(code|kbd|samp|tt)$/.test(name)) wrap(element, () => codeSpan(codeText(element)));
     else if (name === "sup" || name === "sub") wrap(element, (text) => script(name === "sup" ? "^" : "_", text));
     else if (mark) wrap(element, (text) => mark + text + mark);
     else if (name === "button") wrap(element, (text) => ` ${text} `);

@@ -9,7 +9,7 @@ export default async function project(input: Input<HtmlBounds>): Promise<Project
   const { part, bounds, url } = input;
   const { html, doubt } = await decodePage(input);
   if (isBinary(html)) return undefined;
-  const page = parseTree(html, bounds.depth);
+  const page = parseTree(html, bounds.depth, isXhtml(input, html));
   const isReadable = /\S/.test(textOf(page.document, (element) => element.tagName === "noscript"));
   if (!isReadable && input.localPath && !part) return undefined;
 
@@ -33,6 +33,11 @@ export default async function project(input: Input<HtmlBounds>): Promise<Project
     kind: kind("html as Markdown, whole page"),
     omissions: isReadable ? [] : [{ what: "markup and scripts; the page has no text without them", part: "source" }],
   };
+}
+
+/** E-books keep XHTML under the name .html too, so its own signs count. */
+function isXhtml({ name, mediaType }: Input, html: string): boolean {
+  return /\.xhtml$/i.test(name) || /xhtml/i.test(mediaType ?? "") || /^\s*<\?xml\s/.test(html);
 }
 
 function isBinary(html: string): boolean {

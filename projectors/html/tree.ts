@@ -1,4 +1,4 @@
-import { type DefaultTreeAdapterMap, type DefaultTreeAdapterTypes, Parser, Token } from "parse5";
+import { type DefaultTreeAdapterMap, type DefaultTreeAdapterTypes, Parser, Token, TokenizerMode } from "parse5";
 
 export type Element = DefaultTreeAdapterTypes.Element;
 export type Node = DefaultTreeAdapterTypes.Node;
@@ -11,20 +11,30 @@ export interface Tree {
 
 const UNREADABLE = new Set("head script style template svg noembed noframes datalist".split(" "));
 
-/** Parses as a browser does, which includes making siblings of elements that nest deeper than `maxDepth`. */
-export function parseTree(html: string, maxDepth: number): Tree {
+/**
+ * Parses as a browser does, which includes making siblings of elements that nest deeper than `maxDepth`.
+ * In XHTML any tag can close itself: read as HTML, `<script/>` or `<title/>` would swallow the rest of the page.
+ */
+export function parseTree(html: string, maxDepth: number, isXhtml = false): Tree {
   let [depth, elements] = [0, 0];
   // Each tag searches the open elements, so without a limit the time grows with the square of the depth.
   class ShallowParser extends Parser<DefaultTreeAdapterMap> {
     override onStartTag(token: Token.TagToken): void {
-      const { stackTop, current, currentTagId } = this.openElements;
-      if (stackTop >= maxDepth) {
-        const { tagName } = current as Element;
-        this.onEndTag({ ...token, type: Token.TokenType.END_TAG, tagName, tagID: currentTagId!, attrs: [] });
-      }
+      const { stackTop } = this.openElements;
+      if (stackTop >= maxDepth) this.closeCurrent(token);
       super.onStartTag(token);
+      if (isXhtml && token.selfClosing && this.openElements.currentTagId === token.tagID && !token.ackSelfClosing) {
+        this.tokenizer.state = TokenizerMode.DATA;
+        this.closeCurrent(token);
+      }
       depth = Math.max(depth, stackTop);
       elements++;
+    }
+
+    private closeCurrent(token: Token.TagToken): void {
+      const { current, currentTagId } = this.openElements;
+      const { tagName } = current as Element;
+      this.onEndTag({ ...token, type: Token.TokenType.END_TAG, tagName, tagID: currentTagId!, attrs: [] });
     }
   }
   const document = ShallowParser.parse<DefaultTreeAdapterMap>(html, { scriptingEnabled: false });

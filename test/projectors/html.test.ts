@@ -109,6 +109,14 @@ test("decodes an undeclared page by the config, and otherwise says what is wrong
   expect(await readPage('<meta charset="latin1"><p>niño')).toContain("looks like UTF-8");
 });
 
+test.each([
+  ["a.xhtml", ""],
+  ["a.html", '<?xml version="1.0"?>\n'],
+])("lets the tags of XHTML close themselves, in %s", async (name, prolog) => {
+  const page = '<html><head><title/></head><body><p>a<b/><br/>b</p><script src="x.js"/><p>c</p></body></html>';
+  expect(await project({ [name]: prolog + page }).read(name)).toMatch(/read-only\]\na\nb\n\nc$/);
+});
+
 test("does not take binary data for a page", async () => {
   expect(await readPage(Buffer.from(Array.from({ length: 999 }, (_, index) => index)))).toContain("binary data");
 });
