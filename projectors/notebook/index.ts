@@ -13,7 +13,7 @@ export function notebook(options?: Options<NotebookBounds>): Projector<NotebookB
     api: 1,
     summary: "notebooks (cell=2-4)",
     match: { extensions: [".ipynb"], mediaTypes: ["application/x-ipynb+json"] },
-    parts: { pattern: /^(cell=\d+(-\d*)?|output=\d+\.\d+(:.+)?)$/, forms: "cell=2-4, output=CELL.N, source" },
+    parts: { pattern: /^(cells?=\d+(-\d*)?|output=\d+\.\d+(:.+)?)$/, forms: "cell=2-4, output=CELL.N, source" },
     editable: true,
     bounds: {
       inputBytes: 128 << 20,

@@ -107,6 +107,7 @@ test("looks past text that only names an object", async () => {
 test.each([
   ["cell=2", [2]],
   ["cell=2-3", [2, 3]],
+  ["cells=2-3", [2, 3]],
   ["cell=3-", [3, 4]],
   ["cell=3-99", [3, 4]],
   ["cell=2-4:3-4", [3]],
