@@ -135,6 +135,12 @@ describe("a target that is not quite in the file", () => {
   });
 });
 
+test("a new empty last line that becomes the final newline still pairs off with the old last line", async () => {
+  const p = project({ f: "a\r\nb\nc" });
+  await editors.edit(p, "f", 1, ["a", "b", "c"], ["x", ""]);
+  expect(p.get("f")).toBe("x\r\n");
+});
+
 describe("insertions", () => {
   test.each([
     ["a\r\nb\r\n", 2, "a\r\nx\r\nb\r\n"],

@@ -119,17 +119,18 @@ export class Document {
   /** Applies splices, all numbered by this document. The final newline stays as it is unless `finalNewline` is given. */
   splice(requested: readonly Splice[], finalNewline?: boolean): Change {
     const splices = requested.toSorted((a, b) => a.startLine - b.startLine || a.deleteCount - b.deleteCount);
-    let terminated = finalNewline ?? this.finalNewline;
-    const tailIndex = writerOfLastLine(splices, this.lineCount);
-    const tail = splices[tailIndex];
-    if (finalNewline === undefined && !terminated && tail?.newLines.at(-1) === "") {
-      // An empty last line with no ending is the same bytes as a final newline.
-      splices[tailIndex] = { ...tail, newLines: tail.newLines.slice(0, -1) };
-      terminated = true;
-    }
-
+    const hunks = splices.map(({ startLine: start, deleteCount: removed, newLines }) => ({
+      start,
+      removed,
+      added: newLines.length,
+    }));
     let after = this.withLines(splices);
-    if (!terminated && after.lineCount > 0) {
+    const tail = hunks[writerOfLastLine(splices, this.lineCount)];
+    if (finalNewline === undefined && !this.finalNewline && tail && after.line(after.lineCount) === "") {
+      // An empty last line with no ending is the same bytes as a final newline.
+      after = new Document(after.text.slice(0, -1), this.bom, after.starts.slice(0, -1), after.crlf.slice(0, -1));
+      tail.added--;
+    } else if (!(finalNewline ?? this.finalNewline) && after.lineCount > 0) {
       // A blank line is nothing but its ending, so taking that away would delete a line that nobody named.
       if (after.line(after.lineCount) !== "")
         after = new Document(after.text.slice(0, -1), this.bom, after.starts, after.crlf);
@@ -139,16 +140,13 @@ export class Document {
       const what = this.bom ? "start with a second BOM" : "be a BOM alone";
       throw new Error(`line 1 would ${what}. Send it without U+FEFF; a file keeps its own.`);
     }
-    const hunks = splices
-      .map(({ startLine, deleteCount, newLines }) => ({
-        start: startLine,
-        removed: deleteCount,
-        added: newLines.length,
-      }))
-      .filter((hunk) => hunk.removed + hunk.added > 0);
     // To the next reader, a CR that now meets an LF is an ending, and a U+FEFF that now comes first is a BOM.
     const readsOtherwise = after.text.includes("\r\n") || after.text.startsWith(BOM);
-    return new Change(this, readsOtherwise ? Document.parse(after.toString()) : after, hunks);
+    return new Change(
+      this,
+      readsOtherwise ? Document.parse(after.toString()) : after,
+      hunks.filter((hunk) => hunk.removed + hunk.added > 0),
+    );
   }
 
   /** The result of sorted splices, with an ending on every line. */
