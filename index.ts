@@ -1,11 +1,12 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import * as api from "./core/api.ts";
 import { install } from "./core/pi/extension.ts";
-import defaults, * as factories from "./plugins.config.ts";
+import * as builtIn from "./plugins.config.ts";
 
 export * from "./core/api.ts";
 export * from "./plugins.config.ts";
 
 export default function piSplice(pi: ExtensionAPI): void {
-  install(pi, defaults, { ...api, ...factories, default: piSplice });
+  const { default: defaults, ...factories } = builtIn;
+  install(pi, defaults, { ...api, ...factories });
 }

@@ -22,14 +22,19 @@ const Bound = Type.Refine(
 const boundsNamed = (names: readonly string[]): Record<string, TSchema> =>
   Object.fromEntries(names.map((name) => [name, Bound]));
 
-const Count = Type.Integer({ minimum: 1 });
+const Count = Type.Integer({ minimum: 1, description: "a whole number from 1" });
+const Patterns = Type.Refine(
+  Type.Unknown(),
+  (value) => [value].flat().every((pattern) => typeof pattern === "string" && pattern !== ""),
+  () => 'must be a pattern such as "deepseek/**", or a list of them',
+);
 
 export const ConfigSchema = Type.Partial(
   Type.Object({
     version: Type.Literal(1),
     plugins: Type.Array(Type.Unknown()),
     disable: Texts,
-    models: Type.Array(Type.Object({ match: Type.Union([Text, Texts]), editors: Texts }, CLOSED)),
+    models: Type.Array(Type.Object({ match: Patterns, editors: Texts }, CLOSED)),
     encodings: Type.Record(Type.String(), Text),
     padLineNumbers: Type.Boolean(),
     numberEvery: Count,
@@ -52,8 +57,8 @@ const Parts = Type.Optional(
 );
 const Extension = Type.Refine(
   Type.String(),
-  (value) => value === value.toLowerCase(),
-  () => 'must be in lower case, as in ".pdf"',
+  (value) => value === value.toLowerCase() && !value.includes("*"),
+  () => 'must be in lower case and have no "*", as in ".pdf"',
 );
 
 /** For the function that makes a plugin of each kind: the bounds that core enforces on it, and its other fields. */

@@ -70,3 +70,8 @@ function withBounds<Bounds extends object>(defaults: Bounds, given: object = {})
 export function editorsOf(setup: Setup): Editor[] {
   return setup.plugins.filter((plugin) => "plan" in plugin);
 }
+
+/** The arguments of an `edit` call that only shows Pi's guards a path. */
+export function probeOf(path: string): object {
+  return { path, edits: [], files: [] };
+}

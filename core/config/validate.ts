@@ -4,13 +4,17 @@ import type { Config } from "../contract/config.ts";
 import type { Plugin } from "../contract/plugin.ts";
 import { loadIconv } from "../encoding.ts";
 import { ConfigSchema, KINDS, type Kind, optionsSchema, pluginSchema } from "./schemas.ts";
-import { editorsOf, flatten, type Layer } from "./setup.ts";
+import { editorsOf, flatten, type Layer, probeOf } from "./setup.ts";
 
 /** Tools of Pi's that an editor must not take over. */
 const RESERVED_TOOLS = ["read", "write", "bash", "grep", "find", "ls"];
 
 /** What is wrong with a config that is to go over the `lower` layers. */
-export async function faultsOfConfig(value: unknown, lower: readonly Layer[]): Promise<string[]> {
+export async function faultsOfConfig(
+  value: unknown,
+  lower: readonly Layer[],
+  foreignTools: readonly string[] = [],
+): Promise<string[]> {
   const malformed = mismatches(ConfigSchema, value);
   if (malformed.length > 0) return malformed;
   const config = value as Config;
@@ -26,7 +30,9 @@ export async function faultsOfConfig(value: unknown, lower: readonly Layer[]): P
   const iconv = encodings.length > 0 ? await loadIconv() : undefined;
   return [
     ...repeated(plugins.map((plugin) => plugin.name)).map((name) => `two plugins are named ${name}`),
-    ...repeated([...RESERVED_TOOLS, ...tools]).map((name) => `the tool name ${name} is taken`),
+    ...repeated([...new Set([...RESERVED_TOOLS, ...foreignTools]), ...tools]).map(
+      (name) => `the tool name ${name} is taken`,
+    ),
     ...unknownNames("editor", routed, editors),
     ...encodings
       .filter((encoding) => !iconv?.encodingExists(encoding))
@@ -36,14 +42,26 @@ export async function faultsOfConfig(value: unknown, lower: readonly Layer[]): P
 
 function faultsOfPlugin(value: unknown, index: number): string[] {
   if (typeof value === "function") return [`plugins[${index}] is a function; call it, as in ${value.name || "pdf"}()`];
+  if (typeof value === "string") return [`plugins[${index}] is a name; import its factory and call it, as in pdf()`];
   // The copy is what would be in force. It has no inherited methods.
   const plugin = { ...(value as Plugin) };
   const kinds = (Object.keys(KINDS) as Kind[]).filter((kind) => kind in plugin);
   const faults = kinds.length
     ? kinds.flatMap((kind) => mismatches(pluginSchema(kind), plugin))
     : [`must be a plain object with one of the functions ${Object.keys(KINDS).join(", ")}`];
-  if (faults.length === 0) faults.push(...mismatches(optionsSchema(plugin), plugin.options ?? {}));
+  if (faults.length === 0) faults.push(...faultsOfOptions(plugin), ...faultsOfTool(plugin));
   return faults.map((fault) => `${plugin.name ? `plugin ${plugin.name}` : `plugins[${index}]`}: ${fault}`);
+}
+
+function faultsOfOptions(plugin: Plugin): string[] {
+  const options = plugin.options ?? {};
+  return typeof options === "object" ? mismatches(optionsSchema(plugin), options) : ["its options must be an object"];
+}
+
+/** Every editor reaches Pi's guards through the tool `edit`, so one that refused their probe would stop them all. */
+function faultsOfTool(plugin: Plugin): string[] {
+  const unfit = "plan" in plugin && plugin.tool.name === "edit" && !Value.Check(plugin.tool.parameters, probeOf("a"));
+  return unfit ? ["a tool named edit must accept { path, edits: [], files: [] }; give it another name"] : [];
 }
 
 /** Every plugin that a layer lists, even if a later one disables it. */
@@ -58,7 +76,7 @@ export function unknownNames(noun: string, names: readonly string[], plugins: re
     .map((name) => `unknown ${noun} "${name}" (valid: ${valid.join(", ")})`);
 }
 
-function repeated(names: readonly string[]): string[] {
+export function repeated(names: readonly string[]): string[] {
   return names.filter((name, index) => names.indexOf(name) < index);
 }
 

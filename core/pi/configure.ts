@@ -8,11 +8,14 @@ import {
   hasTrustRequiringProjectResources,
   ProjectTrustStore,
 } from "@earendil-works/pi-coding-agent";
-import { flatten, type Layer, type Setup } from "../config/setup.ts";
+import type { Sources } from "../config/layers.ts";
+import { flatten, type Setup } from "../config/setup.ts";
 import type { PluginRequest } from "../contract/plugin.ts";
 import { lazy } from "../lazy.ts";
+import { tell } from "./tell.ts";
 
 const CONFIG_FILE = "plugins.config.ts";
+const MISNAMES = ["plugin.config.ts", ...["js", "mjs", "cjs", "mts", "json"].map((type) => `plugins.config.${type}`)];
 
 // Most users have none of these, and Pi's start should not pay for them.
 const loadLayers = lazy(() => import("../config/layers.ts"));
@@ -29,33 +32,66 @@ export interface Configuration {
 export async function configure(
   pi: ExtensionAPI,
   ctx: ExtensionContext,
-  base: Layer,
-  exports: object,
+  given: Omit<Sources, "offered" | "files">,
 ): Promise<Configuration> {
   const warnings: string[] = [];
-  const warn = (message: string): void => void warnings.push(message);
+  const warn = (message: string): void => {
+    warnings.push(message);
+    tell(ctx, `pi-splice: ${message}`, "warning");
+  };
 
-  const offered: unknown[] = [];
-  pi.events.emit("pi-splice:plugins", { add: (...plugins) => void offered.push(...plugins) } satisfies PluginRequest);
-
-  const files = [join(getAgentDir(), CONFIG_FILE)].filter((file) => existsSync(file));
-  const projectFile = join(ctx.cwd, CONFIG_DIR_NAME, CONFIG_FILE);
-  if (existsSync(projectFile)) {
-    if (isTrusted(ctx)) files.push(projectFile);
+  const offered = askPackages(pi, warn);
+  const files = configIn(getAgentDir(), warn);
+  for (const file of configIn(join(ctx.cwd, CONFIG_DIR_NAME), warn)) {
+    if (isTrusted(pi, ctx)) files.push(file);
     else
       warn(
-        `${projectFile} was not run, because this project is not trusted. Its plugins, guards and limits are not in force. To trust it, run /trust and restart Pi.`,
+        `${file} was not run, because this project is not trusted. Its plugins, guards and limits are not in force. ${howToTrust(ctx)}`,
       );
   }
 
   const customised = files.length + offered.length > 0;
-  const layers = customised ? await (await loadLayers()).stackLayers({ base, offered, files, exports }, warn) : [base];
+  const layers = customised ? await (await loadLayers()).stackLayers({ ...given, offered, files }, warn) : [given.base];
   const avoidModels = "betterReadEdit" in pi.getSettings() ? (await loadAvoidlist()).readAvoidlist(ctx, warn) : [];
   return { setup: flatten(layers), avoidModels, warnings };
 }
 
+function askPackages(pi: ExtensionAPI, warn: (message: string) => void): unknown[] {
+  const offered: unknown[] = [];
+  let late = false;
+  const add: PluginRequest["add"] = (...plugins) => {
+    if (!late) offered.push(...plugins);
+    else
+      for (const plugin of plugins)
+        warn(`plugin ${plugin?.name} is not in force. Its package must call add() before any await.`);
+  };
+  pi.events.emit("pi-splice:plugins", { add } satisfies PluginRequest);
+  late = true;
+  return offered;
+}
+
+/** The folder's config, if it has one. A near miss of its name would otherwise lose its guards unnoticed. */
+function configIn(folder: string, warn: (message: string) => void): string[] {
+  const file = join(folder, CONFIG_FILE);
+  if (existsSync(file)) return [file];
+  const misnamed = MISNAMES.map((name) => join(folder, name)).find(existsSync);
+  if (misnamed) warn(`${misnamed} is not read. A config must be named ${CONFIG_FILE}.`);
+  return [];
+}
+
 /** Pi calls a folder trusted without asking when it holds nothing that Pi itself would run, so its word is not enough. */
-function isTrusted(ctx: ExtensionContext): boolean {
+function isTrusted(pi: ExtensionAPI, ctx: ExtensionContext): boolean {
   if (!ctx.isProjectTrusted()) return false;
-  return hasTrustRequiringProjectResources(ctx.cwd) || new ProjectTrustStore(getAgentDir()).get(ctx.cwd) === true;
+  if (hasTrustRequiringProjectResources(ctx.cwd)) return true;
+  // The project has no settings of its own here, so this one is the user's.
+  return new ProjectTrustStore(getAgentDir()).get(ctx.cwd) ?? pi.getSettings().defaultProjectTrust === "always";
+}
+
+function howToTrust(ctx: ExtensionContext): string {
+  const interactively = "To trust it, run /trust and restart Pi.";
+  if (ctx.hasUI) return interactively;
+  const needed = hasTrustRequiringProjectResources(ctx.cwd)
+    ? ""
+    : ` and give the project a ${CONFIG_DIR_NAME}/settings.json`;
+  return `${interactively} For one run, pass --approve${needed}.`;
 }

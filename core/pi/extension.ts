@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Route, routeModel } from "../config/route.ts";
-import { flatten } from "../config/setup.ts";
+import { editorsOf, flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
 import { lazy } from "../lazy.ts";
 import { type Configuration, configure } from "./configure.ts";
@@ -21,15 +21,21 @@ export function install(pi: ExtensionAPI, defaults: Config, exports: object): vo
   const toolbox = new Toolbox(pi, conversation);
   const routeOf = (model: ExtensionContext["model"]): Route =>
     routeModel(model, configuration.setup, configuration.avoidModels);
+  const offerTools = (model: ExtensionContext["model"], ctx: ExtensionContext): void => {
+    const { setup } = routeOf(model);
+    toolbox.offer(setup);
+    const wanted = setup && canEdit(pi) ? editorsOf(setup).map((editor) => editor.tool.name) : [];
+    if (wanted.length > 0 && toolbox.offered().length === 0)
+      tell(ctx, `pi-splice: this model has no editor, as Pi's flags leave out ${wanted.join(" and ")}.`, "warning");
+  };
 
   pi.on("session_start", async (_event, ctx) => {
     conversation.enter(ctx);
-    configuration = await configure(pi, ctx, base, exports);
-    for (const warning of configuration.warnings) tell(ctx, `pi-splice: ${warning}`, "warning");
+    configuration = await configure(pi, ctx, { base, exports, foreignTools: toolbox.foreign() });
     // model_select does not fire at start.
-    toolbox.offer(routeOf(ctx.model).setup);
+    offerTools(ctx.model, ctx);
   });
-  pi.on("model_select", ({ model }) => toolbox.offer(routeOf(model).setup));
+  pi.on("model_select", ({ model }, ctx) => offerTools(model, ctx));
   pi.on("session_tree", (_event, ctx) => conversation.enter(ctx));
   pi.on("session_before_compact", async (event) =>
     (await loadCompaction()).listEditedFiles(event, (tool) => toolbox.isEditor(tool)),
@@ -39,7 +45,8 @@ export function install(pi: ExtensionAPI, defaults: Config, exports: object): vo
     description: "List the pi-splice plugins in force",
     async handler(_args, ctx) {
       const model = ctx.model ? `${ctx.model.provider}/${ctx.model.id}` : "A model";
-      tell(ctx, (await loadStatus()).describeStatus(configuration, model, routeOf(ctx.model), canEdit(pi)), "info");
+      const editors = canEdit(pi) ? toolbox.offered() : undefined;
+      tell(ctx, (await loadStatus()).describeStatus(configuration, model, routeOf(ctx.model), editors), "info");
     },
   });
   pi.registerCommand("undo-edit", {

@@ -1,7 +1,9 @@
 import { realpath } from "node:fs/promises";
 import { isAbsolute, relative } from "node:path";
 import type { ExtensionToolContext } from "@earendil-works/pi-coding-agent";
+import { probeOf } from "../config/setup.ts";
 import type { Place } from "../edit/load.ts";
+import { resolvePath } from "../paths.ts";
 
 /**
  * Guards written for Pi's tools watch `input.path` of calls to `edit`. They would never see our other editors, nor a
@@ -9,38 +11,41 @@ import type { Place } from "../edit/load.ts";
  */
 export class PathGuards {
   private readonly probes = new WeakSet<object>();
-  /** For each call that is asking now, the paths of its probes that the guards let through. */
-  private readonly passed = new Map<string, Set<unknown>>();
+  /** For each call that is asking now, the path in its last probe that got past the guards. */
+  private readonly asking = new Map<string, { passed?: unknown }>();
 
   isProbe(raw: unknown): boolean {
     return this.probes.has(raw as object);
   }
 
-  /** If this `edit` call is a probe, notes that it got past the guards. */
+  /** If this `edit` call is a probe, notes that it got past the guards. Pi calls a nested call `PARENT/N`. */
   answer(callId: string, args: { path?: unknown }): boolean {
-    return this.passed.get(callId.slice(0, Math.max(0, callId.lastIndexOf("/"))))?.add(args.path) !== undefined;
+    const parent = /^(.*)\/\d+$/s.exec(callId)?.[1];
+    const question = parent === undefined ? undefined : this.asking.get(parent);
+    if (question) question.passed = args.path;
+    return question !== undefined;
   }
 
   /** Throws unless every path gets through. `shown` is one that the guards saw on the call itself. */
   async approve(places: readonly Place[], shown: unknown, callId: string, ctx: ExtensionToolContext): Promise<void> {
     const paths = new Set((await Promise.all(places.map((place) => namesOf(place, ctx.cwd)))).flat());
-    const passed = new Set([shown]);
-    this.passed.set(callId, passed);
-    try {
-      for (const path of paths) {
-        if (passed.has(path)) continue;
-        const probe = { path, edits: [], files: [] };
-        this.probes.add(probe);
-        const { result, isError } = await ctx.executeTool("edit", probe);
-        if (passed.has(path) && !isError) continue;
-        const reason = isError
-          ? result.content.map((block) => (block.type === "text" ? block.text : "")).join(" ")
-          : "no answer";
-        throw new Error(`${path}: Pi's guards did not allow it: ${reason}`);
-      }
-    } finally {
-      this.passed.delete(callId);
+    for (const path of paths) {
+      const objection = path === shown ? undefined : await this.ask(path, callId, ctx);
+      if (objection !== undefined) throw new Error(`${path}: Pi's guards did not allow it: ${objection}`);
     }
+  }
+
+  private async ask(path: string, callId: string, ctx: ExtensionToolContext): Promise<string | undefined> {
+    const probe = probeOf(path);
+    const question: { passed?: unknown } = {};
+    this.probes.add(probe);
+    this.asking.set(callId, question);
+    const { result, isError } = await ctx.executeTool("edit", probe).finally(() => this.asking.delete(callId));
+    if (isError) return result.content.map((block) => (block.type === "text" ? block.text : "")).join(" ");
+    const { passed } = question;
+    if (typeof passed !== "string") return "no answer";
+    // A guard may respell a path, as an absolute one say, and still mean the same file.
+    return resolvePath(passed, ctx.cwd) === resolvePath(path, ctx.cwd) ? undefined : `they redirect it to ${passed}`;
   }
 }
 

@@ -37,10 +37,9 @@ export function stockRead(pi: ExtensionAPI, cwd: string): ToolDefinition {
 }
 
 export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefinition {
+  const stock = createReadToolDefinition(conversation.cwd) as unknown as ToolDefinition;
   // An override inherits none of these.
-  const { outputSchema, constrainedSampling, promptSnippet, promptGuidelines } = createReadToolDefinition(
-    conversation.cwd,
-  );
+  const { outputSchema, constrainedSampling, promptSnippet, promptGuidelines } = stock;
   return {
     name: "read",
     label: "read",
@@ -69,6 +68,6 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
         structuredContent: result.plain,
       };
     },
-    ...readRenderers,
+    ...readRenderers(stock),
   };
 }

@@ -3,35 +3,57 @@ import { Text } from "@earendil-works/pi-tui";
 import type { Editor } from "../contract/writing.ts";
 import { prepareArguments } from "../edit/conform.ts";
 import type { EditDetails } from "../edit/outcome.ts";
-import { printable } from "../text/words.ts";
+import type { ReadDetails } from "../read/result.ts";
+import { clip, printable } from "../text/words.ts";
 
 const COLLAPSED_ROWS = 40;
+const COLLAPSED_COLUMNS = 400;
 
-export const readRenderers: ToolRenderers = {
-  renderCall(args, theme) {
-    const { path, selector, ranges, offset, limit } = (args ?? {}) as Record<string, unknown>;
-    const window = offset || limit ? `${offset || 1}${limit ? `+${limit}` : "-"}` : "";
-    const parts = [selector, ranges, window].filter(Boolean).map((part) => `:${part}`);
-    return new Text(title("read", [path], theme) + theme.fg("warning", printable(parts.join(""))), 0, 0);
-  },
-  renderResult({ content }, { expanded, isPartial }, theme, { isError }) {
-    if (!expanded && !isError && !isPartial) return new Text("", 0, 0);
-    return collapse(textRows(content, isError, theme), expanded, theme);
-  },
-};
+/** Pi's own look, with its links and highlighting, given only text that is safe to draw. */
+export function readRenderers(stock: ToolRenderers): ToolRenderers {
+  return {
+    renderCall(args, theme, context) {
+      const { path, selector, ranges, offset, limit } = (args ?? {}) as Record<string, unknown>;
+      if (typeof path === "string" && !selector && !ranges && !path.includes("://")) {
+        const window = { offset: Number(offset) || undefined, limit: Number(limit) || undefined };
+        return stock.renderCall!({ path: printable(path), ...window }, theme, context);
+      }
+      const window = offset || limit ? `${offset || 1}${limit ? `+${limit}` : "-"}` : "";
+      const parts = [selector, ranges, window].filter(Boolean).map((part) => `:${part}`);
+      return new Text(title("read", [path], theme) + theme.fg("warning", printable(parts.join(""))), 0, 0);
+    },
+    renderResult({ content, details }, options, theme, context) {
+      const safe = content.map((block) => (block.type === "text" ? { ...block, text: printable(block.text) } : block));
+      // Pi picks the language by the path, which says nothing of a projection's.
+      const args = (details as ReadDetails | undefined)?.kind === "text" ? context.args : {};
+      // Progress shows in a collapsed view too.
+      const view = { ...options, expanded: options.expanded || options.isPartial };
+      return stock.renderResult!({ content: safe, details }, view, theme, { ...context, args });
+    },
+  };
+}
 
 export function editRenderers(editor: Editor): ToolRenderers {
   return {
     renderShell: "default",
     renderCall: (args, theme) => new Text(title(editor.tool.name, pathsIn(args, editor), theme), 0, 0),
     renderResult({ content, details }, { expanded }, theme, { isError }) {
-      const files = isError ? undefined : (details as EditDetails | undefined)?.files;
-      const rows = files?.flatMap(({ path, diff, notes }) => [
+      const { diff, files = [] } = (details ?? {}) as Partial<EditDetails>;
+      if (isError || diff === undefined) {
+        const text = printable(content.map((block) => (block.type === "text" ? block.text : "")).join("\n"));
+        return collapse(
+          text.split("\n").map((row) => theme.fg(isError ? "error" : "toolOutput", row)),
+          expanded,
+          theme,
+        );
+      }
+      // A result of Pi's own `edit`, from before the install or from another model, has only the diff.
+      const rows = (files.length > 0 ? files : [{ path: "", diff, notes: [] }]).flatMap(({ path, diff, notes }) => [
         ...(files.length > 1 ? [theme.fg("accent", printable(path))] : []),
-        ...renderDiff(printable(diff)).split("\n"),
+        ...renderDiff(printable(expanded ? diff : clipRows(diff))).split("\n"),
         ...notes.map((note) => theme.fg("warning", printable(note))),
       ]);
-      return collapse(rows ?? textRows(content, isError, theme), expanded, theme);
+      return collapse(rows, expanded, theme);
     },
   };
 }
@@ -52,9 +74,9 @@ function title(tool: string, paths: readonly unknown[], theme: Theme): string {
   return `${theme.fg("toolTitle", theme.bold(tool))} ${theme.fg("accent", printable(names.join(", ")) || "...")}`;
 }
 
-function textRows(content: readonly { type: string; text?: string }[], isError: boolean, theme: Theme): string[] {
-  const text = printable(content.map((block) => block.text ?? "").join("\n"));
-  return text.split("\n").map((row) => theme.fg(isError ? "error" : "toolOutput", row));
+/** One minified line would fill many screens. */
+function clipRows(text: string): string {
+  return text.replace(/[^\n]+/g, (row) => clip(row, COLLAPSED_COLUMNS));
 }
 
 function collapse(rows: readonly string[], expanded: boolean, theme: Theme): Text {

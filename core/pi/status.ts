@@ -1,21 +1,20 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Route } from "../config/route.ts";
-import { editorsOf, type Setup } from "../config/setup.ts";
+import type { Setup } from "../config/setup.ts";
 import { formatBytes } from "../text/words.ts";
 import type { Configuration } from "./configure.ts";
 
-/** The text of /splice. */
+/** The text of /splice. `editors` are the editing tools that the model has, or undefined if editing is off. */
 export function describeStatus(
   { setup, warnings }: Configuration,
   model: string,
   route: Route,
-  canEdit: boolean,
+  editors: readonly string[] | undefined,
 ): string {
-  const editors = route.setup && canEdit ? editorsOf(route.setup).map((editor) => editor.tool.name) : [];
-  const tools = route.setup ? ["read", ...editors].join(", ") : "Pi's own read and edit";
+  const tools = route.setup ? ["read", ...(editors ?? [])].join(", ") : "Pi's own read and edit";
   return [
-    `${model} gets ${tools} (${route.reason}).${canEdit ? "" : " Editing is turned off."}`,
+    `${model} gets ${tools} (${route.reason}).${editors ? "" : " Editing is turned off."}`,
     ...warnings.map((warning) => `Warning: ${warning}`),
     "",
     "core",

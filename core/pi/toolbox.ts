@@ -19,6 +19,8 @@ export class Toolbox implements Workshop {
     this.conversation = conversation;
     this.register(conversation.setup);
     pi.on("before_agent_start", () => this.follow());
+    // A tool may turn `edit` on in the middle of a run, as one that ends a plan does.
+    pi.on("tool_execution_end", () => this.follow());
     pi.on("session_tree", () => this.follow());
     // Pi answers a call to an inactive tool with "not found", which would send a model looking for another way to write.
     pi.on("message_end", ({ message }) => {
@@ -31,7 +33,14 @@ export class Toolbox implements Workshop {
   }
 
   offered(): readonly string[] {
-    return this.editors;
+    // Pi drops the tools that --tools or --exclude-tools rule out.
+    const allowed = this.pi.getAllTools().map((tool) => tool.name);
+    return this.editors.filter((name) => allowed.includes(name));
+  }
+
+  /** The tools of Pi and of other extensions. */
+  foreign(): string[] {
+    return this.pi.getAllTools().flatMap(({ name }) => (this.known.has(name) ? [] : name));
   }
 
   isEditor(tool: string): boolean {
@@ -61,7 +70,7 @@ export class Toolbox implements Workshop {
 
   private follow(active = this.pi.getActiveTools()): void {
     const others = active.filter((name) => name === "edit" || !this.known.has(name));
-    const wanted = new Set(others.includes("edit") ? [...others, ...this.editors] : others);
+    const wanted = new Set(others.includes("edit") ? [...others, ...this.offered()] : others);
     const now = this.pi.getActiveTools();
     if (now.length !== wanted.size || now.some((name) => !wanted.has(name))) this.pi.setActiveTools([...wanted]);
   }

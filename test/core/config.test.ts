@@ -3,7 +3,7 @@ import { stackLayers } from "../../core/config/layers.ts";
 import { routeModel } from "../../core/config/route.ts";
 import { flatten } from "../../core/config/setup.ts";
 import { faultsOfConfig } from "../../core/config/validate.ts";
-import defaults, { line, pdf, url } from "../../plugins.config.ts";
+import defaults, { line, pdf, tagged, url } from "../../plugins.config.ts";
 import { folder } from "../support/project.ts";
 
 const base = { origin: "built in", config: defaults };
@@ -57,6 +57,19 @@ describe("validation", () => {
     [{ plugins: [pdf({ engine: "poppler" })] }, /^plugin pdf: engine must be "unpdf" or "pdftotext"$/],
     [{ plugins: [url({ allow: ["http://a"] })] }, /^plugin url: allow\[0\] must be host or host:port$/],
     [{ plugins: [pdf] }, /^plugins\[0\] is a function; call it, as in pdf\(\)$/],
+    [{ plugins: ["pdf"] }, /^plugins\[0\] is a name; import its factory/],
+    [{ plugins: [pdf("pdftotext")] }, /^plugin pdf: its options must be an object$/],
+    [{ models: [{ match: /a/, editors: [] }] }, /^models\[0\].match must be a pattern such as/],
+    [{ bounds: { pageLines: Infinity } }, /^bounds.pageLines must be a whole number from 1$/],
+    [{ plugins: [{ ...shout, match: { extensions: ["*.shout"] } }] }, /have no "\*"/],
+    [
+      {
+        plugins: [
+          { ...tagged(), tool: { ...line().tool, name: "edit", parameters: { type: "object", required: ["file"] } } },
+        ],
+      },
+      /a tool named edit must accept/,
+    ],
     [{ plugins: [null] }, /^plugins\[0\]: must be a plain object/],
     [{ plugins: [shout, shout] }, /^two plugins are named shout$/],
     [{ plugins: [{ ...line(), name: "mine" }] }, /^the tool name quick_edit is taken$/],
@@ -77,7 +90,56 @@ describe("validation", () => {
   });
 });
 
+describe("a config file", () => {
+  const exports = { defineConfig: (config) => config, pdf };
+  async function load(place) {
+    const warnings = [];
+    const files = [place.path("c.ts")];
+    const layers = await stackLayers({ base, offered: [], files, exports }, (text) => warnings.push(text));
+    return { numberEvery: flatten(layers).numberEvery, warning: warnings.join() };
+  }
+
+  it.each([
+    ["CommonJS", 'module.exports = require("pi-splice").defineConfig({ numberEvery: 2 });'],
+    ["UTF-16", Buffer.from("\uFEFFexport default { numberEvery: 2 };", "utf16le")],
+    ["top-level await", "export default { numberEvery: await 2 };"],
+    [
+      "TypeBox by its new name",
+      'import { Type } from "typebox"; export default { numberEvery: Type.Literal(2).const };',
+    ],
+  ])("loads with %s", async (_, source) => {
+    expect(await load(folder({ "c.ts": source }))).toEqual({ numberEvery: 2, warning: "" });
+  });
+
+  it.each([
+    ["", /must export an object/],
+    ['import { defineConfig } from "pi-splice"; defineConfig({ numberEvery: 2 });', /must export an object/],
+    ["export const numberEvery = 2;", /must export an object/],
+    ["export default () => ({});", /must export an object/],
+    ["export default [];", /must export an object/],
+    ['import { pfd } from "pi-splice"; pfd();', /"pi-splice" has no export "pfd" \(valid: defineConfig, pdf\)/],
+    ['import office from "pi-splice-absent"; office();', /cannot import "pi-splice-absent". Add it with npm/],
+    ['import "./absent.ts";', /Cannot find module '.\/absent.ts'/],
+  ])("is told what is wrong with %j", async (source, fault) => {
+    expect(await load(folder({ "c.ts": source }))).toEqual({ numberEvery: 1, warning: expect.stringMatching(fault) });
+  });
+
+  it("rereads the JSON that it imports", async () => {
+    const place = folder({ "c.ts": 'import config from "./c.json"; export default { ...config };' });
+    for (const numberEvery of [2, 3]) {
+      place.put("c.json", JSON.stringify({ numberEvery }));
+      expect(await load(place)).toEqual({ numberEvery, warning: "" });
+    }
+  });
+});
+
 describe("layers", () => {
+  it("warn when two installed packages take one name", async () => {
+    const warnings = [];
+    await stackLayers({ base, offered: [shout, shout], files: [], exports: {} }, (text) => warnings.push(text));
+    expect(warnings).toEqual([expect.stringContaining("two installed packages offer a plugin named shout")]);
+  });
+
   it("put added plugins first, and a replacement in its namesake's place", () => {
     const setup = flatten([base, { origin: "user", config: { plugins: [pdf({ bounds: { timeoutMs: 7 } }), shout] } }]);
     expect(namesOf(setup)).toEqual(["shout", ...namesOf(flatten([base]))]);

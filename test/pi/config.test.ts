@@ -1,6 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { configOf, firstLineEdits, workplace } from "../support/pi.ts";
+import { piCli } from "../../bench/pi/rpc.ts";
+import { PACKAGE_ROOT, SCRIPTED_MODEL } from "../../bench/pi/scripted-pi.ts";
+import { configOf, firstLineEdits, piExample, workplace } from "../support/pi.ts";
 
 const CONFIG = ".pi/plugins.config.ts";
 const shout = (name, suffix = "") => `{
@@ -39,6 +42,37 @@ describe("a cloned project's config", () => {
     const pi = await place.start({ args: ["--no-session", ...flags] });
     expect(await pi.tools()).toHaveProperty("quick_edit");
     expect(existsSync(place.path("ran"))).toBe(false);
+  });
+
+  it("runs for a user who trusts every project, unless this one was refused", async () => {
+    const place = workplace({ [CONFIG]: marking }, { "settings.json": '{ "defaultProjectTrust": "always" }' });
+    expect(await (await place.start()).tools()).not.toHaveProperty("quick_edit");
+    place.trust(false);
+    expect(await (await place.start()).tools()).toHaveProperty("quick_edit");
+  });
+
+  it("is reported on stderr in print mode, with a way to trust it that works there", () => {
+    const place = workplace({ [CONFIG]: marking });
+    const args = [
+      piCli(),
+      "--model",
+      "scripted/main",
+      "-e",
+      SCRIPTED_MODEL,
+      "-e",
+      PACKAGE_ROOT,
+      "--approve",
+      "-p",
+      "hi",
+    ];
+    const env = { ...process.env, PI_OFFLINE: "1", PI_CODING_AGENT_DIR: place.agent.cwd };
+    const print = () => spawnSync(process.execPath, args, { cwd: place.cwd, env, encoding: "utf8" });
+    const advice = expect.stringContaining("pass --approve and give the project a .pi/settings.json");
+    expect(print()).toMatchObject({ stdout: "done\n", stderr: advice });
+    expect(existsSync(place.path("ran"))).toBe(false);
+    place.put(".pi/settings.json", "{}");
+    expect(print()).toMatchObject({ stdout: "done\n", stderr: "" });
+    expect(existsSync(place.path("ran"))).toBe(true);
   });
 
   it("runs when Pi's own question was answered for this run", async () => {
@@ -84,7 +118,7 @@ it.each([
   ["a syntax error", "export default {", /ParseError|Unexpected/],
   ["an exception", 'throw new Error("no luck");', /no luck/],
   ["a missing package", 'import x from "not-installed"; export default { plugins: [x()] };', /not-installed/],
-  ["no default export", "export const plugins = [];", /no default export/],
+  ["no default export", "export const plugins = [];", /must export an object/],
   ["a misspelt key", configOf('{ disabel: ["line"] }'), /unknown key "disabel" \(valid: .*disable/],
 ])("survives %s in a config, with the lower layers in force", async (_, config, fault) => {
   const place = workplace({ [CONFIG]: config }, { "plugins.config.ts": configOf('{ disable: ["target"] }') });
@@ -96,7 +130,39 @@ it.each([
   expect(pi.told()).toContain("guards and limits are not in force");
 });
 
+it("warns of a config under a name that is not read", async () => {
+  const place = workplace({ ".pi/plugins.config.js": "" }, { "plugin.config.ts": "" });
+  const told = (await place.start()).told();
+  for (const file of [place.path(".pi/plugins.config.js"), place.agent.path("plugin.config.ts")])
+    expect(told).toContain(`${file} is not read. A config must be named plugins.config.ts.`);
+});
+
+it("leaves another extension its tool when an editor asks for the name", async () => {
+  const config = configOf('{ plugins: [{ ...line(), tool: { ...line().tool, name: "hello" } }] }', "line");
+  const pi = await workplace({}, { "plugins.config.ts": config }).start({ after: [piExample("hello.ts")] });
+  expect(pi.told()).toContain("the tool name hello is taken");
+  expect((await pi.call("hello", { name: "you" })).text).toContain("Hello, you");
+});
+
 describe("an installed package", () => {
+  it("is told when it answers too late", async () => {
+    const late = `export default (pi) => { pi.events.on("pi-splice:plugins", async ({ add }) => add(await ${shout("shout")})); };`;
+    const place = workplace({ "package.ts": late });
+    const pi = await place.start({ after: [place.path("package.ts")] });
+    expect(pi.told()).toContain("plugin shout is not in force. Its package must call add() before any await.");
+  });
+
+  it("gives way to the same plugin in a config", async () => {
+    const config = configOf(`{ plugins: [${shout("shout", "!")}] }`);
+    const place = workplace(
+      { "a.shout": "hi", "package.ts": packageOf(shout("shout")) },
+      { "plugins.config.ts": config },
+    );
+    const pi = await place.start({ after: [place.path("package.ts")] });
+    expect((await pi.call("read", { path: "a.shout" })).text).toMatch(/HI!$/);
+    expect(pi.told()).toBe("");
+  });
+
   it.each(["before", "after"])("is found when Pi loads it %s us, and again on reload", async (order) => {
     const place = workplace({ "a.shout": "hi", "package.ts": packageOf(shout("shout")) });
     const pi = await place.start({ [order]: [place.path("package.ts")] });

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { expect, it } from "vitest";
-import { firstLineEdits, workplace } from "../support/pi.ts";
+import { configOf, firstLineEdits, workplace } from "../support/pi.ts";
 import { tagIn } from "../support/project.ts";
 
 const COMPACT_ALL = { "settings.json": '{ "compaction": { "keepRecentTokens": 1 } }' };
@@ -42,6 +42,28 @@ it("knows a tag only on the branch that saw it", async () => {
   place.put("a.txt", "a\n");
   await pi.send({ type: "new_session" });
   expect((await change(pi, tag, 1, "A")).text).toContain("that tag is unknown here");
+});
+
+it("carries into a fork the tags from before it, and no others", async () => {
+  const place = workplace({ "a.txt": "a\nb\nc\nd\n" });
+  const pi = await place.start({ args: ["--session", place.agent.path("saved/talk.jsonl")] });
+  const tag = await pi.tag("a.txt", { ranges: "1" });
+  await pi.tag("a.txt");
+  const { messages } = await pi.send({ type: "get_fork_messages" });
+  await pi.send({ type: "fork", entryId: messages.at(-1).entryId });
+  expect((await change(pi, tag, 4, "D")).text).toContain("you have not seen line 4");
+  await change(pi, tag, 1, "A");
+  expect(place.get("a.txt")).toBe("A\nb\nc\nd\n");
+});
+
+it("keeps a hidden edit switched on through a resume", async () => {
+  const place = workplace({ "a.txt": "0\n" }, { "plugins.config.ts": configOf('{ disable: ["tagged"] }') });
+  for (const from of [0, 1]) {
+    const pi = await place.start({ args: ["--session", place.agent.path("saved/talk.jsonl")] });
+    await pi.call("quick_edit", firstLineEdits("a.txt", "", `${from}`, `${from + 1}`).quick_edit);
+    await pi.stop();
+  }
+  expect(place.get("a.txt")).toBe("2\n");
 });
 
 it("opens the records of format 1", async () => {

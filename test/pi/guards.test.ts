@@ -56,6 +56,17 @@ it.each([
   expect(place.get("a.txt")).toBe("one\n");
 });
 
+it("edits past a guard that only respells the path", async () => {
+  const body = 'event.input.path = process.cwd() + "/" + event.input.path;';
+  const place = workplace({ ...FILES, "guard.ts": guardOf(`if (event.toolName === "edit") ${body}`) });
+  const pi = await place.start({ after: [place.path("guard.ts")] });
+  for (const tool of ["edit", "quick_edit"]) {
+    place.put("a.txt", "one\n");
+    await pi.call(tool, firstLineEdits("a.txt", await pi.tag("a.txt"), "one", "two")[tool]);
+    expect([tool, place.get("a.txt")]).toEqual([tool, "two\n"]);
+  }
+});
+
 it("shows a guard on read the path without its selection", async () => {
   const body = 'if (event.input.path === ".env") return { block: true, reason: "secret" };';
   const place = workplace({ ...FILES, "guard.ts": guardOf(body) });

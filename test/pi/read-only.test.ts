@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { firstLineEdits, piExample, workplace } from "../support/pi.ts";
+import { configOf, firstLineEdits, piExample, workplace } from "../support/pi.ts";
 
 async function expectNoWrite(place, pi, tag) {
   for (const [tool, args] of Object.entries(firstLineEdits("a.txt", tag ?? (await pi.tag("a.txt")), "one", "two"))) {
@@ -54,4 +54,25 @@ it("writes nothing when edit is turned off in the middle of a run", async () => 
 it("leaves out just the editor that a flag names", async () => {
   const pi = await workplace().start({ args: ["--no-session", "--exclude-tools", "quick_edit"] });
   expect(Object.keys(await pi.tools()).filter((name) => name.endsWith("edit"))).toEqual(["edit", "target_edit"]);
+});
+
+it("says so when flags leave a model none of its editors", async () => {
+  const place = workplace({}, { "plugins.config.ts": configOf('{ disable: ["tagged", "line"] }') });
+  const pi = await place.start({ args: ["--no-session", "--tools", "read,edit"] });
+  expect(pi.told()).toContain("no editor, as Pi's flags leave out target_edit");
+  expect(await pi.command("/splice")).toContain("scripted/main gets read (");
+  expect((await pi.call("edit", {})).text).not.toContain("target_edit");
+});
+
+it("offers every editor as soon as a tool turns edit on", async () => {
+  const switcher = `export default (pi) => pi.registerTool({
+    name: "end_plan", label: "", description: "End the plan", parameters: { type: "object", properties: {} },
+    async execute() { pi.setActiveTools(["read", "edit"]); return { content: [] }; },
+  });`;
+  const place = workplace({ "on.ts": switcher });
+  const pi = await place.start({ after: [place.path("on.ts")] });
+  await pi.command("/activate read,end_plan");
+  await pi.call("end_plan", {});
+  const added = pi.request().messages.flatMap(({ toolsAdded = [] }) => toolsAdded.map((tool) => tool.name));
+  expect(added).toEqual(expect.arrayContaining(["edit", "quick_edit", "target_edit"]));
 });

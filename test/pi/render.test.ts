@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { initTheme } from "@earendil-works/pi-coding-agent";
+import { createReadToolDefinition, initTheme } from "@earendil-works/pi-coding-agent";
 import { expect, it } from "vitest";
 import { editRenderers, readRenderers } from "../../core/pi/render.ts";
 import { tagged } from "../../plugins.config.ts";
@@ -9,6 +9,8 @@ import { project } from "../support/project.ts";
 initTheme("dark");
 const theme = { fg: (_, text) => text, bold: (text) => text };
 const edit = editRenderers(tagged());
+const read = readRenderers(createReadToolDefinition("/"));
+const context = { cwd: "/", args: { path: "a.ts" } };
 const drawn = (component) =>
   component
     .render(200)
@@ -16,7 +18,12 @@ const drawn = (component) =>
     .join("\n")
     .trim();
 const resultOf = (renderers, { text, details }, { expanded = false, isError = false } = {}) =>
-  drawn(renderers.renderResult({ content: [{ type: "text", text }], details }, { expanded }, theme, { isError }));
+  drawn(
+    renderers.renderResult({ content: [{ type: "text", text }], details }, { expanded }, theme, {
+      ...context,
+      isError,
+    }),
+  );
 
 it.each([
   [{ files: [{ path: "a" }, { path: "b" }] }, "edit a, b"],
@@ -29,9 +36,26 @@ it.each([
 });
 
 it("shows a read's text only when expanded or refused", () => {
-  expect(drawn(readRenderers.renderCall({ path: "a.pdf", selector: "page=2" }, theme))).toBe("read a.pdf:page=2");
-  const shown = [{}, { expanded: true }, { isError: true }].map((view) => resultOf(readRenderers, { text: "x" }, view));
+  expect(drawn(read.renderCall({ path: "a.pdf", selector: "page=2" }, theme))).toBe("read a.pdf:page=2");
+  const shown = [{}, { expanded: true }, { isError: true }].map((view) => resultOf(read, { text: "x" }, view));
   expect(shown).toEqual(["", "x", "x"]);
+});
+
+it("reads in Pi's own look, and highlights only a file's own text", () => {
+  const call = (args) => stripVTControlCharacters(drawn(read.renderCall(args, theme, context)));
+  expect(call({ path: "a.ts", offset: 3, limit: 2, selector: null })).toBe("read a.ts:3-4");
+  expect(call({ path: "deploy/SKILL.md" })).toMatch(/^\[skill\] deploy/);
+  const shown = (kind) => resultOf(read, { text: "1:const a = 1;", details: { kind } }, { expanded: true });
+  expect(shown("text")).toContain("\u001b[");
+  expect(shown("outline")).toBe("1:const a = 1;");
+  const progress = { content: [{ type: "text", text: "Reading… 2 s" }] };
+  expect(drawn(read.renderResult(progress, { expanded: false, isPartial: true }, theme, context))).toBe("Reading… 2 s");
+});
+
+it("draws the diff of Pi's own edit, and clips a long row until it is expanded", () => {
+  const result = { text: "Done", details: { diff: `+1 ${"x".repeat(5000)}` } };
+  const lengths = [false, true].map((expanded) => resultOf(edit, result, { expanded }).match(/x/g).length);
+  expect(lengths).toEqual([397, 5000]);
 });
 
 it("draws each file's diff in colour, and a long one collapsed", async () => {
@@ -54,12 +78,13 @@ it("lets no escape sequence of a file or a path reach the terminal", async () =>
   const views = [
     resultOf(edit, result),
     resultOf(edit, { text: hostile }, { isError: true }),
-    resultOf(readRenderers, await place.engine.read({ path: "a" }), { expanded: true }),
-    drawn(readRenderers.renderCall({ path: hostile, selector: hostile }, theme)),
+    resultOf(read, await place.engine.read({ path: "a" }), { expanded: true }),
+    drawn(read.renderCall({ path: hostile, selector: hostile }, theme)),
+    drawn(read.renderCall({ path: hostile }, theme, context)),
     drawn(edit.renderCall({ path: hostile }, theme)),
   ];
   for (const view of views) {
-    expect(view).toContain("␛]0;title␇\uFFFD2J␍\uFFFD");
+    expect(stripVTControlCharacters(view)).toContain("␛]0;title␇\uFFFD2J␍\uFFFD");
     expect(view).not.toContain("\u001b]");
   }
 });
