@@ -50,3 +50,8 @@ it.each([
 ])("finds the fault in projector %#", async (flaw, fault) => {
   expect(await refusalOf(testProjector({ ...shout, ...flaw }, [sample]))).toMatch(fault);
 });
+
+it("refuses a sample with a misspelt key, which would check nothing", async () => {
+  const misspelt = { name: "a.shout", content: "one", show: "TWO" };
+  expect(await refusalOf(testProjector(shout, [misspelt]))).toContain('unknown key "show" (valid: ');
+});

@@ -21,9 +21,14 @@ export interface Sample {
   readonly refusal?: Pattern;
 }
 
+const SAMPLE_KEYS = ["name", "content", "selector", "shows", "refusal"];
+
 export async function runTester(projector: Projector, samples: readonly Sample[], defaults: Config): Promise<string[]> {
   const faults = await faultsOfConfig({ plugins: [projector] }, []);
   if (samples.length === 0) faults.push("there are no samples");
+  // Node runs tests without checking their types, and a misspelt `shows` would check nothing.
+  for (const key of samples.flatMap(Object.keys).filter((key) => !SAMPLE_KEYS.includes(key)))
+    faults.push(`a sample has the unknown key "${key}" (valid: ${SAMPLE_KEYS.join(", ")})`);
   if (faults.length > 0) throw new Error(faults.join("\n"));
 
   const texts: string[] = [];
