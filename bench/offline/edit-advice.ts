@@ -66,13 +66,13 @@ export default [
     [read(), edit(longer, splice(21, 1, "later"))],
   ),
   advise(
-    "Returns a new tag;",
+    "Use the new tag, not the first",
     TWO,
     [read(), edit(longer), edit(splice(21, 1, "later"))],
     [read(), edit(longer), under(FIRST_TAG, second)],
   ),
   advise(
-    "no need to reread.",
+    "No need to reread.",
     ONE.with(19, "later"),
     [read(), edit(first), edit(second)],
     [read(), edit(first), read(), edit(second)],
@@ -130,7 +130,7 @@ export default [
     [target({ ...insert, line: 5 }, toScrews({ line: 20 }))],
   ),
   advise(
-    "Put a file's splices in one call",
+    "Batch edits in one call.",
     ONE.with(19, "later"),
     [read(), edit(first, second)],
     [read(), edit(first), edit(second)],

@@ -70,9 +70,7 @@ export function checkGuidelines(guidelines: readonly Guideline[]): Promise<Findi
     const findings: Finding[] = [];
     for (const guideline of guidelines) {
       const { advice } = guideline;
-      const promptTokens = tools.some(({ description }) => description.toLowerCase().includes(advice.toLowerCase()))
-        ? tokensOf(advice)
-        : 0;
+      const promptTokens = tools.some(({ description }) => description.includes(advice)) ? tokensOf(advice) : 0;
       const followed = await attempt(guideline, guideline.followed, rig);
       const naive = await attempt(guideline, guideline.naive, rig);
       findings.push({ advice, promptTokens, followed, naive, verdict: verdictOn(followed, naive) });
