@@ -41,6 +41,18 @@ it("writes nothing when a conversation that had editors is resumed without edit"
   await expectNoWrite(place, await place.start({ args: [...session, "--exclude-tools", "edit"] }), tag);
 });
 
+it.each(["before", "after"])("stays in plan mode, loaded %s us, through reload and resume", async (order) => {
+  const place = workplace({ "a.txt": "one\n" });
+  const options = { [order]: [piExample("plan-mode")], args: ["--session", place.agent.path("saved/talk.jsonl")] };
+  const first = await place.start(options);
+  const tag = await first.tag("a.txt");
+  await first.command("/plan");
+  await first.command("/reload-now");
+  await expectNoWrite(place, first, tag);
+  await first.stop();
+  await expectNoWrite(place, await place.start(options), tag);
+});
+
 it("writes nothing when edit is turned off in the middle of a run", async () => {
   const switcher =
     'export default (pi) => { pi.on("tool_call", () => void pi.setActiveTools(["read", "quick_edit"])); };';
