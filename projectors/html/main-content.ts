@@ -1,6 +1,7 @@
 import defuddle from "defuddle";
 import { parseHTML } from "linkedom/worker";
 import { serialize } from "parse5";
+import { shield, unshield } from "./shield.ts";
 import { attribute, charactersIn, type Element, type Node, parseTree, type Tree } from "./tree.ts";
 
 // The package's types describe an ES module, but what it exports is the class itself.
@@ -23,9 +24,6 @@ const OPTIONS = {
   standardize: false,
 };
 
-/** Wrappers that Defuddle would drop with the headline, byline, question or footnote in them. */
-const MISTAKEN = ":is(main, article, section) header, :is(h2, h3, h4, dt) button, aside[class*=footnote]";
-
 /** A piece of a page, with its characters of prose and of navigation. */
 interface Weighed {
   readonly root: Node;
@@ -39,13 +37,12 @@ export function mainContent(page: Tree, url: string | undefined, maxDepth: numbe
   const { document } = parseHTML(serialize(page.document));
   // Defuddle works on a copy, so one document serves both tries.
   const extract = (removeExactSelectors: boolean): Weighed => {
-    const options = { ...OPTIONS, removeExactSelectors, url: url ?? "about:blank" };
-    const { content } = new Defuddle(document, options).parse();
-    return weigh(parseTree(content, maxDepth).document);
+    const { content } = new Defuddle(document, { ...OPTIONS, removeExactSelectors, url }).parse();
+    return weigh(unshield(parseTree(content, maxDepth).document));
   };
 
   try {
-    for (const wrapper of document.querySelectorAll(MISTAKEN)) wrapper.replaceWith(...wrapper.childNodes);
+    shield(document);
     const whole = weigh(page.document);
     let best = extract(true);
     if (whole.prose - best.prose >= NOTABLE_LOSS) {

@@ -59,6 +59,15 @@ test("keeps short footnotes, and headings that are buttons", async () => {
   expect(await readPage(page)).toMatch(/## Why\?[\s\S]*In May\.$/);
 });
 
+test("drops no word from a sentence, however like clutter it looks, and no short warning", async () => {
+  const page = `<nav><a href="/">Index</a></nav><main>${PROSE.repeat(20)}
+    <p>Due on <span class="date">3 May</span>, see <a class="xref" href="#s2">part 2</a> and <a href="b.html#x">b</a>.
+    <ul><li>Call <a href="#main">main()</a> first</ul><div class="alert">Never as root.</div></main>`;
+  const text = await readPage(page);
+  expect(text).toContain("Due on 3 May, see part 2 and [b](b.html#x).\n\n- Call main() first\n\nNever as root.\n");
+  expect(text).not.toContain("Index");
+});
+
 test("reads a fragment with no body, and claims no omission", async () => {
   expect(await readPage("<h2>Hi</h2><p>there")).toBe("[a.html: html as Markdown, read-only]\n## Hi\n\nthere");
 });
