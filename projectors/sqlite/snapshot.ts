@@ -5,6 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { formatBytes, type Input } from "../../core/api.ts";
 import type { SqliteBounds } from "./index.ts";
+import { limitOf } from "./sql.ts";
 
 type View<Result> = (database: DatabaseSync) => Result;
 
@@ -39,7 +40,7 @@ export async function withSnapshot<Result>(input: Input<SqliteBounds>, view: Vie
 /** Plain `mode=ro` would do only for a rollback journal: under WAL it writes to -shm and leaves both sidecars behind. */
 async function attempt<Result>(input: Input<SqliteBounds>, view: View<Result>): Promise<Result> {
   const { localPath: path, bounds } = input;
-  const query = (file: string, parameters: string): Result => transact(file, parameters, bounds.busyMs, view);
+  const query = (file: string, parameters: string): Result => transact(file, parameters, limitOf(bounds.busyMs), view);
   if (!path) return query(await input.file(), "immutable=1");
 
   const before = stampOf(path);

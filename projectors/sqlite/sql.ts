@@ -13,7 +13,7 @@ export function select<Row extends unknown[]>(database: DatabaseSync, sql: strin
   return statement.all(...values) as unknown as Row[];
 }
 
-/** A bound as an integer that SQL takes anywhere, which `Infinity` is not. */
+/** A bound as an integer that SQLite takes anywhere, which `Infinity` is not. */
 export function limitOf(bound: number): number {
   return Math.min(Math.floor(bound), 2 ** 30);
 }

@@ -26,6 +26,10 @@ test("lists tables with their schema, and never runs a view or a virtual table",
   expect(await refusalOf(search.read("a.db:notes"))).toContain("is a virtual table");
 });
 
+test("waits for a writer without limit if told to", async () => {
+  expect(await database(USERS, { busyMs: Infinity }).read("a.db:users:5")).toContain("name: bo");
+});
+
 test("a long schema is listed by name, with the call for a definition", async () => {
   const { read } = database(USERS, { schemaBytes: 20 });
   const text = await read("a.db");
