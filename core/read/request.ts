@@ -17,6 +17,13 @@ const MAX_SELECTOR = 16_384;
 /** Each place where a path might end costs a look at the disk. */
 const MAX_JOINTS = 32;
 const ONE_SELECTION = "Send one line selection: offset and limit, or ranges.";
+/** Other tools' names for a choice. Ignoring one would show something else than was asked for. */
+const MISNAMED = [
+  [/^(view_?|line_?)?(start|end|from|to|lines?|range)(_?line)?$/i, 'Send lines as ranges, such as "20-40".'],
+  [/^(pages?|cells?|table|member|part|symbol)$/i, 'Send a part in selector, such as "page=3-5".'],
+] as const;
+/** As in GitHub's `L20-L40`. */
+const LINE_MARK = /\bL(?=\d)/g;
 
 export function isUrl(path: string): boolean {
   return /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(path);
@@ -27,21 +34,28 @@ export function normalizeRequest(raw: unknown, cwd: string): ReadRequest {
   const args = (raw ?? {}) as Record<string, unknown>;
   if (typeof args.path !== "string" || args.path === "") throw new Error('Send "path": a file, folder or URL.');
   if (args.path.length > MAX_PATH) throw new Error(`The path is over ${MAX_PATH} characters.`);
-  const misnamed = Object.keys(args).find(
-    (key) => /^(start|end|from|to|lines?|range)(_?line)?$/i.test(key) && args[key],
-  );
-  if (misnamed) throw new Error(`Unknown key "${misnamed}". Send lines as ranges, such as "20-40".`);
+  for (const [pattern, advice] of MISNAMED) {
+    const key = Object.keys(args).find((name) => pattern.test(name) && args[name]);
+    if (key) throw new Error(`Unknown key "${key}". ${advice}`);
+  }
 
-  const [path, afterPath] = splitAddress(args.path, cwd);
+  const [path, afterPath] = splitAddress(withoutTag(args.path, cwd), cwd);
   const pieces = [afterPath, textOf(args, "selector")].filter((piece) => piece !== undefined);
   const parts = pieces.filter((piece) => !isSelection(piece));
-  const selections = [...pieces.filter(isSelection), textOf(args, "ranges")].filter((piece) => piece !== undefined);
+  const ranges = textOf(args, "ranges")?.replace(LINE_MARK, "");
+  const selections = [...pieces.filter(isSelection), ranges].filter((piece) => piece !== undefined);
   const [offset, limit] = [countOf(args, "offset"), countOf(args, "limit")];
   if (selections.length + (offset || limit ? 1 : 0) > 1) throw new Error(ONE_SELECTION);
   const request = { path, selector: parts.join(":") || undefined, ranges: selections[0], offset, limit };
   return Object.fromEntries(
     Object.entries(request).filter(([, value]) => value !== undefined),
   ) as unknown as ReadRequest;
+}
+
+/** Models paste a result's header, `path#TAG`, as the path. */
+function withoutTag(address: string, cwd: string): string {
+  const [, path, tag, rest = ""] = /^(.+)(#[\dA-F]{16})(:.*)?$/i.exec(address) ?? [];
+  return !path || isUrl(path) || existsSync(resolvePath(path + tag, cwd)) ? address : path + rest;
 }
 
 /** The longest prefix that names a file wins, so a file really called `a:20-40` is read whole. */
@@ -69,8 +83,10 @@ export function adviceOnPart(request: ReadRequest, cwd: string): string {
   const joints = [...path.matchAll(/(?<=\.\w{1,16})(?:!\/?|[#/])(?=.)/g)].slice(0, MAX_JOINTS);
   const joint = joints.find(({ index }) => isFile(path.slice(0, index)));
   if (!joint) return "";
-  const part = [path.slice(joint.index + joint[0].length), selector].filter(Boolean).join(":");
-  return `. A part of a file goes in selector: ${readCall({ path: path.slice(0, joint.index), selector: part, ranges })}`;
+  const written = path.slice(joint.index + joint[0].length);
+  const lines = written.replace(LINE_MARK, "");
+  const part = [isSelection(lines) ? lines : written, selector].filter(Boolean).join(":");
+  return `. For a part of a file, send ${readCall({ path: path.slice(0, joint.index), selector: part, ranges })}`;
 }
 
 function textOf(args: Record<string, unknown>, key: string): string | undefined {

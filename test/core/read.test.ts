@@ -77,6 +77,13 @@ describe("line selections", () => {
       expect(numbersOf(await place.read({ path: "a.txt", ...args }))).toEqual(expected);
   });
 
+  it("takes a pasted header for its path, and GitHub's spelling of lines", async () => {
+    const place = project({ "a.txt": numbered(3), "a#0123456789ABCDEF": "real\n" });
+    expect(numbersOf(await place.read(`a.txt#${await place.tag("a.txt")}:2`))).toEqual([2]);
+    expect(numbersOf(await place.read("a.txt", { ranges: "L2-L3" }))).toEqual([2, 3]);
+    expect(rowsOf(await place.read("a#0123456789ABCDEF"))).toEqual(["1:real"]);
+  });
+
   it("prefers a file that really has the name", async () => {
     expect(rowsOf(await project({ a: numbered(3), "a:2-3": "real\n" }).read("a:2-3"))).toEqual(["1:real"]);
   });
@@ -91,6 +98,9 @@ describe("line selections", () => {
     [{ selector: "chapter" }, 'no part "chapter"'],
     [{ offset: 1.5 }, "whole number"],
     [{ startLine: 2 }, "Send lines as ranges"],
+    [{ view_range: [1, 2] }, "Send lines as ranges"],
+    [{ pages: "3" }, "Send a part in selector"],
+    [{ path: "a.txt#L2-L3" }, 'read {"path":"a.txt","selector":"2-3"}'],
     [{ offset: 4 }, "it has 3 lines"],
     [{ path: "gone.txt:1-2" }, "gone.txt: no such file"],
     [{ path: "" }, 'Send "path"'],
