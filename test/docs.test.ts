@@ -7,7 +7,9 @@ import defaults from "../plugins.config.ts";
 import { PAGES } from "./support/docs.ts";
 
 it("lists every default bound, and no other", () => {
-  const rows = readFileSync("docs/safety.md", "utf8").matchAll(/^\| (.+?) \| `(\w+)` \| (.+?) \|/gm);
+  const rows = readFileSync("docs/safety.md", "utf8")
+    .replace(/ +/g, " ")
+    .matchAll(/^\| (.+?) \| `(\w+)` \| (.+?) \|/gm);
   const listed = [...rows].flatMap(([, owners, name, value]) =>
     owners.split(", ").map((of) => `${of} ${name} ${value}`),
   );
