@@ -79,7 +79,14 @@ function columnsOf(rows: readonly Row[]): Extent[] {
     }
     if (columns.length > 3 * fullestFirst[0]!.cells.length) return [];
   }
-  return columns.sort((one, other) => one.left - other.left);
+  columns.sort((one, other) => one.left - other.left);
+  return columns.filter((column, index) => !headsNext(column, columns[index + 1], rows));
+}
+
+/** A heading set to the left may miss its numbers, set to the right. Nothing is under it then, and nothing over them. */
+function headsNext(column: Extent, next: Extent | undefined, [head, ...body]: readonly Row[]): boolean {
+  const fills = (extent: Extent, { cells }: Row): boolean => cells.some((cell) => overlap(extent, cell));
+  return next !== undefined && !fills(next, head!) && !body.some((row) => fills(column, row));
 }
 
 function overlap(one: Extent, other: Extent): boolean {

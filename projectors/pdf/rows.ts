@@ -3,6 +3,8 @@ import type { Span } from "./spans.ts";
 /** Gaps, in font sizes. A narrower one than the first is kerning, and a wider one than the second parts two cells. */
 const WORD_GAP = 0.12;
 const CELL_GAP = 0.8;
+/** A spreadsheet's columns of numbers come closer than that. A space in code is wider than this. */
+const NUMBER_GAP = 0.5;
 
 export interface Cell {
   readonly text: string;
@@ -32,7 +34,7 @@ export function rowsOf(spans: readonly Span[]): Row[] {
   return lines.map(({ main: { y, size }, spans }) => {
     const ordered = spans.sort((one, other) => one.left - other.left).filter(isNoOverprint);
     const pitch = ordered.every((span) => span.monospace) ? pitchOf(ordered[0]!) : undefined;
-    const groups = splitWhere(ordered, (before, span) => span.left - before.right > CELL_GAP * size);
+    const groups = splitWhere(ordered, (before, span) => standApart(before, span, size) || runsInto(before, span));
     return { y, size, pitch, cells: groups.map(cellOf) };
   });
 }
@@ -50,6 +52,18 @@ export function splitWhere<Item>(items: readonly Item[], parts: (before: Item, i
 function sharesLine(one: Span, other: Span): boolean {
   const [small, large] = [Math.min(one.size, other.size), Math.max(one.size, other.size)];
   return Math.abs(one.y - other.y) < Math.min(0.5 * large, 0.9 * small);
+}
+
+function standApart(before: Span, span: Span, size: number): boolean {
+  const areNumbers = !span.monospace && /\d$/.test(before.text) && /^[-−]?\d/.test(span.text);
+  return span.left - before.right > (areNumbers ? NUMBER_GAP : CELL_GAP) * size;
+}
+
+/** A cell too long for its column is drawn over the next one. An accent overlaps too, but belongs to its word. */
+function runsInto(before: Span, span: Span): boolean {
+  const isLevel = Math.abs(before.y - span.y) < 0.1 * span.size;
+  const isAccent = /[\p{Sk}\p{Lm}\p{M}]/u.test(before.text.slice(-1) + span.text[0]);
+  return isLevel && !isAccent && before.text.length > 3 && before.right - span.left > 2 * WORD_GAP * span.size;
 }
 
 /** Bold and shadows are often made by drawing the same text twice. */
@@ -82,6 +96,8 @@ function joint(before: Span, span: Span): string {
   if (gap > WORD_GAP * Math.max(before.size, span.size)) return " ";
   // Run together, the digits of a fraction would read as one number.
   if (gap < 0 && Math.abs(before.y - span.y) > 0.7 * span.size) return " ";
-  // Unmarked, ten cubed would read as 103.
-  return span.size < 0.9 * before.size && before.y - span.y > 0.25 * before.size ? "^" : "";
+  if (span.size >= 0.9 * before.size) return "";
+  // Unmarked, ten cubed would read as 103, and 11 in base two as 112.
+  if (before.y - span.y > 0.25 * before.size) return "^";
+  return span.y > before.y && /\d$/.test(before.text) && /^\d/.test(span.text) ? "_" : "";
 }

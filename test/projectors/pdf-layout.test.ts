@@ -29,6 +29,13 @@ test("a table keeps its columns and its empty cells, whichever way it is drawn",
   expect(await textOf(table[0].map((_, index) => table.map((_, row) => cellAt(row, index))))).toBe(tabbed);
 });
 
+test("a spreadsheet keeps its numbers apart, each under its heading", () => {
+  const cell = (text, left, y) => ({ text, left, right: left + 6 * text.length, y, size: 10 });
+  const head = [cell("q1", 0, 50), cell("q2", 60, 50), cell("q3", 120, 50)];
+  const body = [cell("123456789", 3, 62), cell("987654321", 63, 62), cell("7", 170, 62)];
+  expect(layOut([...head, ...body])).toBe("q1\tq2\tq3\n123456789\t987654321\t7");
+});
+
 test("a wrapped cell stays in its column", async () => {
   const first = [column(50, 50, ["-v"]), column(100, 50, ["say", "much", "more", "here"]), column(200, 50, ["off"])];
   const second = [column(50, 98, ["-q"]), column(100, 98, ["hush"]), column(200, 98, ["on"])];
@@ -57,7 +64,8 @@ test("code keeps its indentation", async () => {
   expect(await textOf(lines)).toBe("if ready:\n    go()    # now");
 });
 
-test("a superscript is marked", async () => {
+test("a superscript is marked, and a subscript that would lengthen a number", async () => {
+  expect(await textOf(textAt(50, 50, "11"), textAt(61.2, 52, "2", "sans", 7))).toBe("11_2");
   expect(await textOf(textAt(50, 50, "10"), textAt(61.2, 46, "3", "sans", 7))).toBe("10^3");
 });
 
@@ -69,6 +77,12 @@ test("text drawn twice for boldness, and dot leaders, are not paid for", async (
 test("turned text is read in its own direction, apart from the rest", async () => {
   const turned = ["q 0 1 -1 0 800 0 cm\n", column(50, 400, ["up one", "up two"]), "Q\n"];
   expect(await textOf(column(50, 50, ["a", "b", "c"]), turned)).toBe("a\nb\nc\n\nup one\nup two");
+});
+
+test("a cell that runs into the next stays apart from it, while an accent stays in its word", () => {
+  const span = (text, left, right) => ({ text, left, right, y: 50, size: 10 });
+  expect(layOut([span("part 1000", 0, 50), span("25", 40, 50)])).toBe("part 1000 25");
+  expect(layOut([span("caf´", 0, 20), span("e noir", 15, 45)])).toBe("caf´e noir");
 });
 
 test("right-to-left words are read from the right", () => {
