@@ -1,6 +1,5 @@
 // The isolated process. Plain JavaScript, because Node strips no types under node_modules.
 import { rmSync, writeSync } from "node:fs";
-import module from "node:module";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
 
 const [memoryBytes, parent, folder] = workerData ?? process.argv.slice(2);
@@ -23,12 +22,10 @@ if (isMainThread) {
   new Worker(new URL(import.meta.url), { workerData: [memoryBytes, parent, folder] }).unref();
   process.on("disconnect", abandon);
   const order = new Promise((resolve) => process.once("message", resolve));
-  // Every read pays for compiling its parser, unless Node may keep the result. Bun has no such cache.
-  module.enableCompileCache?.();
   const { createJiti } = await import("jiti");
   const jiti = createJiti(import.meta.url);
   const { serve } = await jiti.import("./serve.ts");
-  await serve(await order, (url) => jiti.import(url, { default: true }));
+  await serve(await order, (module) => jiti.import(module, { default: true }));
 } else {
   setInterval(() => {
     if (!parentLives()) abandon();

@@ -1,4 +1,3 @@
-import nodeModule from "node:module";
 import type { Input, Projection } from "../contract/reading.ts";
 import { HEAD_BYTES } from "../encoding.ts";
 import { createInput, readWhole } from "../read/input.ts";
@@ -19,8 +18,6 @@ export async function serve(order: Order, load: Load): Promise<void> {
 }
 
 function send(reply: Reply): void {
-  // Node would write the cache on exit, but the reply gets this process killed.
-  nodeModule.flushCompileCache?.();
   process.send?.(reply);
 }
 
