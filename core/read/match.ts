@@ -9,11 +9,16 @@ export function matches(match: Match, source: Source): boolean {
   });
   if (hasMagic) return true;
   // A text file that only borrows the name, such as notes.db, or an error page served as a PDF.
-  if (match.magic && source.kind === "text" && source.size > 0) return false;
+  if (match.magic && source.kind === "text" && source.size > 0 && !mayBeLauncher(source)) return false;
   const mediaType = source.mediaType?.split(";")[0]?.trim().toLowerCase();
   if (mediaType && match.mediaTypes?.includes(mediaType)) return true;
   // A web page about a file often has that file's name, so a server that says HTML is believed.
   if (mediaType === "text/html") return false;
   const name = source.name.toLowerCase();
   return match.extensions?.some((extension) => name.endsWith(extension)) ?? false;
+}
+
+/** An executable jar starts with a script, which can outlast the head. */
+function mayBeLauncher({ head, size }: Source): boolean {
+  return size > head.length && head.toString("latin1", 0, 2) === "#!";
 }

@@ -27,6 +27,7 @@ test.each([
   ["a signature in its comment", zipOf([hello], { comment: `PK\x05\x06${"c".repeat(100)}` })],
   ["padding after its end", Buffer.concat([zipOf([hello]), Buffer.alloc(300)])],
   ["a launcher in front", Buffer.concat([launcher, zipOf([hello])])],
+  ["a long launcher", Buffer.concat([launcher, Buffer.from("# a remark\n".repeat(1000)), zipOf([hello])])],
   ["a launcher and zip64", Buffer.concat([launcher, zipOf([hello], { zip64: true })])],
   ["a member aligned to a page", zipOf([{ ...hello, localExtra: Buffer.alloc(4096) }])],
 ])("reads a zip with %s", async (_, bytes) => {
