@@ -54,7 +54,7 @@ export interface View {
   readonly omissions?: readonly Omission[];
 }
 
-/** `onward` leads on from a view that is only the start of its source. */
+/** `onward` says where else the line may be, if the view is not the whole of its source. */
 export function assertInRange(page: Page, selection: Selection, lineCount = 0, onward?: string): void {
   const first = selection.ranges[0]![0];
   if (page.rows.length > 0 || first === 1) return;

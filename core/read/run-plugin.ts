@@ -23,11 +23,11 @@ const loadNetwork = lazy(() => import("../net/fetch.ts"));
 
 type Reader = Opener | Projector;
 
+export type BoundedText = TextProjection & { readonly kind: string; readonly editable?: boolean };
+
 /** A projection after core has bounded it. */
 export type Answer =
-  | (TextProjection & { readonly kind: string })
-  | LinesProjection
-  | { readonly inner: InnerProjection["inner"] & { readonly bytes: Spooled } };
+  BoundedText | LinesProjection | { readonly inner: InnerProjection["inner"] & { readonly bytes: Spooled } };
 
 export async function runOpener(opener: Opener, url: string, job: Job): Promise<Answer | undefined> {
   if (url.search(opener.match.url) < 0 || !takesPart(opener, job)) return undefined;
@@ -115,11 +115,13 @@ function meter(plugin: Reader, job: Job, run: (context: Context) => Promise<Proj
   });
 }
 
-function withinOutputBound({ name, bounds, parts }: Reader, projection: TextProjection): Answer {
+function withinOutputBound(plugin: Reader, projection: TextProjection): BoundedText {
+  const { name, bounds, parts } = plugin;
   const { text, kind = name, omissions = [] } = projection;
-  if (Buffer.byteLength(text) <= bounds.outputBytes) return { ...projection, kind };
+  const whole = { ...projection, kind, editable: "project" in plugin && plugin.editable };
+  if (Buffer.byteLength(text) <= bounds.outputBytes) return whole;
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bounds.outputBytes));
   const end = text.lastIndexOf("\n", read - 1) + 1;
   const what = `text past ${formatBytes(bounds.outputBytes)} (outputBytes)${parts ? `; select ${parts.forms}` : ""}`;
-  return { ...projection, kind, text: text.slice(0, end > read / 2 ? end : read), omissions: [{ what }, ...omissions] };
+  return { ...whole, text: text.slice(0, end > read / 2 ? end : read), omissions: [{ what }, ...omissions] };
 }

@@ -1,16 +1,17 @@
-import type { Omission, TextProjection } from "../contract/reading.ts";
+import type { Omission } from "../contract/reading.ts";
 import { Document } from "../text/document.ts";
 import { clip } from "../text/words.ts";
 import type { Job } from "./job.ts";
 import { assertInRange, createPage, present, type ReadResult } from "./result.ts";
+import type { BoundedText } from "./run-plugin.ts";
 
 const MAX_OMISSIONS = 12;
 
 /** Projected text has no line numbers: nothing in it can be edited, so they would only cost tokens. */
-export function showProjection(projection: TextProjection & { kind: string }, job: Job): ReadResult {
+export function showProjection(projection: BoundedText, job: Job): ReadResult {
   const { selection, part } = job;
   if (job.usesOffset) throw new Error(`offset and limit are for text files. Send ${job.call(part, selection)}`);
-  const { kind, next, omissions: all = [] } = projection;
+  const { kind, next, editable, omissions: all = [] } = projection;
   const omissions: Omission[] = all.slice(0, MAX_OMISSIONS).map(({ what, part }) => ({ what: clip(what, 300), part }));
   if (all.length > MAX_OMISSIONS) omissions.push({ what: `${all.length - MAX_OMISSIONS} more of the like` });
   const notes = omissions.map(
@@ -22,7 +23,9 @@ export function showProjection(projection: TextProjection & { kind: string }, jo
   const document = Document.parse(projection.text.toWellFormed());
   const reserved = Buffer.byteLength([kind, ...lastNotes].join("\n"));
   const page = createPage(job, selection, undefined, reserved).fill(document);
-  assertInRange(page, selection, document.lineCount, onward);
+  // Line numbers from a search or a compiler are those of the source.
+  const inSource = editable && !part ? `For lines of the source, send ${job.call("source", selection)}` : undefined;
+  assertInRange(page, selection, document.lineCount, inSource ?? onward);
   return present(
     {
       page,

@@ -35,6 +35,14 @@ describe("a projection", () => {
     }
   });
 
+  it("offers the source of an editable format for a line that only the source has", async () => {
+    const place = using(
+      { "a.x": "a\nb\n" },
+      projector(() => ({ text: "short" }), { editable: true }),
+    );
+    expect(await place.read(readCallsIn(await refusalOf(place.read("a.x:2")))[0])).toMatch(/\]\n2:b$/);
+  });
+
   it("leads on from a line past the end of a view that has a next part", async () => {
     const run = ({ part }) => (part ? { text: "b" } : { text: "a", next: { what: "the rest", part: "rest" } });
     const place = using({ "a.x": "a" }, projector(run, { parts: { pattern: /^rest$/, forms: "rest" } }));
