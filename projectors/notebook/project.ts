@@ -52,7 +52,10 @@ function openOutput(cell: Cell, number: number, part: string | undefined): Proje
   const outputs = parseOutputs(cell.outputs);
   const output = outputs[number - 1];
   if (!output) throw new Error(`no output ${number}: they count from 1, and that cell has ${outputs.length}.`);
-  const { content, mediaType, binary } = output.rich ?? { content: output.text, mediaType: "text/plain" };
+  const { content, mediaType, binary } = output.rich ?? {
+    content: output.text && `${output.text}\n`,
+    mediaType: "text/plain",
+  };
   const bytes = Buffer.from(content, binary ? "base64" : "utf8");
   return { inner: { name: "output", bytes, part, mediaType: binary ? mediaType : `${mediaType}; charset=utf-8` } };
 }
