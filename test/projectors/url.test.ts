@@ -28,7 +28,7 @@ describe("text", () => {
 
   test("takes lines, and ignores an anchor", async () => {
     const { read } = await site({ "/a": reply("one\ntwo\nthree\n") });
-    for (const [path, args] of [["/a:2-2"], ["/a#2-2"], ["/a#usage", { ranges: "2" }]])
+    for (const [path, args] of [["/a:2-2"], ["/a#1-2", { ranges: "2" }], ["/a#usage", { ranges: "2" }]])
       expect(await read(path, args)).toMatch(/\]\n2:two\n\[/);
   });
 
