@@ -4,12 +4,12 @@ import { fixtureDigest } from "../live/fixture.ts";
 import { FIXTURES, fixtureNamed } from "../live/fixtures/index.ts";
 import { DIR_HELP, parseFlags, wholeNumber } from "../live/flags.ts";
 import type { Settings } from "../live/format.ts";
+import { interruptibly } from "../live/interruptibly.ts";
 import { resolveModels } from "../live/models.ts";
 import { renderReport, SCRIPTED } from "../live/report.ts";
 import { carryOut, newRun, slotLine, warmUp } from "../live/run.ts";
 import { schedule } from "../live/schedule.ts";
 import { runFolder } from "../live/store.ts";
-import { interruptibly } from "../live/terminal.ts";
 
 export const summary = "Compare these tools with Pi's own, on your models and at your expense";
 

@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
+import { printable } from "../../core/text/words.ts";
 import { audit, failure } from "../live/audit.ts";
 import { DIR_HELP, parseFlags } from "../live/flags.ts";
 import { SCRIPTED } from "../live/report.ts";
 import { publicNames, sanitized } from "../live/sanitize.ts";
 import { bundleFolder, load, locate, save } from "../live/store.ts";
-import { printable } from "../live/terminal.ts";
 
 export const summary = "Write a sanitized, checksummed bundle of a live run";
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../core/text/words.ts";
+import { messageOf, printable } from "../../core/text/words.ts";
 import { PACKAGE_ROOT } from "../pi/scripted-pi.ts";
 import { fixtureNamed } from "./fixtures/index.ts";
 import { FORMAT, isScripted, type Run, type Settings } from "./format.ts";
@@ -11,7 +11,6 @@ import { verdict } from "./report.ts";
 import { type Slot, schedule } from "./schedule.ts";
 import { totalsOf, wrongFiles } from "./score.ts";
 import { save, workspacePath } from "./store.ts";
-import { printable } from "./terminal.ts";
 import { writeTree } from "./tree.ts";
 import { type Attempt, runTrial } from "./trial.ts";
 

@@ -1,8 +1,5 @@
 import { constants } from "node:os";
 
-/** Text from a file or a provider must not be able to send the terminal commands. */
-export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
-
 /** Turns Ctrl-C and its kin into an abort, so that `work` can clean up. Further ones wait for that too. */
 export async function interruptibly(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   const controller = new AbortController();
