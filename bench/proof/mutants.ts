@@ -121,7 +121,7 @@ export const MUTANTS: readonly Mutant[] = [
     file: "editors/tagged/alignment.ts",
     sound: "ranks[rank] === undefined ? [i, j] : null",
     broken: "ranks[rank] ?? [i, j]",
-    suite: CONVERSATIONS,
+    suite: "test/laws/recovery.test.ts",
   },
   {
     name: "Recovery looks only at the first line",
