@@ -15,10 +15,14 @@ const DECORATIONS = [
 const DECORATION = new RegExp(DECORATIONS.join("|"), "gm");
 /** The grammar ends a macro at a comment inside it. */
 const DEFINITION = /^[ \t]*#[ \t]*define\b(?:.*\\\n)*.*/gm;
+/** The shell grammar derails at `[ \( a \) ]`, but takes the same words as a command's arguments. */
+const SHELL_TEST = /(?<!\S)\[( (?:[^[\]\n\\]|\\.)*)\]/gs;
 
 const blank = (text: string): string => text.replace(/[^\n]/g, " ");
 
 export function preprocess(grammar: Grammar, text: string): string {
+  if (grammar === "bash")
+    return text.replace(SHELL_TEST, (test, inner) => (test.includes("\\(") ? `:${inner} ` : test));
   if (grammar === "c-sharp") return withoutConditions(text);
   if (grammar !== "cpp") return text;
   return withoutConditions(text)

@@ -112,6 +112,50 @@ it.each(Object.entries(SAMPLES))("outlines %s and selects from it, however it is
   }
 });
 
+// biome-ignore format: a file, a symbol, and its first and last lines
+it.each([
+  ["a.ts", "class A {\n  @Input() a = 1;\n  @Input() b = 2;\n}", "b", [3, 3]],
+  ["a.ts", "class A {\n  /** Lists. */\n  @Get() @Reply({\n    status: 200,\n  })\n  list() {}\n}", "list", [2, 6]],
+  ["a.ts", "class A {\n  @Get()\n\n  list() {}\n}", "list", [2, 4]],
+  ["a.ts", "// Routes.\nexport const { GET, post: POST } = handlers;", "POST", [1, 2]],
+  ["a.ts", "const user$ = 1;\nconst user = 2;", "user", [2, 2]],
+  ["a.js", "function f() {}\nfunction $() {}", "$", [2, 2]],
+  ["a.php", "<?php class A {\n  public $size;\n}", "A->size", [2, 2]],
+  ["a.rs", "#[derive(Debug)]\n\nstruct A;", "A", [1, 3]],
+  ["a.rs", "/// Apart.\n\nstruct A;", "A", [3, 3]],
+  ["a.c", "/* out */ int a;\nint b;", "b", [2, 2]],
+  ["a.c", "/** Opens. */\nLIB_API\nint open(void);", "open", [1, 3]],
+  ["a.cpp", '/// Opens.\nextern "C"\nvoid open() {}', "open", [1, 3]],
+  ["a.cpp", "template <>\nvoid V<std::vector<int>>::pop() {}", "V::pop", [1, 2]],
+  ["a.cs", "class A {\n  /// Old.\n#if X\n  [Obsolete]\n#endif\n  void M() {}\n}", "M", [2, 6]],
+  ["a.cs", "class A {\n  /// Old.\n#pragma warning disable 1\n  void M() {}\n}", "M", [2, 4]],
+  ["a.rb", "# Goes.\nsig { void }\ndef go\nend", "go", [1, 4]],
+  ["a.rb", "class A\n  B = 1\n  Q = <<~SQL # Why.\n    select 1\n  SQL\n  C = 1\nend", "Q", [3, 5]],
+  ["a.rb", "class A\n  Q = <<~SQL.strip\n    select 1\n  SQL\nend", "Q", [2, 4]],
+  ["a.go", "package p\nvar a, b error", "b", [2, 2]],
+  ["a.java", "class A {\n  int a, b;\n}", "b", [2, 2]],
+  ["a.sh", "f() {\n  [ \\( -n a \\) -a \\\n    \\( -n b \\) ] || exit\n}\ng() {\n  :\n}", "g", [5, 7]],
+])("finds where a symbol begins and ends in %s: %j", async (path, content, name, ends) => {
+  const numbers = numbersIn(await project({ [path]: source(content) }).read(path, { selector: `symbol=${name}` }));
+  expect([numbers[0], numbers.at(-1)]).toEqual(ends);
+});
+
+it("admits to lines that it could not parse", async () => {
+  const lines = [
+    "class A:",
+    "    def f(self):",
+    "        x = (1 +",
+    "  2)",
+    "        return x",
+    "",
+    "class B:",
+    "    pass",
+  ];
+  const { read } = project({ "a.py": source(...lines) });
+  expect(await read("a.py:outline")).toMatch(/maybe incomplete: \d-\d did not parse/);
+  expect(await refusalOf(read("a.py:symbol=B"))).toMatch(/lines \d-\d did not parse/);
+});
+
 it("lets a symbol's lines be edited, and no others", async () => {
   const { read, edit, get } = project({ "a.ts": CART });
   expect(tagIn(await read("a.ts:outline"))).toBeUndefined();

@@ -53,6 +53,7 @@ it.each([
   ["a.py", PYTHON, 2, ["    if a"], /^2: /],
   ["a.js", SCRIPT, 3, ["    let x = ;"], /^3: /],
   ["a.js", SCRIPT, 3, ['    f("a);'], /^3: /],
+  ["a.js", SCRIPT, 3, ["    let x = a && ;"], /^3: /],
   ["a.c", block("void m() {"), 3, ["    int x = 1", "    f();"], /^3: /],
   ["a.json", JSON_TEXT, 2, ['  "a": 1'], '2: missing ","'],
   ["a.json", JSON_TEXT, 3, [], "2: trailing comma"],
@@ -90,6 +91,27 @@ it.each([
   ["another language", "a.md", SCRIPT, 4, []],
 ])("is quiet about %s", async (_, path, content, start, lines) => {
   expect(await noteOn(path, content, start, lines)).toBeUndefined();
+});
+
+const inFunction = (line) => `void m() {\n  ${line}\n}`;
+
+// biome-ignore-start lint/suspicious/noTemplateCurlyInString: shell
+// biome-ignore format: a file's name, then code that is valid in it
+const VALID = Object.entries({
+  "a.jsx": ["const a = <p>R&D</p>;", 'const a = <a href="/?a=1&b=2" />;', "const a = (\n  <p>\n    Salt & pepper\n  </p>\n);"],
+  "a.tsx": ["const a = <p>{b} & {c}</p>;", "const a = styled.div<{\n  on: boolean;\n}>`\n  color: red;\n`;"],
+  "a.ts": ["const a = await db.query<User[]>`select 1`;", "export { a } from './a.json' with { type: 'json' };"],
+  "a.sh": ["echo ${s:$i:1}", "echo $((10#$n))", "exec 3<>log", "time { a; }", "for i do a; done", "[ ! -f x -a \\( -d y \\) ]"],
+  "a.c": ['printf("%" PRIu64 "\\n", a);', "n = va_arg(ap, unsigned long);", "p = container_of(a, struct b, c);",
+    "list_for_each_entry(p, h, l)\n    f(p);", "double complex z = 1;"].map(inFunction),
+  "a.cpp": [...["p = new int*[n];", "(a->*b)(1);", "f(typeid(int));"].map(inFunction), "template class V<int>;", "class A {\npublic slots:\n  void f();\n};"],
+  "a.py": ["print(f'{t:=^40}')"],
+  "a.java": [inFunction("switch (a) { case Outer.Point(var x) -> f(); }")],
+}).flatMap(([path, samples]) => samples.map((code) => [path, code]));
+// biome-ignore-end lint/suspicious/noTemplateCurlyInString: shell
+
+it.each(VALID)("is quiet about what the grammar of %s lacks: %j", async (path, code) => {
+  expect(await noteOn(path, /py|sh/.test(path) ? "# Old.\n" : "// Old.\n", 1, code.split("\n"))).toBeUndefined();
 });
 
 it("notes a new error beside an old one", async () => {

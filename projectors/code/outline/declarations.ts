@@ -1,5 +1,6 @@
 import type { Grammar } from "../languages.ts";
 import { lastLineOf, type Node, parse } from "../parser.ts";
+import { LEADERS, Leaders } from "./leaders.ts";
 import { cpp } from "./rules/cpp.ts";
 import { javascript } from "./rules/javascript.ts";
 import { bash, cSharp, go, java, php, python, ruby, rust } from "./rules/others.ts";
@@ -15,6 +16,13 @@ export interface Declaration {
   readonly last: number;
   /** A one-line field or local: it can be selected, but is not worth a row. */
   readonly minor?: boolean;
+}
+
+export interface Declared {
+  /** In the order of the file, each after the one that holds it. */
+  readonly declarations: readonly Declaration[];
+  /** Lines, such as `12-40`, where some may be missing. */
+  readonly unparsed?: string;
 }
 
 interface Scope {
@@ -38,51 +46,59 @@ const RULES: Record<Grammar, Rules> = {
   bash,
 };
 
-/** Nodes that belong to the declaration below them. */
-const LEADERS = ["comment", "line_comment", "block_comment", "decorator", "attribute_item"];
 /** Nodes that hold one declaration, and may begin on an earlier line. */
-const WRAPPERS = ["export_statement", "ambient_declaration", "decorated_definition", "template_declaration"];
-/** A shebang, and Rust's comments on the enclosing module. */
-const ABOUT_THE_FILE = /^(#!|\/[/*]!\s)/;
+const WRAPPERS = [
+  "export_statement",
+  "ambient_declaration",
+  "decorated_definition",
+  "template_declaration",
+  "linkage_specification",
+];
 
-/** In the order of the file, each after the one that holds it. */
-export async function declarationsOf(grammar: Grammar, source: string, maxDepth: number): Promise<Declaration[]> {
+export async function declarationsOf(grammar: Grammar, source: string, maxDepth: number): Promise<Declared> {
   const rules = RULES[grammar];
   const { text, tree } = await parse(grammar, source);
   try {
     const declarations: Declaration[] = [];
     const scopes: Scope[] = [];
-    /** From the last line of a run of leaders to its first. */
-    const leaders = new Map<number, number>();
-    const firstLineOf = ({ startPosition: { row } }: Node): number => leaders.get(row) ?? row + 1;
+    const leaders = new Leaders(grammar, source, text);
 
     for (const node of tree.rootNode.descendantsOfType([...LEADERS, ...Object.keys(rules)]) as Node[]) {
       // A keyword can share its name with a type of node.
-      if (!node.isNamed) continue;
-      const rule = rules[node.type];
-      if (!rule) {
-        const aboutTheFile = grammar !== "cpp" && ABOUT_THE_FILE.test(text.slice(node.startIndex, node.startIndex + 4));
-        if (beginsLine(node, text) && !aboutTheFile) leaders.set(lastLineOf(node), firstLineOf(node));
-        continue;
-      }
+      if (!node.isNamed || leaders.add(node)) continue;
 
       while (scopes.length > 0 && scopes.at(-1)!.end <= node.startIndex) scopes.pop();
       const scope = scopes.at(-1);
-      const found = scopes.length < maxDepth ? rule(node, scope?.isCode ?? false) : undefined;
+      const found = scopes.length < maxDepth ? rules[node.type]!(node, scope?.isCode ?? false) : undefined;
       if (!found?.name) continue;
 
       const whole = withWrappers(found.whole ?? node);
-      const end = found.through ?? whole;
-      const path = [...(scope?.path ?? []), found.name];
-      const last = lastLineOf(end);
+      const [first, last] = [leaders.firstLineOf(whole), lastLineOf(found.through ?? whole)];
       const minor = last === whole.startPosition.row + 1 && (found.kind === "field" || scope?.isCode);
-      declarations.push({ path, label: labelOf(found), first: firstLineOf(whole), last, minor });
-      scopes.push({ path, end: (found.through ?? node).endIndex, isCode: found.kind === "function" });
+      const pathTo = (name: string): string[] => [...(scope?.path ?? []), name];
+      for (const name of [found.name, ...(found.others ?? [])]) {
+        declarations.push({ path: pathTo(name), label: labelOf({ ...found, name }), first, last, minor });
+      }
+      scopes.push({
+        path: pathTo(found.name),
+        end: (found.through ?? node).endIndex,
+        isCode: found.kind === "function",
+      });
     }
-    return declarations;
+    return { declarations, unparsed: unparsedLines(tree.rootNode) };
   } finally {
     tree.delete();
   }
+}
+
+/** The longest stretch that the parser gave up on. One within a line hides little, and C is full of those. */
+function unparsedLines(root: Node): string | undefined {
+  const errors = root.hasError ? (root.descendantsOfType("ERROR") as Node[]) : [];
+  const [longest] = errors
+    .map((node) => [node.startPosition.row + 1, lastLineOf(node)] as const)
+    .filter(([first, last]) => last > first)
+    .sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
+  return longest?.join("-");
 }
 
 function labelOf({ kind, name, label }: Found): string {
@@ -92,10 +108,4 @@ function labelOf({ kind, name, label }: Found): string {
 function withWrappers(node: Node): Node {
   const { parent } = node;
   return parent && WRAPPERS.includes(parent.type) ? withWrappers(parent) : node;
-}
-
-function beginsLine({ startIndex }: Node, text: string): boolean {
-  let index = startIndex - 1;
-  while (text[index] === " " || text[index] === "\t") index--;
-  return index < 0 || text[index] === "\n";
 }

@@ -1,7 +1,7 @@
 import { clip, count, type Input, type Projection } from "../../../core/api.ts";
 import type { OutlineBounds } from "../index.ts";
 import { languageOf } from "../languages.ts";
-import { type Declaration, declarationsOf } from "./declarations.ts";
+import { type Declaration, type Declared, declarationsOf } from "./declarations.ts";
 import { sectionsOf } from "./markdown.ts";
 import { findSymbol, NAME_LENGTH } from "./symbols.ts";
 
@@ -22,10 +22,14 @@ export async function outline({ name, part, bounds }: Request, content: string):
   const language = languageOf(name)!;
   const text = content.replaceAll("\r\n", "\n");
   const lines = text.replace(/\n$/, "").split("\n");
-  const all = language === "markdown" ? sectionsOf(lines) : await declarationsOf(language, text, bounds.depth);
-  if (part!.startsWith("symbol=")) return { lines: findSymbol(all, part!.slice("symbol=".length), bounds.candidates) };
+  const declared: Declared =
+    language === "markdown" ? { declarations: sectionsOf(lines) } : await declarationsOf(language, text, bounds.depth);
+  if (part!.startsWith("symbol="))
+    return { lines: findSymbol(declared, part!.slice("symbol=".length), bounds.candidates) };
 
-  const kind = `outline of ${count(lines.length, "line")}`;
+  const { declarations: all, unparsed } = declared;
+  const doubt = unparsed ? `, maybe incomplete: ${unparsed} did not parse` : "";
+  const kind = `outline of ${count(lines.length, "line")}${doubt}`;
   if (all.length === 0) return { kind, text: `No ${language === "markdown" ? "headings" : "declarations"} found.` };
   if (part === "outline=all") return { kind, text: all.map(rowOf).join("\n") };
 

@@ -1,5 +1,5 @@
 import { clip, type Range } from "../../../core/api.ts";
-import type { Declaration } from "./declarations.ts";
+import type { Declaration, Declared } from "./declarations.ts";
 
 /** Longer names are cut, in the outline and in selectors alike. */
 export const NAME_LENGTH = 200;
@@ -11,7 +11,7 @@ interface Entry extends Declaration {
 
 /** Each language's way to qualify a name comes to a dot. */
 function spelling(name: string): string {
-  return name.replace(/(?:->|[.:#\\])+/g, ".").replace(/[`$]|^\./g, "");
+  return name.replace(/(?:->|[.:#\\])+/g, ".").replace(/`|^\./g, "");
 }
 
 /** A title can be a whole paragraph, which each declaration under it would repeat. */
@@ -20,14 +20,15 @@ function shortened(name: string): string {
 }
 
 /** The lines of the declarations that `name` stands for. Throws the selectors to try if there are none, or a choice. */
-export function findSymbol(declarations: readonly Declaration[], name: string, maxCandidates: number): Range[] {
+export function findSymbol({ declarations, unparsed }: Declared, name: string, maxCandidates: number): Range[] {
   const entries = declarations.map((entry) => ({ ...entry, key: spelling(entry.path.map(shortened).join(".")) }));
   const matches = matching(entries, name.trim());
   const choices = distinct(matches);
   if (choices.length === 1) return matches.map(({ first, last }) => [first, last]);
 
   const candidates = choices.length > 0 ? choices : distinct(similar(entries, name));
-  const problem = `${JSON.stringify(clip(name, 80))} ${choices.length > 0 ? "is ambiguous" : "is not declared here"}.`;
+  const absence = unparsed ? `was not found, but lines ${unparsed} did not parse` : "is not declared here";
+  const problem = `${JSON.stringify(clip(name, 80))} ${choices.length > 0 ? "is ambiguous" : absence}.`;
   if (candidates.length === 0) throw new Error(`${problem} The selector outline lists what is.`);
   const rows = candidates
     .slice(0, maxCandidates)
@@ -40,12 +41,14 @@ export function findSymbol(declarations: readonly Declaration[], name: string, m
 function matching(entries: readonly Entry[], name: string): Entry[] {
   const [wanted, bare] = [spelling(name), spelling(name.replace(/\([^()]*\)$/, "").replace(/[(*)]/g, ""))];
   const endsIn = (key: string, tail: string): boolean => key === tail || key.endsWith(`.${tail}`);
+  // PHP spells a property both with and without its `$`.
+  const loosely = (text: string): string => text.toLowerCase().replace(/\$(?=\w)/g, "");
   const readings: ((entry: Entry) => boolean)[] = [
     ({ key }) => key === wanted,
     ({ key }) => endsIn(key, wanted),
     ({ key }) => key === bare,
     ({ key, label }) => label === name || endsIn(key, bare),
-    ({ key }) => endsIn(key.toLowerCase(), bare.toLowerCase()),
+    ({ key }) => endsIn(loosely(key), loosely(bare)),
   ];
   for (const reading of readings) {
     const found = entries.filter(reading);

@@ -1,7 +1,10 @@
 import type { Grammar } from "../languages.ts";
 import { type Edited, type Fault, touches } from "./fault.ts";
 
-const TYPES = /\bimport\(|\bglobal \{|^export (=|type \*)|(^|[<,])\s*(in|out) \w/;
+const TYPES = /\bimport\(|\bglobal \{|^export (=|type \*)|(^|[<,])\s*(in|out) \w|[\w}\]]>+`/;
+const EXPORT_ATTRIBUTES = /\bfrom ["'][^"']*["'] with \{/;
+/** A bare `&` in an attribute, or in text. */
+const JSX_AMPERSAND = /="[^"]*&|(^|[>}])[^{}();=<>&]*&(?!&)/;
 
 /** Valid code that a grammar rejects. Near it, the grammar's errors prove nothing. */
 const GAPS: Partial<Record<Grammar, RegExp[]>> = {
@@ -15,12 +18,18 @@ const GAPS: Partial<Record<Grammar, RegExp[]>> = {
     /= ?\{\}\s*[,)]|: \d+ ?[={]/,
     // C has keywords of its own, and may use those of C++ as names.
     /\b(template|new|delete|class|operator|namespace)(\s*[=;,).]|->)|\b(new const|restrict|typeof|_[A-Z]\w+)\b/,
+    /\b(PRI|SCN)[a-zX]|\b(va_arg|typeid|\w*for_?each\w*) ?\(|, struct \w+,|\b(double|float) complex\b/,
+    // Corners of C++, and Qt's sections.
+    /\bnew [\w:]+ ?\*|->\*|^\s*(extern )?template (class|struct) |\b(slots|signals):/,
   ],
-  bash: [/[!@+*?]\(/],
+  bash: [/[!@+*?]\(/, /\$\{\w+:[^}]*\$|\d#\$|<>|\btime [{(]|\bfor \w+ do\b/],
   "c-sharp": [/^\s*#/],
   go: [/\bnew\(/],
-  typescript: [TYPES],
-  tsx: [TYPES, /="[^"]*&|^[^{}();]*&/],
+  java: [/\b(case|instanceof) \w+\.[\w.]+\(/],
+  python: [/\{\w+:=[<>^]/],
+  javascript: [EXPORT_ATTRIBUTES, JSX_AMPERSAND],
+  typescript: [EXPORT_ATTRIBUTES, TYPES],
+  tsx: [EXPORT_ATTRIBUTES, TYPES, JSX_AMPERSAND],
 };
 
 /** Flow, and Objective-C in a header. */

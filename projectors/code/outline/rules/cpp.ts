@@ -15,8 +15,17 @@ function declared(node: Node): { name?: string; parameters?: Node } {
   // After a macro, the grammar may put the return type in the name.
   while (inner?.type === "qualified_identifier" && inner.hasError) inner = field(inner, "name");
   const [, owner = "", operator = ""] = /^(.*?)(\boperator\b.*)?$/.exec(unquoted(inner?.text) ?? "") ?? [];
-  const name = owner.split("::").map(withoutArguments).join("::") + operator.replace(/(?<!operator ?)\(.*/, "");
+  const name = withoutTemplates(owner) + operator.replace(/(?<!operator ?)\(.*/, "");
   return { name, parameters };
+}
+
+/** `Box::get` for `Box<std::vector<T>>::get`. */
+function withoutTemplates(name: string): string {
+  let depth = 0;
+  return name.replace(/[<>]|[^<>]+/g, (part) => {
+    depth += part === "<" ? 1 : part === ">" ? -1 : 0;
+    return depth > 0 || part === ">" ? "" : part;
+  });
 }
 
 function definition(node: Node): Found {

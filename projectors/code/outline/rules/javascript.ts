@@ -1,6 +1,6 @@
 // JavaScript, TypeScript and TSX.
 import type { Node } from "../../parser.ts";
-import { type Found, field, named, type Rules, unquoted } from "./rule.ts";
+import { type Found, field, named, type Rules, several, unquoted } from "./rule.ts";
 
 const FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
 const TEST = /^(?:\w+\.)?([fx]?(?:describe|it|test)|suite|context|bench)\b/;
@@ -23,6 +23,10 @@ function isTopLevel(statement: Node): boolean {
 
 function variable(node: Node): Found | undefined {
   const [name, value, statement] = [field(node, "name"), field(node, "value"), node.parent!];
+  if (name?.type === "object_pattern" && statement.parent?.type === "export_statement") {
+    const names = name.descendantsOfType(["shorthand_property_identifier_pattern", "identifier"]);
+    return { ...several(statement.firstChild!.type, names), whole: statement };
+  }
   if (name?.type !== "identifier") return undefined;
   const isData = (): boolean => isTopLevel(statement) && !IMPORT.test(value?.text ?? "");
   const kind = kindOf(value) ?? (isData() ? statement.firstChild!.type : undefined);

@@ -1,6 +1,18 @@
 // The languages whose declarations mostly carry a plain name.
 import type { Node } from "../../parser.ts";
-import { childOfType, field, named, namespace, nonLocal, type Rules, unquoted, withoutArguments } from "./rule.ts";
+import {
+  childOfType,
+  type Found,
+  field,
+  named,
+  namespace,
+  nonLocal,
+  type Rule,
+  type Rules,
+  several,
+  unquoted,
+  withoutArguments,
+} from "./rule.ts";
 
 /** `Cart` for `*Cart[T]`, `&'a mut shop::Cart<T>` and the like. */
 function bareType(type: Node | undefined): string | undefined {
@@ -23,6 +35,8 @@ export const python: Rules = {
   }),
 };
 
+const goNames = (kind: string): Rule => nonLocal((node) => several(kind, node.childrenForFieldName("name")));
+
 export const go: Rules = {
   function_declaration: named("function"),
   method_declaration(node) {
@@ -32,9 +46,9 @@ export const go: Rules = {
   method_elem: named("function"),
   type_spec: named("type"),
   type_alias: named("type"),
-  const_spec: nonLocal(named("const")),
-  var_spec: nonLocal(named("var")),
-  field_declaration: nonLocal(named("field")),
+  const_spec: goNames("const"),
+  var_spec: goNames("var"),
+  field_declaration: goNames("field"),
 };
 
 export const rust: Rules = {
@@ -67,7 +81,13 @@ const types: Rules = {
   method_declaration: named("function"),
 };
 
-const javaField = (node: Node) => ({ kind: "field", name: field(field(node, "declarator"), "name")?.text });
+function fieldsIn(declaration: Node | undefined): Found {
+  const declarators = declaration?.namedChildren.filter((child) => child?.type === "variable_declarator") ?? [];
+  return several(
+    "field",
+    declarators.map((declarator) => field(declarator, "name")),
+  );
+}
 
 export const java: Rules = {
   ...types,
@@ -76,15 +96,12 @@ export const java: Rules = {
   annotation_type_element_declaration: named("function"),
   constructor_declaration: named("function"),
   compact_constructor_declaration: named("function"),
-  field_declaration: javaField,
-  constant_declaration: javaField,
+  field_declaration: fieldsIn,
+  constant_declaration: fieldsIn,
   enum_constant: named("field"),
 };
 
-const cSharpField = (node: Node) => ({
-  kind: "field",
-  name: field(childOfType(childOfType(node, "variable_declaration"), "variable_declarator"), "name")?.text,
-});
+const cSharpField: Rule = (node) => fieldsIn(childOfType(node, "variable_declaration"));
 
 export const cSharp: Rules = {
   ...types,
@@ -118,6 +135,17 @@ export const php: Rules = {
 
 const RUBY_BLOCK = /^(describe|context|it|specify|test|feature|scenario|shared_examples(_for)?|namespace|task)$/;
 
+/** A heredoc's body lies outside the statement that opens it. */
+function heredocAfter(statement: Node): Node | undefined {
+  let [node, body]: [Node, Node?] = [statement];
+  while (!node.nextSibling && node.parent) node = node.parent;
+  for (let next = node.nextSibling; next?.isExtra; next = next.nextSibling) {
+    if (next.type === "heredoc_body") body = next;
+    else if (next.startPosition.row > statement.endPosition.row) break;
+  }
+  return body;
+}
+
 export const ruby: Rules = {
   method: named("function"),
   singleton_method: named("function"),
@@ -125,7 +153,7 @@ export const ruby: Rules = {
   module: named("module"),
   assignment: nonLocal((node) => {
     const target = field(node, "left");
-    return target?.type === "constant" ? { kind: "const", name: target.text } : undefined;
+    return target?.type === "constant" ? { kind: "const", name: target.text, through: heredocAfter(node) } : undefined;
   }),
   call: nonLocal((node) => {
     const kind = field(node, "block") && field(node, "method")?.text;

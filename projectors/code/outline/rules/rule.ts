@@ -4,6 +4,8 @@ export interface Found {
   /** `function` and `field` have a meaning. Any other word is only shown. */
   readonly kind: string;
   readonly name: string | undefined;
+  /** More names that the same statement declares. */
+  readonly others?: readonly string[];
   /** Replaces the kind and name in the outline. */
   readonly label?: string;
   /** The statement to show, if that is more than the node. */
@@ -37,6 +39,12 @@ export function withoutArguments(type: string | undefined): string | undefined {
 
 export function named(kind: string): Rule {
   return (node) => ({ kind, name: unquoted(field(node, "name")?.text) });
+}
+
+/** For a statement such as `var a, b int`. */
+export function several(kind: string, nodes: readonly (Node | null | undefined)[]): Found {
+  const [name, ...others] = nodes.flatMap((node) => (node?.isNamed ? node.text : []));
+  return { kind, name, others };
 }
 
 /** For variables, which only count outside functions. */
