@@ -110,5 +110,15 @@ export function describeBinary(head: Buffer, path: string): string {
 
 export function describeEncoding(encoding: string, bytes: Buffer): string[] {
   if (encoding === UTF8) return [];
-  return [isUtf8(bytes) && !isAscii(bytes) ? `${encoding} by config, but it looks like UTF-8` : encoding];
+  return [looksLikeUtf8(bytes) ? `${encoding} by config, but it looks like UTF-8` : encoding];
+}
+
+/** For a write that followed the config where the file's own bytes spoke against it. */
+export function mixingNotes(encoding: string, before: Buffer, after: Buffer): string[] {
+  if (encoding === UTF8 || !looksLikeUtf8(before) || isUtf8(after)) return [];
+  return [`The new text is ${encoding}, by config, but the rest looks like UTF-8. Tell the user, who can /undo-edit.`];
+}
+
+function looksLikeUtf8(bytes: Buffer): boolean {
+  return isUtf8(bytes) && !isAscii(bytes);
 }

@@ -17,7 +17,7 @@ const sample = { name: "é.shout", content: "one two", shows: ["ONE", /TWO/] };
 
 it("passes a sound projector, and returns what the model would see", async () => {
   const long = { name: "long.shout", content: `${"x".repeat(99)}\n`.repeat(900) };
-  const broken = { name: "a.shout", content: Buffer.from([0xff]), refusal: "not valid UTF-8" };
+  const broken = { name: "a.shout", content: Buffer.from([0xff]), refusal: "not UTF-8" };
   const [text] = await testProjector(shout, [sample, long, broken]);
   expect(text).toBe("[é.shout: shout, read-only]\nONE TWO");
 });

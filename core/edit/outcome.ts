@@ -1,6 +1,6 @@
 import type { CoreBounds } from "../contract/config.ts";
 import type { Plan, TextFile } from "../contract/writing.ts";
-import { decode, describeEncoding, encode, encodingOf, isBinary } from "../encoding.ts";
+import { decode, describeEncoding, encode, encodingOf, isBinary, mixingNotes } from "../encoding.ts";
 import type { Registry } from "../registry.ts";
 import { displayDiff, unifiedPatch } from "../text/diff.ts";
 import { describeLayout } from "../text/document.ts";
@@ -43,7 +43,8 @@ export async function prepareOutcome(
     throw new Error("the result would no longer read as this text. Send control characters as escapes.");
   }
   const file = createTextFile({ ...loaded.place, links: loaded.stats.nlink }, { bytes, document: after }, bounds);
-  const notes = [...(plan.notes ?? []), ...repeatNotes(change), ...guardNotes];
+  const mixing = mixingNotes(loaded.encoding, loaded.bytes, bytes);
+  const notes = [...(plan.notes ?? []), ...repeatNotes(change), ...mixing, ...guardNotes];
   const details = { path: file.path, diff: displayDiff(change), patch: unifiedPatch(file.path, change), notes };
   return { loaded, bytes, plan, file, details, report: report(change) };
 }

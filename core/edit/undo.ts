@@ -31,6 +31,7 @@ const sizeOf = (step: Step): number =>
 export class UndoHistory {
   private readonly steps: Step[] = [];
   private size = 0;
+  private hasForgotten = false;
 
   remember(outcomes: readonly Outcome[], { host, setup }: Registry): void {
     const step = outcomes.map(({ loaded, plan, file }) => ({
@@ -43,12 +44,13 @@ export class UndoHistory {
     }));
     this.steps.push(step);
     this.size += sizeOf(step);
+    this.hasForgotten ||= this.size > setup.bounds.undoBytes;
     while (this.size > setup.bounds.undoBytes) this.size -= sizeOf(this.steps.shift()!);
   }
 
   async undo(registry: Registry, signal: AbortSignal): Promise<EditResult> {
     const step = this.steps.at(-1);
-    if (!step) throw new Error("There is no edit to undo.");
+    if (!step) throw new Error(`There is no edit to undo${this.hasForgotten ? " within the limit undoBytes" : ""}.`);
     const onWritten = (): void => {
       const index = this.steps.lastIndexOf(step);
       if (index >= 0) this.size -= sizeOf(this.steps.splice(index, 1)[0]!);

@@ -51,6 +51,6 @@ export function install(pi: ExtensionAPI, defaults: Config, exports: object): vo
   });
   pi.registerCommand("undo-edit", {
     description: "Restore the files of the last edit call",
-    handler: async (_args, ctx) => (await loadUndo()).undoEdit(pi, conversation, ctx),
+    handler: async (args, ctx) => (await loadUndo()).undoEdit(args, pi, conversation, ctx),
   });
 }

@@ -6,12 +6,14 @@ import { tell } from "./tell.ts";
 
 /** Takes back the last edit call, and tells the model, whose idea of the files is now out of date. */
 export async function undoEdit(
+  args: string,
   pi: ExtensionAPI,
   conversation: Conversation,
   ctx: ExtensionCommandContext,
 ): Promise<void> {
   await ctx.waitForIdle();
   try {
+    if (args.trim()) throw new Error("Nothing written. /undo-edit takes no argument: it undoes the last edit call.");
     if (!canEdit(pi)) throw new Error("Nothing written. Editing is turned off here.");
     const { text, details } = await conversation.undo(ctx);
     // Not displayed, since Pi would draw the files' text as it is.

@@ -1,7 +1,7 @@
 import { read } from "node:fs";
 import { promisify } from "node:util";
 import type { Input, ReadBounds } from "../contract/reading.ts";
-import { decode } from "../encoding.ts";
+import { decode, describeUndecodable } from "../encoding.ts";
 import type { Scratch } from "./scratch.ts";
 import type { SourceFacts } from "./source.ts";
 
@@ -31,11 +31,14 @@ export async function readWhole(fd: number, size: number): Promise<Buffer> {
   return buffer.subarray(0, filled);
 }
 
-export type InputFacts = SourceFacts & { readonly part?: string; readonly bounds: ReadBounds };
+export type InputFacts = SourceFacts & {
+  readonly part?: string;
+  readonly bounds: ReadBounds;
+};
 
 /** A projector's view of a source. It ends at the size that was checked against the bound, even if the file grows. */
 export function createInput(facts: InputFacts, fd: number, scratch: Scratch, signal?: AbortSignal): Input {
-  const { encoding, ...shown } = facts;
+  const { encoding, projectPath, ...shown } = facts;
   const stream = (start = 0, end = facts.size): AsyncIterable<Buffer> =>
     readChunks(fd, start, Math.min(end, facts.size), signal);
   const bytes = async (): Promise<Buffer> => {
@@ -49,7 +52,8 @@ export function createInput(facts: InputFacts, fd: number, scratch: Scratch, sig
     stream,
     async text() {
       const { text, exact } = await decode(await bytes(), encoding);
-      if (!exact) throw new Error(`not valid ${encoding}.`);
+      if (!exact)
+        throw new Error(`${projectPath ? describeUndecodable(encoding, projectPath) : `not valid ${encoding}`}.`);
       return text.replace(/^\uFEFF/, "");
     },
     file: async () => (await scratch.store(stream(), Infinity, signal)).path,

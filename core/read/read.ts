@@ -1,4 +1,3 @@
-import { relative } from "node:path";
 import { configuredEncoding, describeBinary, loadIconv } from "../encoding.ts";
 import { lazy } from "../lazy.ts";
 import { causeOf, errorCode, resolvePath } from "../paths.ts";
@@ -42,7 +41,7 @@ export async function read<Image = never>(
       if (!answer) throw new Error("no plugin in force opens this address.");
     } else {
       const path = resolvePath(job.path, host.cwd);
-      opened.push(await openLocal(path, configuredEncoding(setup.encodings, host.cwd, path)));
+      opened.push(await openLocal(path, host.cwd, configuredEncoding(setup.encodings, host.cwd, path)));
       answer = await project(opened[0]!, job, registry);
     }
 
@@ -101,9 +100,7 @@ async function showUnprojected<Image>(
   if (!source.handle) return oneLine(`a ${source.kind}, not a file`);
   if (source.kind === "binary") {
     const image = source.size <= job.setup.bounds.imageBytes ? await call.image?.(source.file) : undefined;
-    const what = source.localPath
-      ? describeBinary(source.head, relative(registry.host.cwd, source.localPath))
-      : "binary data";
+    const what = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
     return image ?? oneLine(`${what}, ${formatBytes(source.size)}`);
   }
   if (!job.accepts(TEXT_PARTS)) job.ignoreFragment();

@@ -56,8 +56,19 @@ export async function runProjector(projector: Projector, source: Source, job: Jo
         `${formatBytes(source.size)} is over the limit of ${formatBytes(bounds.inputBytes)} (inputBytes).`,
       );
     }
-    const { name, size, head, encoding, mediaType, url, localPath } = source;
-    const facts: InputFacts = { name, size, head, encoding, mediaType, url, localPath, part: job.part, bounds };
+    const { name, size, head, encoding, mediaType, url, localPath, projectPath } = source;
+    const facts: InputFacts = {
+      name,
+      size,
+      head,
+      encoding,
+      mediaType,
+      url,
+      localPath,
+      projectPath,
+      part: job.part,
+      bounds,
+    };
     const fd = source.handle?.fd ?? -1;
     return await meter(projector, job, async (context) => {
       const input = createInput(facts, fd, job.scratch, context.signal);

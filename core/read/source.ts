@@ -1,6 +1,6 @@
 import { type BigIntStats, constants } from "node:fs";
 import { type FileHandle, open, realpath, stat } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, relative } from "node:path";
 import { encodingOf, HEAD_BYTES, isBinary } from "../encoding.ts";
 
 /** What is known of a source without reading on. It is plain data, so that it can go to an isolated process. */
@@ -12,6 +12,8 @@ export interface SourceFacts {
   readonly mediaType?: string;
   readonly url?: string;
   readonly localPath?: string;
+  /** A local file as the config would name it. */
+  readonly projectPath?: string;
 }
 
 /** A file, folder, member or download, open on the one descriptor that every reader shares. */
@@ -23,15 +25,19 @@ export interface Source extends SourceFacts {
   readonly stats: BigIntStats;
 }
 
-export async function openLocal(path: string, configuredEncoding: string | undefined): Promise<Source> {
+export async function openLocal(path: string, cwd: string, configuredEncoding: string | undefined): Promise<Source> {
   // /dev/stdin and its like resolve to names that do not exist, so they keep their own.
   const localPath = await realpath(path).catch(() => path);
-  return openSource(localPath, { name: basename(path), localPath }, configuredEncoding);
+  return openSource(
+    localPath,
+    { name: basename(path), localPath, projectPath: relative(cwd, path) },
+    configuredEncoding,
+  );
 }
 
 export async function openSource(
   file: string,
-  facts: Pick<SourceFacts, "name" | "mediaType" | "url" | "localPath">,
+  facts: Pick<SourceFacts, "name" | "mediaType" | "url" | "localPath" | "projectPath">,
   configuredEncoding: string | undefined,
 ): Promise<Source> {
   // Opening a device can have effects of its own, so look first.

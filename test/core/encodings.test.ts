@@ -31,6 +31,17 @@ it.each([
   expect(place.bytes("f")).toEqual(bytes);
 });
 
+it("shows the config line when an outline meets an undeclared encoding", async () => {
+  const { read } = project({ "src/a.js": Buffer.from("// \xE9\nfunction f() {}\n", "latin1") });
+  expect(await refusalOf(read("src/a.js:symbol=f"))).toContain('encodings: { "src/a.js": "windows-1252" }');
+});
+
+it("warns when the config makes it write another encoding into what looks like UTF-8", async () => {
+  const { target } = project({ f: "café\nx\n" }, { encodings: { f: "windows-1252" } });
+  expect(await target("f", { type: "replace", target: "x", replacement: "y" })).not.toContain("Note:");
+  expect(await target("f", { type: "replace", target: "y", replacement: "é" })).toContain("the rest looks like UTF-8");
+});
+
 it("forgets the oldest undo steps at its memory bound", async () => {
   const padding = `${"x".repeat(10_000)}\n`;
   const place = project({ f: `0\n${padding}` }, { bounds: { undoBytes: 25_000 } });
@@ -38,6 +49,6 @@ it("forgets the oldest undo steps at its memory bound", async () => {
     await place.quick("f", { start: 1, expectedStartLine: `${step}`, lines: [`${step + 1}`] });
   await place.engine.undo();
   await place.engine.undo();
-  expect(await refusalOf(place.engine.undo())).toContain("no edit to undo");
+  expect(await refusalOf(place.engine.undo())).toContain("no edit to undo within the limit undoBytes");
   expect(place.get("f")).toBe(`1\n${padding}`);
 });

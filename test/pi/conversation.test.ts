@@ -121,6 +121,7 @@ it("undoes edit calls one by one, and tells the model", async () => {
   await pi.call("edit", { files });
   await pi.call("target_edit", { path: "a.txt", ops: [{ type: "delete", target: "two\n" }] });
 
+  expect(await pi.command("/undo-edit b.txt")).toContain("takes no argument");
   expect(await pi.command("/undo-edit")).toBe("Restored a.txt.");
   expect(place.get("a.txt")).toBe("\uFEFF1\r\ntwo\nthree");
   place.put("b.txt", "mine\n");
