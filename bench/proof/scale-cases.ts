@@ -24,6 +24,14 @@ function* rows(count: number): Iterable<string> {
   for (let done = 0; done < count; done += 10_000)
     yield times(Math.min(10_000, count - done), (number) => `${row(done + number)}\n`).join("");
 }
+/** Drawn from 200 lines, the same each time. */
+function commonRows(count: number): string {
+  let state = 1;
+  return times(count, () => {
+    state = (state * 48_271) % 0x7fff_ffff;
+    return `${row(state % 200)}\n`;
+  }).join("");
+}
 /** A change on every hundredth line. */
 const spread = <Item>(lines: number, make: (line: number) => Item): Item[] =>
   times(lines / 100, (at) => make(at * 100 - 50));
@@ -79,6 +87,15 @@ const AT_THE_TAG_LIMIT: Omit<ScaleCase, "size">[] = [
       return edit(engine, tag, [{ startLine: 2, deleteCount: n / 2 }]);
     },
     refusal: /stale/,
+  },
+  {
+    name: "edit, 1% of lines, after an outside change, no line unique",
+    file: (n) => [commonRows(n - 1)],
+    async prepare(engine, n, put) {
+      const tag = await readAll(engine, n);
+      put(`header\n${commonRows(n - 1)}`);
+      return edit(engine, tag, spread(n, splice));
+    },
   },
   { name: "quick_edit, 1% of lines", prepare: (engine, n) => quick(engine, spread(n, line)) },
   {

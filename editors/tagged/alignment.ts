@@ -1,4 +1,5 @@
 import type { Document } from "../../core/api.ts";
+import { countBelow } from "./occurrences.ts";
 
 /** The largest table, in cells, that one stretch between two anchors may take. A larger one stays unaligned. */
 const MAX_CELLS = 1 << 20;
@@ -16,6 +17,8 @@ export class Alignment {
   /** For each id, how often it is in each version, and its last place in the new one. */
   private readonly counts: readonly [Uint32Array, Uint32Array];
   private readonly lastPlace: Uint32Array;
+  /** The old lines that are anchors, in order. */
+  private readonly anchors: number[] = [];
   /** The new place of each old line: 0 until its stretch is aligned, and -1 if it has none for sure. */
   private readonly places: Int32Array;
 
@@ -39,6 +42,7 @@ export class Alignment {
       this.counts[1][id]!++;
       this.lastPlace[id] = line;
     }
+    for (const [line, id] of this.old.entries()) if (this.isAnchor(id)) this.anchors.push(line);
   }
 
   isAnchor(id: number): boolean {
@@ -47,9 +51,8 @@ export class Alignment {
 
   /** The nearest anchor to an old line, going up or down from the line itself. The file's ends are anchors. */
   anchorFrom(line: number, step: 1 | -1): number {
-    let at = line;
-    while (!this.isAnchor(this.old[at]!)) at += step;
-    return at;
+    const { anchors } = this;
+    return anchors[step > 0 ? countBelow(anchors, line) : countBelow(anchors, line + 1) - 1]!;
   }
 
   placeOf(line: number): number | undefined {

@@ -1,13 +1,18 @@
 import type { Document } from "../../core/api.ts";
 import { Alignment } from "./alignment.ts";
+import { Occurrences } from "./occurrences.ts";
 
 const MAX_NEIGHBOURS = 8;
+const SIDES = ["old", "now"] as const;
+
+type Side = (typeof SIDES)[number];
 
 /** Follows lines across a change that we did not make, by their text alone. When in doubt, it does not. */
 export class Recovery {
   private readonly old: Document;
   private readonly now: Document;
   private readonly alignment: Alignment;
+  private readonly occurrences: Partial<Record<Side, Occurrences>> = {};
 
   constructor(old: Document, now: Document) {
     this.old = old;
@@ -26,7 +31,7 @@ export class Recovery {
 
     if (together && this.isUnique(first, size, at, length > 0) && !this.isCopy(first, size, at))
       return at + start - first;
-    if (together || this.sightings(this.now, first, size) > 0) return "their context is no longer unique and unchanged";
+    if (together || this.sightings("now", first, size) > 0) return "their context is no longer unique and unchanged";
     return length === 0 ? "the lines around it changed" : "those lines changed";
   }
 
@@ -44,17 +49,24 @@ export class Recovery {
     if (old.slice(first - above, first + size + below).some((id) => this.alignment.isAnchor(id))) return true;
     const neighbours = Math.min(MAX_NEIGHBOURS, above + below);
     for (let up = Math.max(0, neighbours - below); up <= Math.min(above, neighbours); up++) {
-      if ([this.old, this.now].every((side) => this.sightings(side, first - up, size + neighbours) === 1)) return true;
+      if (SIDES.every((side) => this.sightings(side, first - up, size + neighbours) === 1)) return true;
     }
     return false;
   }
 
   /** How often old lines are in a version: never, once, or 2 for more. */
-  private sightings(side: Document, first: number, size: number): number {
+  private sightings(side: Side, first: number, size: number): number {
     const numbers = Array.from({ length: size }, (_, offset) => first + offset);
-    const lines = numbers.filter((line) => line >= 1 && line <= this.old.lineCount).map((line) => this.old.line(line));
-    const [once, again] = side.findLines(lines);
+    const lines = numbers.filter((line) => line >= 1 && line <= this.old.lineCount);
+    const counted = this.occurrencesIn(side).sightings(lines.map((line) => this.alignment.old[line]!));
+    if (counted !== undefined) return counted;
+    const [once, again] = this[side].findLines(lines.map((line) => this.old.line(line)));
     return once === undefined ? 0 : again === undefined ? 1 : 2;
+  }
+
+  private occurrencesIn(side: Side): Occurrences {
+    this.occurrences[side] ??= new Occurrences(this.alignment[side]);
+    return this.occurrences[side];
   }
 
   /**
@@ -65,8 +77,8 @@ export class Recovery {
   private isCopy(first: number, size: number, at: number): boolean {
     const { alignment } = this;
     const remains = new Set(alignment.old.slice(Math.max(0, first - 1), first + size + 1));
-    const countBetween = (side: readonly number[], a: number, b: number): number =>
-      side.slice(Math.min(a, b) + 1, Math.max(a, b)).filter((id) => remains.has(id)).length;
+    const countBetween = (side: Side, a: number, b: number): number =>
+      this.occurrencesIn(side).countBetween(remains, a, b);
 
     return ([-1, 1] as const).some((step) => {
       const edge = step < 0 ? first : first + size - 1;
@@ -75,7 +87,7 @@ export class Recovery {
       const [moved, newEdge] = [alignment.placeOf(anchor)!, edge + at - first];
       if ((moved - newEdge) * step <= 0) return true;
       if (moved - newEdge === anchor - edge) return false;
-      return countBetween(alignment.now, moved, newEdge) > countBetween(alignment.old, anchor, edge);
+      return countBetween("now", moved, newEdge) > countBetween("old", anchor, edge);
     });
   }
 }
