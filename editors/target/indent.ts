@@ -16,9 +16,12 @@ export function reindent(replacement: string, target: string, document: Document
   const pairs = innerLines(target).flatMap((line, index): Pair[] =>
     line.trim() === "" ? [] : [[indentOf(line), indentOf(document.line(first + index))]],
   );
-  const attempts = readingsOf(pairs, indentOf(innerLines(replacement)[0] ?? ""));
-  const mapping: Mapping | undefined =
-    needed.length === 0 ? () => "" : attempts.map((known) => mappingFor(known, needed)).find(Boolean);
+  if (needed.length === 0) return head;
+  const readings = readingsOf(pairs, indentOf(innerLines(replacement)[0] ?? ""), needed);
+  const mapping = undisputed(
+    readings.flatMap((known) => mappingsFor(known, needed)),
+    needed,
+  );
   if (!mapping) {
     throw new Error(
       `target matches at line ${first} only with other indentation, and the replacement's does not map onto the file's. Send both indented as the file is.`,
@@ -33,18 +36,27 @@ export function reindent(replacement: string, target: string, document: Document
  * The lists of pairs that a mapping may have to explain. The replacement's first line goes where the target's was, so
  * its indentation, `lead`, must not say otherwise. Text copied from its first visible character says nothing either way.
  */
-function readingsOf(pairs: readonly Pair[], lead: string): (readonly Pair[])[] {
+function readingsOf(pairs: readonly Pair[], lead: string, needed: readonly string[]): (readonly Pair[])[] {
   const [[sent, actual], ...others] = pairs as [Pair, ...Pair[]];
   // One space is a stray, not a level.
   if (lead !== sent && lead !== "" && lead !== " ") {
     if (sent !== "") return [];
     return [[[lead, actual], ...(lead === actual ? [] : others)]];
   }
+  // Lines at the margin under an indented target may be level with the first line, or outside it.
+  if (lead === "" && needed.includes("") && pairs.every((pair) => pair[0] !== "")) return [];
   return sent === "" && others.length > 0 ? [pairs, others] : [pairs];
 }
 
-/** The first mapping that explains every pair and has an answer for every indentation needed. */
-function mappingFor(pairs: readonly Pair[], needed: readonly string[]): Mapping | undefined {
+/** Where mappings give different results, any choice is a guess. One that leaves part of a tab as spaces is no rival. */
+function undisputed(mappings: readonly Mapping[], needed: readonly string[]): Mapping | undefined {
+  const even = mappings.filter((map) => !needed.some((indent) => map(indent)!.includes("\t  ")));
+  const [first, ...rivals] = even.length > 0 ? even : mappings;
+  return rivals.every((map) => needed.every((indent) => map(indent) === first!(indent))) ? first : undefined;
+}
+
+/** The mappings that explain every pair and have an answer for every indentation needed. */
+function mappingsFor(pairs: readonly Pair[], needed: readonly string[]): Mapping[] {
   const sent = [...pairs.map((pair) => pair[0]), ...needed];
   const sentTabs = sent.some((indent) => indent.includes("\t"));
   const fileTabs = pairs.some(([, actual]) => actual.includes("\t"));
@@ -54,11 +66,10 @@ function mappingFor(pairs: readonly Pair[], needed: readonly string[]): Mapping 
     if (fileTabs && !sentTabs) return [{ width, convert: (indent: string) => indent.replaceAll(spaces, "\t") }];
     return fileSpaces && sentTabs ? [{ width, convert: (indent: string) => indent.replaceAll("\t", spaces) }] : [];
   });
-  // With a shift as well, one level of indentation cannot tell how many spaces a tab stands for.
+  // With a shift as well, one level cannot tell how many spaces a tab stands for, so it is the widest step that was sent.
   const twoLevels = new Set(pairs.map((pair) => pair[0])).size > 1;
-  const shiftable = conversions.filter(
-    ({ width }) => twoLevels || (fileTabs && sent.every((indent) => indent.length % width === 0)),
-  );
+  const even = conversions.filter(({ width }) => fileTabs && sent.every((indent) => indent.length % width === 0));
+  const shiftable = twoLevels ? conversions : even.slice(0, 1);
   const known = new Map(pairs);
   const candidates: Mapping[] = [
     (indent) => known.get(indent),
@@ -66,8 +77,11 @@ function mappingFor(pairs: readonly Pair[], needed: readonly string[]): Mapping 
     ...shiftable.map(({ convert }) => shifted(pairs[0]!, convert)),
     shifted(pairs[0]!, (indent) => indent),
   ];
-  return candidates.find(
-    (map) => pairs.every(([from, to]) => map(from) === to) && needed.every((indent) => map(indent) !== undefined),
+  // A tab after spaces is never meant, unless the file has it.
+  const answers = (map: Mapping, indent: string): boolean =>
+    known.has(indent) || map(indent)?.includes(" \t") === false;
+  return candidates.filter(
+    (map) => pairs.every(([from, to]) => map(from) === to) && needed.every((indent) => answers(map, indent)),
   );
 }
 

@@ -175,7 +175,7 @@ function notesOn(op: Op, { tier, occurrences }: Found, document: Document): stri
   return [
     repeats && `lines repeats the anchor line, which stayed: ${JSON.stringify(clip(anchor.trim(), 40))}`,
     tier !== "exact" && `matched via ${tier}`,
-    occurrences.length > 1 && range && `changed ${occurrences.length} occurrences`,
+    occurrences.length > 1 && !isInsert(op) && `changed ${occurrences.length} occurrences`,
     wide && `replaced only the match, lines ${first}-${last}: range only selects. quick_edit replaces a span.`,
   ].filter((note) => typeof note === "string");
 }

@@ -71,6 +71,9 @@ describe("tiers", () => {
     ["ab\n  a\n", replace("a", "x", { matchMode: "trim" }), "ab\n  x\n", "trim"],
     ["    if:\n      a\n", replace("if:\n  a", " if:\n  b\n    c "), "    if:\n      b\n        c\n", "trim"],
     ["\tif:\n\t\ta\n", replace("  if:\n    a", "  if:\n    b\n      c"), "\tif:\n\t\tb\n\t\t\tc\n", "trim"],
+    ["\tif:\n\t\ta\n", replace("if:\n        a", "if:\n        a\n    else:"), "\tif:\n\t\ta\n\telse:\n", "trim"],
+    ["\tif:\n\t\ta\n", replace("if:\n        a", "if:\n            a"), "\tif:\n\t\t\ta\n", "trim"],
+    ["\tgo\n", replace("    go", "    if:\n        go"), "\tif:\n\t\tgo\n", "trim"],
     ["x\n\ta \ny\n", remove("  a"), "x\ny\n", "trim"],
     ["x\n\ta\ny\n", remove("a"), "x\n\t\ny\n", undefined],
   ])("turns %j by %j into %j", async (before, op, expected, tier) => {
@@ -84,6 +87,20 @@ describe("tiers", () => {
 
   it("refuses indentation that maps in no consistent way", async () => {
     expect(await refusal("a\n  b\n      c\n", replace("a\n b\n c", "a\n B\n C"))).toMatch(/indent/);
+  });
+
+  it.each([
+    ["    if:\n        a\n", replace("if:\n\t\ta", "if:\n\t\ta\n\tb")],
+    ["\t\tgo\n", replace("    go", "    if:\n        go")],
+    ["    c: 1\n    d: 2\n", replace("  c: 1\n  d: 2", "c: 3\nd: 4")],
+    ["    go\n", replace("go ", "if:\n\tgo")],
+  ])("refuses to guess the indentation in %j for %j", async (before, op) => {
+    expect(await refusal(before, op)).toContain("indented as the file is");
+  });
+
+  it("does not count occurrences for an insert, which is made once", async () => {
+    const op = { type: "insert_after", target: "a", line: 1, ...range(1, 1), lines: ["b"] };
+    expect(await outcome("a a\n", op)).toEqual({ after: "a a\nb\n", text: expect.not.stringContaining("occurrences") });
   });
 });
 
