@@ -7,7 +7,10 @@ import { messageOf } from "./text/words.ts";
 /** The absolute path that a model means. It accepts the spellings that Pi's own tools do; Pi exports no helper. */
 export function resolvePath(path: string, cwd: string): string {
   const written = expand(path.replace(/^@/, ""), cwd);
-  if (existsSync(written)) return written;
+  if (existsSync(written)) {
+    if (!/^@./.test(path) || !existsSync(resolve(cwd, path))) return written;
+    throw new Error(`it exists with and without the @. Send "./${path}" or "${path.slice(1)}".`);
+  }
   const spaced = written.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ");
   // macOS decomposes accents, and names screenshots with a narrow space and a curly apostrophe.
   const variants = [spaced, spaced.replace(/ ([AP]M\.)/gi, "\u202F$1")]

@@ -3,11 +3,7 @@ import type { Source } from "./source.ts";
 
 export function matches(match: Match, source: Source): boolean {
   if (source.kind === "folder") return match.directory === true;
-  const hasMagic = match.magic?.some((magic) => {
-    const { offset, bytes } = typeof magic === "string" ? { offset: 0, bytes: magic } : magic;
-    return source.head.toString("latin1", offset, offset + bytes.length) === bytes;
-  });
-  if (hasMagic) return true;
+  if (hasMagic(match, source.head)) return true;
   // A text file that only borrows the name, such as notes.db, or an error page served as a PDF.
   if (match.magic && source.kind === "text" && source.size > 0 && !mayBeLauncher(source)) return false;
   const mediaType = source.mediaType?.split(";")[0]?.trim().toLowerCase();
@@ -16,6 +12,13 @@ export function matches(match: Match, source: Source): boolean {
   if (mediaType === "text/html") return false;
   const name = source.name.toLowerCase();
   return match.extensions?.some((extension) => name.endsWith(extension)) ?? false;
+}
+
+export function hasMagic({ magic = [] }: Match, head: Buffer): boolean {
+  return magic.some((one) => {
+    const { offset, bytes } = typeof one === "string" ? { offset: 0, bytes: one } : one;
+    return head.toString("latin1", offset, offset + bytes.length) === bytes;
+  });
 }
 
 /** An executable jar starts with a script, which can outlast the head. */

@@ -1,4 +1,3 @@
-import { relative } from "node:path";
 import { describeEncoding, describeUndecodable, UTF8 } from "../encoding.ts";
 import type { Registry } from "../registry.ts";
 import { Document, describeLayout } from "../text/document.ts";
@@ -99,7 +98,7 @@ async function headerFor(
   const links = Number(source.stats.nlink);
   const untagged = (reason: string): string => `[${job.path}: no tag, ${reason}]`;
   if (undecodable) {
-    const cause = describeUndecodable(encoding, relative(registry.host.cwd, localPath));
+    const cause = describeUndecodable(encoding, source.projectPath!);
     return untagged(
       whole ? cause : `${whyUntagged({ size, links }, bounds) ?? "streamed"}; \uFFFD may mean that it is ${cause}`,
     );

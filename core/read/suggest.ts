@@ -1,7 +1,9 @@
 import type { Setup } from "../config/setup.ts";
 import type { TextFile } from "../contract/writing.ts";
+import { HEAD_BYTES } from "../encoding.ts";
 import { formatRanges, type Range } from "../text/ranges.ts";
 import { readCall } from "../text/words.ts";
+import { hasMagic } from "./match.ts";
 import { roomForRows } from "./result.ts";
 
 /** A row's number, its colon and its line break. */
@@ -13,11 +15,13 @@ export function callToRead(
   lines: readonly Range[],
   { plugins, bounds }: Setup,
 ): string | undefined {
+  const head = Buffer.from(document.text.slice(0, HEAD_BYTES));
   const projected = plugins.some(
     (plugin) =>
       "project" in plugin &&
       !plugin.parts?.required &&
-      plugin.match.extensions?.some((extension) => path.toLowerCase().endsWith(extension)),
+      (hasMagic(plugin.match, head) ||
+        plugin.match.extensions?.some((extension) => path.toLowerCase().endsWith(extension))),
   );
   const call = readCall({ path, selector: projected ? "source" : undefined, ranges: formatRanges(lines) || undefined });
   const longest = roomForRows(bounds.pageBytes, Buffer.byteLength(path + call)) - ROW_BYTES;

@@ -138,7 +138,7 @@ export class Document {
     }
     if (after.text.startsWith(BOM) && !this.text.startsWith(BOM) && (this.bom || after.text === BOM)) {
       const what = this.bom ? "start with a second BOM" : "be a BOM alone";
-      throw new Error(`line 1 would ${what}. Send it without U+FEFF; a file keeps its own.`);
+      throw new Error(`line 1 would ${what}. Send that line without U+FEFF; a file keeps its own.`);
     }
     // To the next reader, a CR that now meets an LF is an ending, and a U+FEFF that now comes first is a BOM.
     const readsOtherwise = after.text.includes("\r\n") || after.text.startsWith(BOM);

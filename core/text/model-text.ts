@@ -24,7 +24,8 @@ export function splitLines(items: readonly string[]): string[] {
 
 /** Refuses new lines that are `read`'s numbered rows for the place where they would go. */
 export function refuseCopiedNumbers({ startLine, deleteCount, newLines }: Splice): void {
-  const numbers = newLines.map((line) => Number(/^ {0,15}(\d{1,15}):/.exec(line)?.[1]));
+  const rows = newLines.filter((line) => line.trim() !== "");
+  const numbers = rows.map((line) => Number(/^ {0,15}(\d{1,15}):/.exec(line)?.[1]));
   if (numbers.length < 2 || numbers.some(Number.isNaN)) return;
   // A model that drops or adds a row often leaves the numbers of the others as they were.
   const inPlace = (number: number, index: number): boolean =>

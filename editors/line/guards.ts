@@ -1,5 +1,5 @@
 import { count, type Document } from "../../core/api.ts";
-import { closeLines, describeDifference, quoteLine, unescapeOnce } from "../../core/editing.ts";
+import { closeLines, describeDifference, quoteLine, unescapeOnce, usesEscapesOf } from "../../core/editing.ts";
 import type { LineEdit } from "./index.ts";
 
 const MAX_PASTED = 500;
@@ -38,6 +38,11 @@ export function matchGuard(guard: LineGuard, document: Document, line = guard.li
   // grep and rg print the CR of a CRLF as part of the line.
   if (guard.text.endsWith("\r") && `${guard.text}\n` === actual + document.ending(line)) return "exact";
   return actual === guard.unescaped ? "unescape" : undefined;
+}
+
+/** Whether the guard was escaped by mistake, so that the same escapes in the new lines may be mistakes too. */
+export function hasDoubtfulEscapes(guard: LineGuard, { edit }: Span, document: Document, line = guard.line): boolean {
+  return matchGuard(guard, document, line) === "unescape" && edit.lines.some((text) => usesEscapesOf(guard.text, text));
 }
 
 /** Says how the guards differ from the file, and what would work: other numbers, or the lines' real text. */
@@ -86,8 +91,10 @@ function movesOf(span: Span, all: readonly Span[], document: Document): string[]
     const [start, end] = startHolds ? [span.start, line] : [line, line + length];
     if (start < 1 || end < start || end > document.lineCount) continue;
     if (!matchGuard(first, document, start) || (last && !matchGuard(last, document, end))) continue;
+    if (hasDoubtfulEscapes(first, span, document, start) || (last && hasDoubtfulEscapes(last, span, document, end)))
+      continue;
     if (fixed.some((other) => other.start <= end && start <= other.end)) continue;
-    moves.push(end > start || span.edit.end ? `start: ${start}, end: ${end}` : `start: ${start}`);
+    moves.push(end > start || span.edit.end !== undefined ? `start: ${start}, end: ${end}` : `start: ${start}`);
   }
   return moves;
 }

@@ -1,4 +1,4 @@
-import { linkSync, lstatSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, linkSync, lstatSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { folder } from "../support/project.ts";
 import { rewrite } from "./rewriter.ts";
@@ -115,6 +115,18 @@ test.each(Object.keys(intrusions))("a file %s between its reading and its last c
   });
   // The check right before a file's own rename is the one that catches these.
   expect(refused).toBeGreaterThan(0);
+});
+
+test.each([
+  ["hard link", (path) => linkSync(path("a"), path("twin"))],
+  ["mode", (path) => chmodSync(path("a"), 0o700)],
+])("a file that gets a new %s while it is staged is left alone", async (_, intrude) => {
+  const place = folder(OLD);
+  const error = await stepping(
+    (name) => name === "chmod" && intrude(place.path),
+    () => rewrite(place.cwd, { a: NEW.a }),
+  );
+  expect([error, place.get("a")]).toEqual([expect.stringContaining("something else changed it"), OLD.a]);
 });
 
 test("a rollback leaves alone a file that someone else has written since", async () => {

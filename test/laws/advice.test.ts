@@ -53,6 +53,21 @@ test("every guard and place that quick_edit suggests works on resend", async () 
   expect(resent).toBeGreaterThan(100);
 });
 
+test("quick_edit suggests no place that the rest of the edit would fail at", async () => {
+  const p = project({ f: 'q\nsay("a")\n' });
+  expect(await refusalIfAny(p.quick("f", { start: 2, end: 0, expectedStartLine: "q", lines: ["x"] }))).toContain(
+    "Send start: 1, end: 1.",
+  );
+  const escaped = { start: 1, expectedStartLine: 'say(\\"a\\")', lines: ['say(\\"b\\")'] };
+  expect(await refusalIfAny(p.quick("f", escaped))).toContain('Close lines:\n2:say("a")');
+});
+
+test("the read that edit asks for shows text that only begins like a PDF", async () => {
+  const p = project({ f: "%PDF-1.4\nb\n" });
+  const refusal = await refusalIfAny(p.edit("f", "0".repeat(16), [{ startLine: 2, deleteCount: 1 }]));
+  expect(await p.read(readCallsIn(refusal)[0])).toContain("\n2:b");
+});
+
 test("every line and range that target_edit suggests works on resend", async () => {
   const p = project();
   const op = fc.record({
