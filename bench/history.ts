@@ -1,6 +1,6 @@
 // Real changes to real files, from a git repository or from two releases of an npm package.
 import { isUtf8 } from "node:buffer";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -72,6 +72,10 @@ function releaseChanges(name: string, older: string, newer: string, folder = "")
     );
 }
 
+function isRepository(path: string): boolean {
+  return spawnSync("git", ["-C", path, "rev-parse", "--git-dir"]).status === 0;
+}
+
 /** The latest modifications of regular files, newest first. A path comes once for each commit that changed it. */
 function repositoryChanges(repository: string): FileChange[] {
   const git = (...args: string[]): Buffer => run("git", args, repository);
@@ -91,7 +95,7 @@ ${DEFAULT_SOURCES.map((source) => `  ${source}`).join("\n")}`;
 export async function loadChanges(sources: readonly string[] = []): Promise<FileChange[]> {
   const changes = (sources.length ? sources : DEFAULT_SOURCES).flatMap((source) => {
     const path = fromUser(source);
-    if (existsSync(path)) return repositoryChanges(path);
+    if (isRepository(path)) return repositoryChanges(path);
     const [, name, older, newer, folder] = RELEASES.exec(source) ?? [];
     if (!name) throw new Error(`${source} is neither a git repository's path nor NAME@OLD..NEW[:FOLDER].`);
     return releaseChanges(name, older!, newer!, folder);

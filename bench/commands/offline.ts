@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { parseArgs } from "node:util";
 import { count } from "../../core/text/words.ts";
 import { fromUser, loadChanges, SOURCE_HELP } from "../history.ts";
@@ -8,6 +9,9 @@ export const usage = `Usage: npm run bench -- offline [--chart FILE.svg] [SOURCE
 
 export default async function offline(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options: { chart: { type: "string" } }, allowPositionals: true });
+  const chartPath = values.chart && fromUser(values.chart);
+  if (chartPath && !existsSync(dirname(chartPath)))
+    throw new Error(`--chart: there is no folder ${dirname(chartPath)}.`);
   const { compare } = await import("../offline/compare.ts");
   const { report } = await import("../offline/report.ts");
   const { chart } = await import("../offline/chart.ts");
@@ -15,6 +19,6 @@ export default async function offline(args: string[]): Promise<void> {
   console.error(`Making ${count(changes.length, "change")} in four ways`);
   const comparison = await compare(changes);
   console.log(report(comparison));
-  if (values.chart) writeFileSync(fromUser(values.chart), chart(comparison.tasks));
+  if (chartPath) writeFileSync(chartPath, chart(comparison.tasks));
   if (comparison.failures.length > 0) process.exitCode = 1;
 }

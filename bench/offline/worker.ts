@@ -8,6 +8,9 @@ import { tokensOf } from "./tokens.ts";
 /** An output token costs about as much as this many input tokens. */
 export const OUTPUT_WEIGHT = 5;
 
+/** A plain read of these is a projection, which cannot be edited. */
+const PROJECTED = /\.(x?html?|ipynb)$/i;
+
 /** What one task took, in tokens unless named otherwise. */
 export interface Spend {
   prompt: number;
@@ -60,7 +63,11 @@ export class Worker {
     const selections = this.stock
       ? windows?.map(([first, last]) => ({ offset: first, limit: last - first + 1 }))
       : windows && [{ ranges: formatRanges(windows) }];
-    let calls: Call[] = (selections ?? [{}]).map((selection) => ({ tool: "read", args: { path, ...selection } }));
+    const part = !this.stock && PROJECTED.test(path) ? { selector: "source" } : {};
+    let calls: Call[] = (selections ?? [{}]).map((selection) => ({
+      tool: "read",
+      args: { path, ...part, ...selection },
+    }));
     while (calls.length > 0) {
       const texts = await this.send(...calls);
       calls = calls.flatMap((call, index) => nextCallIn(texts[index]!, call) ?? []);

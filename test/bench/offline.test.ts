@@ -64,8 +64,8 @@ test("every arm makes a change in all four ways, and is billed for each page and
   const { tasks, failures, prompt } = comparison;
   const [whole, window, outline, rounds] = tasks;
   expect(tasks.slice(0, 4).map(({ way }) => way)).toEqual(Object.values(WAYS));
-  // A plain read of a page is a projection, which has no tag.
-  expect(failures).toEqual([expect.stringMatching(/^Whole read.*page\.html, pi-splice: /), expect.any(String)]);
+  expect(failures).toEqual([]);
+  expect(tasks.slice(4).map(({ change }) => change.path)).toEqual(["page.html", "page.html"]);
 
   expect(before.length).toBeGreaterThan(50 << 10);
   expect(whole.pi.read / tokensOf(before)).toBeCloseTo(1, 1);
