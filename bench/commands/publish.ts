@@ -4,7 +4,7 @@ import { audit, failure } from "../live/audit.ts";
 import { DIR_HELP, parseFlags } from "../live/flags.ts";
 import { SCRIPTED } from "../live/report.ts";
 import { publicNames, sanitized } from "../live/sanitize.ts";
-import { bundleFolder, load, locate, save } from "../live/store.ts";
+import { bundleFolder, homeOf, load, locate, save } from "../live/store.ts";
 
 export const summary = "Write a sanitized, checksummed bundle of a live run";
 
@@ -25,7 +25,7 @@ export default async function publish(args: string[]): Promise<void> {
   if (run.trials.length === 0) throw new Error(`${folder} has no trials to publish.`);
 
   const names = publicNames(run);
-  const bundle = bundleFolder(home, run.id);
+  const bundle = bundleFolder(homeOf(folder) ?? home, run.id);
   mkdirSync(bundle, { recursive: true });
   save(bundle, sanitized(run, names));
   const strays = [...audit(bundle)];
@@ -33,7 +33,9 @@ export default async function publish(args: string[]): Promise<void> {
 
   if (run.scripted) console.log(SCRIPTED);
   for (const [index, model] of run.settings.models.entries()) {
-    if (model !== names[index]) console.log(printable(`${model} may identify you, so it is called ${names[index]}.`));
+    const fate =
+      model === names[index] ? "is named in the bundle" : `may identify you, so it is called ${names[index]}`;
+    console.log(printable(`${model} ${fate}.`));
   }
   console.log(`Wrote ${bundle}`);
 }

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { count } from "../../core/text/words.ts";
 import { audit, failure, isBundleOf } from "../live/audit.ts";
 import { DIR_HELP, parseFlags } from "../live/flags.ts";
 import type { Run } from "../live/format.ts";
 import { SCRIPTED } from "../live/report.ts";
-import { bundleFolder, load, locate, runFolder } from "../live/store.ts";
+import { bundleFolder, homeOf, load, locate, runFolder } from "../live/store.ts";
 
 export const summary = "Recheck a live run and its bundle: scores, totals and checksums";
 
@@ -17,19 +18,22 @@ ${DIR_HELP}`;
 
 function verified(folder: string): Run {
   const faults = [...audit(folder)];
-  if (faults.length) throw failure(folder, faults);
   const run = load(folder);
+  // The id is how the other of the two is found.
+  if (homeOf(folder) && basename(folder) !== run.id) faults.push(`its folder is not named by its id, ${run.id}`);
+  if (faults.length) throw failure(folder, faults);
   console.log(`Verified the ${run.kind} in ${folder}: ${count(run.trials.length, "trial")} rescored.`);
   return run;
 }
 
 export default async function verify(args: string[]): Promise<void> {
   const { name, home } = parseFlags(args, {}, 1);
-  const named = verified(locate(home, name));
+  const located = locate(home, name);
+  const named = verified(located);
   if (named.scripted) console.log(SCRIPTED);
   if (!named.complete) console.log("INCOMPLETE: it stopped before its last trial.");
   const isRun = named.kind === "run";
-  const folder = (isRun ? bundleFolder : runFolder)(home, named.id);
+  const folder = (isRun ? bundleFolder : runFolder)(homeOf(located) ?? home, named.id);
   if (!existsSync(folder)) return console.log(`There is no ${isRun ? "bundle" : "run"} here to compare it with.`);
   const other = verified(folder);
   const [run, bundle] = isRun ? [named, other] : [other, named];

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
 import { messageOf } from "../../core/text/words.ts";
@@ -16,6 +17,8 @@ export function parseFlags<Options extends ParseArgsOptionsConfig>(args: string[
     const empty = Object.entries(values).find(([, value]) => [value].flat().includes(""));
     if (empty) throw new Error(`Option '--${empty[0]}' is empty`);
     const { dir } = values as { dir?: string };
+    if (dir && statSync(userPath(dir), { throwIfNoEntry: false })?.isFile())
+      throw new Error("Option '--dir' names a file");
     return { values, name: positionals[0], home: dir ? userPath(dir) : join(PACKAGE_ROOT, "bench") };
   } catch (error) {
     // Past its first sentence, Node's message is advice that does not apply here.

@@ -20,10 +20,12 @@ const words = (text: string): string =>
     .split(/[^\p{L}\p{N}]+/u)
     .join(" ")} `;
 
+const LOCATED = /\/[/~.]|\\|\/[a-z]:\/|\.(gguf|safetensors|bin)\b|\b\d+(\.\d+){3}\b/i;
+const OWNED = /\b(ft|arn):|\/(accounts\/(?!fireworks\/)|projects\/)|\w@[\w-]+\.[a-z]/i;
+
 /** The id of a local or tuned model can be a path or an address, or hold its owner's name or account. */
 function isPrivate(model: string): boolean {
-  const located = /\/[/~.]|\\|\/[a-z]:\/|\.gguf\b|\b(ft|arn):/i.test(model);
-  return located || ownNames().some((name) => words(model).includes(words(name)));
+  return LOCATED.test(model) || OWNED.test(model) || ownNames().some((name) => words(model).includes(words(name)));
 }
 
 function publicFiles({ fixture, files }: Trial): Trial["files"] {

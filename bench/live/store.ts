@@ -14,6 +14,11 @@ export const SUMS = "SHA256SUMS";
 export const runFolder = (home: string, id: string): string => join(home, "runs", id);
 export const bundleFolder = (home: string, id: string): string => join(home, "published", id);
 
+/** The home that a run or bundle lies in, unless it was copied out of one. */
+export function homeOf(folder: string): string | undefined {
+  return ["runs", "published"].includes(basename(dirname(folder))) ? dirname(dirname(folder)) : undefined;
+}
+
 /** Where a run keeps what the trial at this index left behind. */
 export const workspacePath = (index: number): string => `workspaces/${index + 1}`;
 

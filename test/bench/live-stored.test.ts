@@ -95,6 +95,7 @@ describe("verify finds", () => {
     ["a dropped trial", (run) => run.trials.pop() && retotal(run), "3 trials are stored, and 4 were planned"],
     ["swapped arms", (run) => Object.assign(run.trials[3], { arm: "pi" }) && retotal(run), "not those that the"],
     ["a lost scripted mark", (run) => Object.assign(run, { scripted: false }), "scripted mark"],
+    ["too many calls", (run) => Object.assign(run.settings, { maxCalls: 0 }), "does not fit the call limit"],
     ["an unknown key", (run) => Object.assign(run, { note: "x" }), "not as the bench writes it"],
     ["another fixture", (run) => Object.assign(run.settings.fixtures, { crlf: "0".repeat(64) }), "crlf: not this"],
   ])("%s, under fresh checksums", ([, change, fault]) => {
@@ -113,6 +114,24 @@ describe("verify finds", () => {
         stderr: "The bundle does not agree with its run.\n",
       });
     }
+  });
+
+  test("a damaged bundle beside a run that is named by its folder", async () => {
+    const { start, bundle, folder } = stored();
+    await start(["publish", folder]).ended;
+    appendFileSync(join(bundle, "report.md"), "x");
+    expect(await start(["verify", folder]).ended).toMatchObject({ code: 1, stderr: expect.stringContaining(bundle) });
+  });
+
+  test.for([
+    ["another id", (run) => Object.assign(run, { id: id.replace("abcd", "0000") }), "not named by its id"],
+    ["a model's text", (run) => Object.assign(run.trials[0].calls[0], { args: "{}" }), "not sanitized"],
+    ["a model's file name", (run) => Object.assign(run.trials[3].files, { x: "0".repeat(64) }), "not sanitized"],
+  ])("a bundle with %s", async ([, change, fault]) => {
+    const { bench, bundle } = stored();
+    await bench("publish");
+    forge(bundle, change);
+    expect(await bench("verify", bundle)).toMatchObject({ code: 1, stderr: expect.stringContaining(fault) });
   });
 
   test("a false score in a bundle that comes alone", async () => {
@@ -153,11 +172,17 @@ test("model names that are paths or accounts are withheld", () => {
     "llama/C:\\a",
     "openai/ft:base:team",
     "bedrock/arn:aws:1",
-    "router/maker/a:high",
+    "host/accounts/team/models/a",
+    "vertex/projects/1/endpoints/2",
+    "host/team@example.com/a",
+    "local/team/a.safetensors",
+    "192.0.2.1:8080/a",
   ];
-  expect(publicNames({ settings: { models } })).toEqual(
-    [1, 2, 3, 4].map((n) => `private/model-${n}`).concat(models[4]),
-  );
+  const common = ["router/maker/a:high", "fireworks/accounts/fireworks/models/a", "vertex/a@20260101"];
+  expect(publicNames({ settings: { models: [...models, ...common] } })).toEqual([
+    ...models.map((_, index) => `private/model-${index + 1}`),
+    ...common,
+  ]);
 });
 
 test("a bundle holds no path, secret or user name, even when the model spreads them", async () => {
