@@ -3,7 +3,8 @@ import { isUtf8 } from "node:buffer";
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { userPath } from "./user-path.ts";
 
 export interface FileChange {
   readonly path: string;
@@ -26,9 +27,6 @@ const GENERATED = /(^|\/)(dist\/|package-lock\.json$|(configValidator|error-seri
 const MAX_FILE_BYTES = 1 << 20;
 const CHANGES_PER_REPOSITORY = 300;
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "pi-splice-bench");
-
-/** npm runs a script in the package's folder, and notes where the user was. */
-export const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? "", path);
 
 function run(command: string, args: readonly string[], cwd: string): Buffer {
   return execFileSync(command, args, { cwd, maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "pipe"] });
@@ -94,7 +92,7 @@ ${DEFAULT_SOURCES.map((source) => `  ${source}`).join("\n")}`;
 /** A source is a git repository's path, or two releases written as in `DEFAULT_SOURCES`. */
 export async function loadChanges(sources: readonly string[] = []): Promise<FileChange[]> {
   const changes = (sources.length ? sources : DEFAULT_SOURCES).flatMap((source) => {
-    const path = fromUser(source);
+    const path = userPath(source);
     if (isRepository(path)) return repositoryChanges(path);
     const [, name, older, newer, folder] = RELEASES.exec(source) ?? [];
     if (!name) throw new Error(`${source} is neither a git repository's path nor NAME@OLD..NEW[:FOLDER].`);

@@ -2,14 +2,15 @@ import { existsSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseArgs } from "node:util";
 import { count } from "../../core/text/words.ts";
-import { fromUser, loadChanges, SOURCE_HELP } from "../history.ts";
+import { loadChanges, SOURCE_HELP } from "../history.ts";
+import { userPath } from "../user-path.ts";
 
 export const summary = "Tokens, cost and time of real changes, against Pi's own tools";
 export const usage = `Usage: npm run bench -- offline [--chart FILE.svg] [SOURCE...]\n${summary}.\n\n${SOURCE_HELP}`;
 
 export default async function offline(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options: { chart: { type: "string" } }, allowPositionals: true });
-  const chartPath = values.chart && fromUser(values.chart);
+  const chartPath = values.chart && userPath(values.chart);
   if (chartPath && !existsSync(dirname(chartPath)))
     throw new Error(`--chart: there is no folder ${dirname(chartPath)}.`);
   const { compare } = await import("../offline/compare.ts");

@@ -1,13 +1,11 @@
 import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
 import { messageOf } from "../../core/text/words.ts";
 import { PACKAGE_ROOT } from "../pi/scripted-pi.ts";
+import { userPath } from "../user-path.ts";
 
 export const DIR_HELP = "  --dir FOLDER      Where runs/ and published/ are (default: the package's bench/)";
-
-/** A path as the user meant it: npm runs scripts in the package's folder, and says here where the user was. */
-export const userPath = (path: string): string => resolve(process.env.INIT_CWD ?? "", path);
 
 export function parseFlags<Options extends ParseArgsOptionsConfig>(args: string[], options: Options, names = 0) {
   try {

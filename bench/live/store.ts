@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../core/text/words.ts";
+import { userPath } from "../user-path.ts";
 import { sha256 } from "./fixture.ts";
-import { userPath } from "./flags.ts";
 import { FORMAT, type Run, runShape } from "./format.ts";
 import { renderReport } from "./report.ts";
 import { readTree } from "./tree.ts";

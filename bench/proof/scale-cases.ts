@@ -1,6 +1,7 @@
 import type { Standalone } from "../../core/standalone.ts";
 import { matchesGlob } from "../../core/text/glob.ts";
 import { unescapeOnce } from "../../core/text/model-text.ts";
+import { Random } from "./random.ts";
 
 type Timed = () => unknown;
 
@@ -26,11 +27,8 @@ function* rows(count: number): Iterable<string> {
 }
 /** Drawn from 200 lines, the same each time. */
 function commonRows(count: number): string {
-  let state = 1;
-  return times(count, () => {
-    state = (state * 48_271) % 0x7fff_ffff;
-    return `${row(state % 200)}\n`;
-  }).join("");
+  const random = new Random(1);
+  return times(count, () => `${row(random.below(200))}\n`).join("");
 }
 /** A change on every hundredth line. */
 const spread = <Item>(lines: number, make: (line: number) => Item): Item[] =>
