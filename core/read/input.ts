@@ -31,10 +31,7 @@ export async function readWhole(fd: number, size: number): Promise<Buffer> {
   return buffer.subarray(0, filled);
 }
 
-export type InputFacts = SourceFacts & {
-  readonly part?: string;
-  readonly bounds: ReadBounds;
-};
+export type InputFacts = SourceFacts & { readonly part?: string; readonly bounds: ReadBounds };
 
 /** A projector's view of a source. It ends at the size that was checked against the bound, even if the file grows. */
 export function createInput(facts: InputFacts, fd: number, scratch: Scratch, signal?: AbortSignal): Input {
@@ -52,9 +49,8 @@ export function createInput(facts: InputFacts, fd: number, scratch: Scratch, sig
     stream,
     async text() {
       const { text, exact } = await decode(await bytes(), encoding);
-      if (!exact)
-        throw new Error(`${projectPath ? describeUndecodable(encoding, projectPath) : `not valid ${encoding}`}.`);
-      return text.replace(/^\uFEFF/, "");
+      if (exact) return text.replace(/^\uFEFF/, "");
+      throw new Error(projectPath ? `${describeUndecodable(encoding, projectPath)}.` : `not valid ${encoding}.`);
     },
     file: async () => (await scratch.store(stream(), Infinity, signal)).path,
   };

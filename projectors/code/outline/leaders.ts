@@ -7,6 +7,8 @@ const DECORATORS = ["decorator", "attribute_item"];
 export const LEADERS = ["comment", "line_comment", "block_comment", "preproc_pragma", ...DECORATORS];
 /** A shebang, and Rust's comments on the enclosing module. */
 const ABOUT_THE_FILE = /^(#!|\/[/*]!\s)/;
+/** Sorbet's type of the Ruby method below. */
+const SIGNATURE = /^sig ?(\{|do\b)/;
 const SPACE = /\s*/y;
 
 /** The runs of comments and decorators in a file, which must be added in order. */
@@ -29,10 +31,10 @@ export class Leaders {
   /** Says whether the node is of a kind that leads. */
   add(node: Node): boolean {
     const { grammar, text } = this;
-    const start = text.slice(node.startIndex, node.startIndex + 6);
-    const isSignature = grammar === "ruby" && node.type === "call" && /^sig ?(\{|do\b)/.test(start);
+    const startsLike = (pattern: RegExp): boolean => pattern.test(text.slice(node.startIndex, node.startIndex + 6));
+    const isSignature = grammar === "ruby" && node.type === "call" && startsLike(SIGNATURE);
     if (!isSignature && !LEADERS.includes(node.type)) return false;
-    if (grammar !== "cpp" && ABOUT_THE_FILE.test(start)) return true;
+    if (grammar !== "cpp" && startsLike(ABOUT_THE_FILE)) return true;
     if (node.startIndex !== this.resumesAt && !beginsLine(node, text)) return true;
 
     SPACE.lastIndex = node.endIndex;
