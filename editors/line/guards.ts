@@ -40,9 +40,9 @@ export function matchGuard(guard: LineGuard, document: Document, line = guard.li
   return actual === guard.unescaped ? "unescape" : undefined;
 }
 
-/** Whether the guard was escaped by mistake, so that the same escapes in the new lines may be mistakes too. */
-export function hasDoubtfulEscapes(guard: LineGuard, { edit }: Span, document: Document, line = guard.line): boolean {
-  return matchGuard(guard, document, line) === "unescape" && edit.lines.some((text) => usesEscapesOf(guard.text, text));
+/** Whether the new lines hold escapes of the guard. If it was escaped by mistake, they may be mistakes too. */
+export function sharesEscapes(guard: LineGuard, { edit }: Span): boolean {
+  return edit.lines.some((text) => usesEscapesOf(guard.text, text));
 }
 
 /** Says how the guards differ from the file, and what would work: other numbers, or the lines' real text. */
@@ -83,6 +83,11 @@ function movesOf(span: Span, all: readonly Span[], document: Document): string[]
   // Other mismatched edits have probably moved too, so only those that hold are obstacles.
   const fixed = all.filter((other) => other !== span && guardsOf(other).every((guard) => matchGuard(guard, document)));
   const startHolds = last !== undefined && matchGuard(first, document) !== undefined;
+  const mustBeExact = guards.filter((guard) => guard.text !== guard.unescaped && sharesEscapes(guard, span));
+  const worksAt = (guard: LineGuard, line: number): boolean => {
+    const match = matchGuard(guard, document, line);
+    return match === "unescape" ? !mustBeExact.includes(guard) : match === "exact";
+  };
   const moves: string[] = [];
   const origin = Math.min(startHolds ? span.end : span.start, document.lineCount);
 
@@ -90,9 +95,7 @@ function movesOf(span: Span, all: readonly Span[], document: Document): string[]
     const line = origin + (step % 2 ? -(step >> 1) : step >> 1);
     const [start, end] = startHolds ? [span.start, line] : [line, line + length];
     if (start < 1 || end < start || end > document.lineCount) continue;
-    if (!matchGuard(first, document, start) || (last && !matchGuard(last, document, end))) continue;
-    if (hasDoubtfulEscapes(first, span, document, start) || (last && hasDoubtfulEscapes(last, span, document, end)))
-      continue;
+    if (!worksAt(first, start) || (last && !worksAt(last, end))) continue;
     if (fixed.some((other) => other.start <= end && start <= other.end)) continue;
     moves.push(end > start || span.edit.end !== undefined ? `start: ${start}, end: ${end}` : `start: ${start}`);
   }

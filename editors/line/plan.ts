@@ -8,7 +8,7 @@ import {
   type TextFile,
 } from "../../core/api.ts";
 import { refuseCopiedNumbers, splitLines } from "../../core/editing.ts";
-import { explainMismatch, guardsOf, hasDoubtfulEscapes, matchGuard, pastTheEnd, type Span } from "./guards.ts";
+import { explainMismatch, guardsOf, matchGuard, pastTheEnd, type Span, sharesEscapes } from "./guards.ts";
 import type { LineEdit } from "./index.ts";
 
 /** Each hint searches the file, so only the first few mismatches get one. */
@@ -96,7 +96,7 @@ function spliceOf(span: Span, document: Document, plannedBytes: number): Splice 
   const splice = { startLine: start, deleteCount: end - start + 1, newLines: splitLines(edit.lines) };
   refuseCopiedNumbers(splice);
   for (const guard of guardsOf(span)) {
-    if (hasDoubtfulEscapes(guard, span, document)) {
+    if (matchGuard(guard, document) === "unescape" && sharesEscapes(guard, span)) {
       const exact = JSON.stringify(document.line(guard.line));
       throw new Error(
         `${guard.key} matches only unescaped, and lines holds the same escapes. Send ${guard.key}: ${exact} and lines as they should be in the file.`,
