@@ -48,11 +48,13 @@ export function buildPdf(
   const fontsId = 3 + objects.length;
   const pageId = (index: number): number => fontsId + 1 + 2 * index;
   const kids = pages.map((_, index) => `${pageId(index)} 0 R`).join(" ");
+  // Poppler loads every font that is listed, and needs poppler-data for a Japanese one.
+  const fonts = Object.entries(FONTS).filter(([name]) => pages.some(({ content }) => content.includes(`/${name} `)));
   const bodies = [
     `<</Type/Catalog/Pages 2 0 R${catalog}>>`,
     `<</Type/Pages/Count ${pages.length}/Kids[${kids}]/MediaBox[0 0 612 792]/Resources<</Font ${fontsId} 0 R>>>>`,
     ...objects,
-    `<<${Object.entries(FONTS).reduce((all, [name, font]) => `${all}/${name}${font}`, "")}>>`,
+    `<<${fonts.map(([name, font]) => `/${name}${font}`).join("")}>>`,
     ...pages.flatMap(({ content, entries = "" }, index) => [
       `<</Type/Page/Parent 2 0 R/Contents ${pageId(index) + 1} 0 R${entries}>>`,
       `<</Length ${content.length}>>\nstream\n${content}\nendstream`,

@@ -68,6 +68,11 @@ describe.each(["unpdf", "pdftotext"])("with %s", (engine) => {
   });
 });
 
+test.skipIf(!has("pdftotext"))("pdftotext reads Japanese or asks for poppler-data, and never drops it", async () => {
+  const { read } = project({ "a.pdf": pdfOf(["one\n日本語"]) }, { plugins: [pdf({ engine: "pdftotext" })] });
+  expect(await read("a.pdf").catch((error) => error.message)).toMatch(/one\n日本語$|need poppler-data installed/);
+});
+
 test("parses only the pages that it shows", async () => {
   const parsed = [];
   const text = async (page) => `${parsed.push(page)}`.repeat(10);
