@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { InnerProjection, Projection } from "../contract/reading.ts";
 import type { InputFacts } from "../read/input.ts";
@@ -34,6 +35,8 @@ export function isolate(task: Task, fd: number, scratch: Scratch, signal: AbortS
   const memoryBytes = task.facts.bounds.memoryBytes ?? DEFAULT_MEMORY_BYTES;
   const order: Order = { ...task, folder: scratch.folder, room: scratch.room };
   const child = spawn(process.execPath, [ENTRY, String(memoryBytes), String(process.pid), order.folder], {
+    // Bun runs the bunfig.toml and loads the .env of its working folder, and the project's may be a stranger's.
+    cwd: dirname(ENTRY),
     // Libraries print, so the answer comes over IPC and stdout goes nowhere.
     stdio: ["ignore", "ignore", "pipe", "ipc", fd < 0 ? "ignore" : fd],
     // Where Pi is a Bun binary, this makes it run a script instead of Pi.

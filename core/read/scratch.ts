@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { createReadStream, createWriteStream, mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { formatBytes } from "../text/words.ts";
 
@@ -38,7 +38,7 @@ export class Scratch {
   get folder(): string {
     // A plugin that outlived its deadline must not bring the folder back.
     if (this.removed) throw new Error("The read is over");
-    this.made ??= mkdtempSync(join(tmpdir(), "pi-splice-"));
+    this.made ??= mkdtempSync(resolve(tmpdir(), "pi-splice-"));
     return this.made;
   }
 
