@@ -1,5 +1,6 @@
 // The public surface for plugins. Helpers that only editors need are in editing.ts.
 export { type Config, defineConfig } from "./contract/config.ts";
+export type { Located, NewPiece, Piece } from "./contract/places.ts";
 export type { Options, Plugin, PluginRequest } from "./contract/plugin.ts";
 export type {
   Address,

@@ -1,5 +1,7 @@
 import type { Range } from "../text/ranges.ts";
+import type { Located, Piece } from "./places.ts";
 import type { Declaration } from "./plugin.ts";
+import type { TextFile } from "./writing.ts";
 
 /** A plugin may add numeric bounds of its own; these are the ones that core enforces. */
 export interface ReadBounds {
@@ -69,6 +71,8 @@ export interface TextProjection {
   readonly omissions?: readonly Omission[];
   /** What follows this text. It is offered once the reader reaches the last line. */
   readonly next?: Required<Omission>;
+  /** The pieces that `locate` gives which this text shows whole, each with the lines of this text that show it. */
+  readonly pieces?: readonly (Piece & { readonly rows: Range })[];
 }
 
 /** Bytes that core reads in turn. */
@@ -135,6 +139,15 @@ export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Decla
   /** The plugin opens `localPath` itself and answers for a consistent view, so the file may change meanwhile. */
   readonly live?: boolean;
   project(input: Input<Bounds>, context: ProjectContext): Projection | Promise<Projection>;
+  /**
+   * Answers a place of `edit` that is not line numbers, in a file that `match` selects. It is asked for `end` too.
+   * `undefined` declines. A place that is not exactly one thing throws, saying what to send.
+   */
+  locate?(
+    place: string,
+    file: TextFile,
+    context: { bounds: Bounds; signal: AbortSignal },
+  ): Located | undefined | Promise<Located | undefined>;
 }
 
 export interface Address<Bounds = ReadBounds> {

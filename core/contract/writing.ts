@@ -68,6 +68,8 @@ export interface Plan {
   /** Made from `file.document`. */
   readonly change: Change;
   readonly notes?: readonly string[];
+  /** The lines of the result whose indentation the editor chose. */
+  readonly reindented?: readonly Range[];
 }
 
 export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> extends Declaration<Bounds, TextFile> {
@@ -96,6 +98,8 @@ export interface Write {
   readonly editor: string;
   readonly file: TextFile;
   readonly change: Change;
+  /** The lines of the result whose indentation the editor chose, where the model sent another. */
+  readonly reindented?: readonly Range[];
 }
 
 export type Verdict = { readonly veto: string } | { readonly note: string } | undefined;
