@@ -2,7 +2,7 @@
 import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PACKAGE_ROOT, ScriptedPi, type ToolResult } from "../bench/pi/scripted-pi.ts";
+import { PACKAGE_ROOT, ScriptedPi, type ToolResult } from "../test/support/scripted/scripted-pi.ts";
 
 async function tour(): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), "pi-splice-demo-"));

@@ -7,13 +7,13 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { piCli } from "../bench/pi/rpc.ts";
-import { PACKAGE_ROOT } from "../bench/pi/scripted-pi.ts";
-import { pdfOf } from "../bench/projections/pdf-writer.ts";
-import { zipOf } from "../bench/projections/zip-writer.ts";
 import { EXAMPLES } from "./support/docs.ts";
 import { firstLineEdits, workplace } from "./support/pi.ts";
 import { folder } from "./support/project.ts";
+import { piCli } from "./support/scripted/rpc.ts";
+import { PACKAGE_ROOT } from "./support/scripted/scripted-pi.ts";
+import { pdfOf } from "./support/writers/pdf-writer.ts";
+import { zipOf } from "./support/writers/zip-writer.ts";
 
 const SLOW = 600_000;
 const WORDS = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';

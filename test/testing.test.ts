@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { pdfOf } from "../bench/projections/pdf-writer.ts";
 import { pdf } from "../plugins.config.ts";
 import { testProjector } from "../testing.ts";
 import { refusalOf } from "./support/project.ts";
+import { pdfOf } from "./support/writers/pdf-writer.ts";
 
 const shout = {
   name: "shout",

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, wri
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
-import { PACKAGE_ROOT } from "../pi/scripted-pi.ts";
+import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
 import { MUTANTS, type Mutant } from "../proof/mutants.ts";
 
 export const summary = "Whether the tests catch deliberate bugs in the write path and in recovery";
@@ -23,7 +23,8 @@ export default async function mutants(args: string[]): Promise<void> {
     allowPositionals: true,
   });
   if (values.help) return console.log(USAGE);
-  if (!existsSync(join(PACKAGE_ROOT, "test"))) throw new Error("This needs the tests, so run it in a clone.");
+  if (!existsSync(join(PACKAGE_ROOT, "vitest.config.ts")))
+    throw new Error("This needs the tests, so run it in a clone.");
   const chosen = MUTANTS.filter(({ name }) => words.length === 0 || words.some((word) => name.includes(word)));
   if (chosen.length === 0) throw new Error("No bug has such a name.");
 

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { clip, formatBytes } from "../../core/text/words.ts";
+import { PACKAGE_ROOT, ScriptedPi } from "../../test/support/scripted/scripted-pi.ts";
 import { type Cell, table } from "../offline/table.ts";
-import { PACKAGE_ROOT, ScriptedPi } from "../pi/scripted-pi.ts";
 import type { Case } from "../projections/case.ts";
 import type { Reading } from "../projections/probe.ts";
 

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { converse } from "../proof/conversation.ts";
-import { Tally } from "../proof/tally.ts";
+import { converse } from "../../test/support/naive/conversation.ts";
+import { Tally } from "../../test/support/naive/tally.ts";
 
 export const summary = "random conversations, each step checked against a naive model";
 

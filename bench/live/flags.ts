@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
 import { messageOf } from "../../core/text/words.ts";
-import { PACKAGE_ROOT } from "../pi/scripted-pi.ts";
+import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
 import { userPath } from "../user-path.ts";
 
 export const DIR_HELP = "  --dir FOLDER      Where runs/ and published/ are (default: the package's bench/)";

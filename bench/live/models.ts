@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { messageOf } from "../../core/text/words.ts";
-import { piCommand } from "../pi/rpc.ts";
+import { piCommand } from "../../test/support/scripted/rpc.ts";
 import { FIXTURES } from "./fixtures/index.ts";
 import { isScripted } from "./format.ts";
 import { withPrivatePi } from "./private-pi.ts";

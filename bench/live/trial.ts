@@ -1,5 +1,5 @@
 import { messageOf } from "../../core/text/words.ts";
-import type { PiProcess, PiRecord } from "../pi/rpc.ts";
+import type { PiProcess, PiRecord } from "../../test/support/scripted/rpc.ts";
 import { fixtureNamed } from "./fixtures/index.ts";
 import type { Call, Settings, Trial, Usage } from "./format.ts";
 import { withPrivatePi } from "./private-pi.ts";

@@ -1,5 +1,5 @@
 import { getJsonSchemaToolParameters } from "@earendil-works/pi-ai/api/constrained-sampling";
-import type { PiRecord } from "../pi/rpc.ts";
+import type { PiRecord } from "../../test/support/scripted/rpc.ts";
 import { Rig } from "./rig.ts";
 import { sum } from "./statistics.ts";
 import { tokensOf } from "./tokens.ts";

@@ -3,8 +3,8 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { pdfOf } from "../projections/pdf-writer.ts";
-import { zipOf } from "../projections/zip-writer.ts";
+import { pdfOf } from "../../test/support/writers/pdf-writer.ts";
+import { zipOf } from "../../test/support/writers/zip-writer.ts";
 import type { Guideline } from "./guidelines.ts";
 
 const numbered = <Item>(count: number, item: (number: number) => Item): Item[] =>

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Config } from "../../core/contract/config.ts";
-import { PACKAGE_ROOT, ScriptedPi, type ToolResult } from "../pi/scripted-pi.ts";
+import { PACKAGE_ROOT, ScriptedPi, type ToolResult } from "../../test/support/scripted/scripted-pi.ts";
 import type { Usage } from "./stopwatch.ts";
 
 const STOPWATCH = fileURLToPath(new URL("./stopwatch.ts", import.meta.url));

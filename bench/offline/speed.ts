@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PiProcess } from "../pi/rpc.ts";
-import { PACKAGE_ROOT } from "../pi/scripted-pi.ts";
+import { PiProcess } from "../../test/support/scripted/rpc.ts";
+import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
 import { Rig, tagIn } from "./rig.ts";
 import { median } from "./statistics.ts";
 

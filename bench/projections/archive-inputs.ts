@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { constants, crc32, deflateRawSync, gzipSync } from "node:zlib";
+import { type ZipEntry, zipOf } from "../../test/support/writers/zip-writer.ts";
 import type { Case } from "./case.ts";
-import { type ZipEntry, zipOf } from "./zip-writer.ts";
 
 const MEBIBYTE = Buffer.alloc(1 << 20, "a");
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
+import { pdfOf } from "../../test/support/writers/pdf-writer.ts";
 import type { Case } from "./case.ts";
-import { pdfOf } from "./pdf-writer.ts";
 
 const LINES_PER_PAGE = 50;
 

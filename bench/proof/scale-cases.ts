@@ -1,7 +1,7 @@
 import type { Standalone } from "../../core/standalone.ts";
 import { matchesGlob } from "../../core/text/glob.ts";
 import { unescapeOnce } from "../../core/text/model-text.ts";
-import { Random } from "./random.ts";
+import { Random } from "../../test/support/naive/random.ts";
 
 type Timed = () => unknown;
 

@@ -1,8 +1,8 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { piCli } from "../../bench/pi/rpc.ts";
-import { PACKAGE_ROOT } from "../../bench/pi/scripted-pi.ts";
+import { piCli } from "../support/scripted/rpc.ts";
+import { PACKAGE_ROOT } from "../support/scripted/scripted-pi.ts";
 import { userWithModel } from "./live-support.ts";
 
 const manifest = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));

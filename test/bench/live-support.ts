@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { json, text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { PACKAGE_ROOT } from "../../bench/pi/scripted-pi.ts";
 import { folder } from "../support/project.ts";
+import { PACKAGE_ROOT } from "../support/scripted/scripted-pi.ts";
 
 export const KEY = "dummy-key-for-tests";
 export const MODEL = "scripted-http/main";

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { contentOf } from "../../bench/proof/naive.ts";
+import { contentOf } from "../support/naive/naive.ts";
 import { project, readCallsIn, tagIn } from "../support/project.ts";
 import { holds, textOf } from "./arbitraries.ts";
 

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { newLine, saved } from "../../bench/proof/naive.ts";
+import { newLine, saved } from "../support/naive/naive.ts";
 
 /** Checks a property from a fixed seed. `LAW_RUNS` multiplies the runs, for a longer search. */
 export const holds = (property, runs) =>

@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyCuts, contentOf, placeOf } from "../../bench/proof/naive.ts";
 import { unifiedPatch } from "../../core/text/diff.ts";
 import { Document } from "../../core/text/document.ts";
 import { invertHunks, mapRanges, mapSpan } from "../../core/text/hunks.ts";
 import { mergeRanges, subtractRanges } from "../../core/text/ranges.ts";
+import { applyCuts, contentOf, placeOf } from "../support/naive/naive.ts";
 import { cuts, cutsOf, holds, text, toSplices, treacherous } from "./arbitraries.ts";
 
 const linesOf = (document) => Array.from({ length: document.lineCount }, (_, index) => document.line(index + 1));

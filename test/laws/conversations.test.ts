@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { converse } from "../../bench/proof/conversation.ts";
-import { Tally } from "../../bench/proof/tally.ts";
+import { converse } from "../support/naive/conversation.ts";
+import { Tally } from "../support/naive/tally.ts";
 
 test("random conversations write what the naive model expects, on the lines that they named", async () => {
   const tally = new Tally();

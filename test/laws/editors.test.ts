@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyCuts, bytesOf, contentOf, LEGACY } from "../../bench/proof/naive.ts";
+import { applyCuts, bytesOf, contentOf, LEGACY } from "../support/naive/naive.ts";
 import { project, refusalOf } from "../support/project.ts";
 import { holds, lineText, text, textOf, toSplices } from "./arbitraries.ts";
 

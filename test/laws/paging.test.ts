@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { bytesOf, contentOf } from "../../bench/proof/naive.ts";
+import { bytesOf, contentOf } from "../support/naive/naive.ts";
 import { project, readCallsIn } from "../support/project.ts";
 import { holds, lineText, textOf } from "./arbitraries.ts";
 

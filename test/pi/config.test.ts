@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { piCli } from "../../bench/pi/rpc.ts";
-import { PACKAGE_ROOT, SCRIPTED_MODEL } from "../../bench/pi/scripted-pi.ts";
 import { configOf, firstLineEdits, piExample, workplace } from "../support/pi.ts";
+import { piCli } from "../support/scripted/rpc.ts";
+import { PACKAGE_ROOT, SCRIPTED_MODEL } from "../support/scripted/scripted-pi.ts";
 
 const CONFIG = ".pi/plugins.config.ts";
 const shout = (name, suffix = "") => `{

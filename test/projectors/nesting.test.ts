@@ -2,13 +2,13 @@ import { readdirSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { pdfOf } from "../../bench/projections/pdf-writer.ts";
 import { archive, url } from "../../plugins.config.ts";
 import { entriesOf, packWith, rowsOf, tarOf, zipOf } from "../support/archives.ts";
 import { notebookOf } from "../support/notebooks.ts";
 import { has } from "../support/programs.ts";
 import { folder, project, readCallsIn, refusalOf, startPi, tagIn } from "../support/project.ts";
 import { reply, serve } from "../support/server.ts";
+import { pdfOf } from "../support/writers/pdf-writer.ts";
 
 const zipped = (files) => zipOf(entriesOf(files));
 const tarred = (files) => tarOf(entriesOf(files));

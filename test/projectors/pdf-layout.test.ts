@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { buildPdf, textAt } from "../../bench/projections/pdf-writer.ts";
 import { pdf } from "../../projectors/pdf/index.ts";
 import { layOut } from "../../projectors/pdf/layout.ts";
 import projectPdf from "../../projectors/pdf/unpdf.ts";
+import { buildPdf, textAt } from "../support/writers/pdf-writer.ts";
 
 /** The text of a page that draws these in order. The engine runs in this process, for speed. */
 async function textOf(...content) {

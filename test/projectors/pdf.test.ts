@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { buildPdf, pdfOf, textAt } from "../../bench/projections/pdf-writer.ts";
 import { pdf } from "../../projectors/pdf/index.ts";
 import { showPages } from "../../projectors/pdf/pages.ts";
 import { has } from "../support/programs.ts";
 import { folder, project, readCallsIn, refusalOf, startPi } from "../support/project.ts";
+import { buildPdf, pdfOf, textAt } from "../support/writers/pdf-writer.ts";
 
 const numbered = (length, text) => Array.from({ length }, (_, index) => text(index + 1));
 const three = pdfOf(["one", "two", "three"]);

@@ -1,12 +1,12 @@
 import { gzipSync } from "node:zlib";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { pdfOf } from "../../bench/projections/pdf-writer.ts";
 import { url } from "../../projectors/url/index.ts";
 import { entriesOf, tarOf, zipOf } from "../support/archives.ts";
 import { notebookOf } from "../support/notebooks.ts";
 import { configOf, workplace } from "../support/pi.ts";
 import { project, readCallsIn, refusalOf } from "../support/project.ts";
 import { localNetwork, redirect, reply, serve, serveProxy } from "../support/server.ts";
+import { pdfOf } from "../support/writers/pdf-writer.ts";
 
 beforeEach(() => localNetwork());
 

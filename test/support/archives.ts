@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 
-export { fields, zipOf } from "../../bench/projections/zip-writer.ts";
+export { fields, zipOf } from "./writers/zip-writer.ts";
 
 const padded = (bytes) => Buffer.concat([bytes, Buffer.alloc(-bytes.length & 511)]);
 

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
-import { PACKAGE_ROOT } from "../../bench/pi/scripted-pi.ts";
 import { folder, startPi, tagIn } from "./project.ts";
+import { PACKAGE_ROOT } from "./scripted/scripted-pi.ts";
 
 const COMMANDS = fileURLToPath(new URL("./commands.ts", import.meta.url));
 

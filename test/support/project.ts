@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { ScriptedPi } from "../../bench/pi/scripted-pi.ts";
 import { Standalone } from "../../core/standalone.ts";
 import defaults from "../../plugins.config.ts";
+import { ScriptedPi } from "./scripted/scripted-pi.ts";
 
 /** A scratch folder holding `files`, removed when the test ends. */
 export function folder(files = {}) {

@@ -13,7 +13,7 @@ export function piCli(): string {
 
 /** In a clone, the Pi that the lock file pins. In an installed copy, the user's own. */
 export function piCommand(): [program: string, ...args: string[]] {
-  const lockFile = new URL("../../package-lock.json", import.meta.url);
+  const lockFile = new URL("../../../package-lock.json", import.meta.url);
   const isClone = existsSync(lockFile) && !lockFile.pathname.includes("/node_modules/");
   return isClone ? [process.execPath, piCli()] : ["pi"];
 }

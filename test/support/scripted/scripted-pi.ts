@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { PiProcess, type PiRecord } from "./rpc.ts";
 
-export const PACKAGE_ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const PACKAGE_ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const SCRIPTED_MODEL = fileURLToPath(new URL("./scripted-model.ts", import.meta.url));
 
 export interface ScriptedOptions {
