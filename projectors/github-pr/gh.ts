@@ -1,4 +1,9 @@
-import { type Context, clip, formatBytes } from "../../core/api.ts";
+import { type Context, clip, formatBytes, type ReadBounds } from "../../core/api.ts";
+
+export interface GithubPrBounds extends ReadBounds {
+  /** For each list of the overview: checks, reviews, threads, comments and files. */
+  readonly listItems: number;
+}
 
 export interface PullRequest {
   readonly host: string;

@@ -1,9 +1,5 @@
-import { lazy, type Opener, type Options, type ReadBounds } from "../../core/api.ts";
-
-export interface GithubPrBounds extends ReadBounds {
-  /** For each list of the overview: checks, reviews, threads, comments and files. */
-  readonly listItems: number;
-}
+import { lazy, type Opener, type Options } from "../../core/api.ts";
+import type { GithubPrBounds } from "./gh.ts";
 
 export interface GithubPrOptions extends Options<GithubPrBounds> {
   /** GitHub Enterprise hosts, beside github.com. `gh` sends its token to them. */

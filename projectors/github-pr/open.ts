@@ -1,6 +1,5 @@
 import type { Address, Context, TextProjection } from "../../core/api.ts";
-import { Gh } from "./gh.ts";
-import type { GithubPrBounds } from "./index.ts";
+import { Gh, type GithubPrBounds } from "./gh.ts";
 import { overview } from "./overview.ts";
 import { patches } from "./patches.ts";
 

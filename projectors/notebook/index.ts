@@ -1,10 +1,5 @@
-import type { Options, Projector, ReadBounds } from "../../core/api.ts";
-
-export interface NotebookBounds extends ReadBounds {
-  /** A longer output of a cell shows only its start and its end. */
-  readonly cellOutputLines: number;
-  readonly cellOutputCharacters: number;
-}
+import type { Options, Projector } from "../../core/api.ts";
+import type { NotebookBounds } from "./render.ts";
 
 /** Shows a Jupyter notebook's cells with their outputs shortened, or one output whole. */
 export function notebook(options?: Options<NotebookBounds>): Projector<NotebookBounds> {

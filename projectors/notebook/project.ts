@@ -1,8 +1,7 @@
 import { count, type Input, type Omission, type Projection, type TextProjection } from "../../core/api.ts";
-import type { NotebookBounds } from "./index.ts";
 import { parseOutputs } from "./outputs.ts";
 import { type Cell, type Notebook, parseNotebook } from "./parse.ts";
-import { renderCell } from "./render.ts";
+import { type NotebookBounds, renderCell } from "./render.ts";
 
 /** Runs in the isolated process, as parsing a large notebook blocks for seconds. */
 export default async function project(input: Input<NotebookBounds>): Promise<Projection> {

@@ -1,7 +1,12 @@
-import { count, formatBytes } from "../../core/api.ts";
-import type { NotebookBounds } from "./index.ts";
+import { count, formatBytes, type ReadBounds } from "../../core/api.ts";
 import { parseOutputs } from "./outputs.ts";
 import type { Cell } from "./parse.ts";
+
+export interface NotebookBounds extends ReadBounds {
+  /** A longer output of a cell shows only its start and its end. */
+  readonly cellOutputLines: number;
+  readonly cellOutputCharacters: number;
+}
 
 export interface RenderedCell {
   readonly text: string;

@@ -35,9 +35,8 @@ export class Cells {
     if (typeof value === "bigint") return String(value);
     const stream = this.isClipped(value);
     // As a stream, so that a character cut in two is dropped.
-    const text = new TextDecoder(this.encoding, { ignoreBOM: true }).decode(value.subarray(0, this.maxBytes), {
-      stream,
-    });
+    const decoder = new TextDecoder(this.encoding, { ignoreBOM: true });
+    const text = decoder.decode(value.subarray(0, this.maxBytes), { stream });
     return stream ? `${showText(text)}…` : showText(text);
   }
 }

@@ -1,5 +1,5 @@
 import type { Input, TextProjection } from "../../core/api.ts";
-import type { SqliteBounds } from "./index.ts";
+import type { SqliteBounds } from "./bounds.ts";
 import { showRows } from "./rows.ts";
 import { schemaOf, showSchema } from "./schema.ts";
 import { parseSelector } from "./selector.ts";

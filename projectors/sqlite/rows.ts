@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import { formatBytes, type Omission, type TextProjection } from "../../core/api.ts";
+import type { SqliteBounds } from "./bounds.ts";
 import { Cells, showText, type Value } from "./cells.ts";
-import type { SqliteBounds } from "./index.ts";
 import { type Selector, spell } from "./selector.ts";
 import { limitOf, quote, select } from "./sql.ts";
 import { describeTable, sizeOf, type Table } from "./table.ts";

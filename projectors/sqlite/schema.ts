@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Omission, TextProjection } from "../../core/api.ts";
+import type { SqliteBounds } from "./bounds.ts";
 import { showText } from "./cells.ts";
-import type { SqliteBounds } from "./index.ts";
 import { type Entry, spell } from "./selector.ts";
 import { select } from "./sql.ts";
 import { describeTable, sizeOf } from "./table.ts";

@@ -4,7 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { formatBytes, type Input } from "../../core/api.ts";
-import type { SqliteBounds } from "./index.ts";
+import type { SqliteBounds } from "./bounds.ts";
 import { limitOf } from "./sql.ts";
 
 type View<Result> = (database: DatabaseSync) => Result;
