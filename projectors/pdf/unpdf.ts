@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { extractOutline, getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
 import type { Input, TextProjection } from "../../core/api.ts";
@@ -11,11 +12,14 @@ import { tidy } from "./tidy.ts";
 
 type Bookmarks = Awaited<ReturnType<typeof extractOutline>>;
 
+/** Adobe's character maps, which CJK fonts name and do not embed. PDF.js wants a final slash on every system. */
+const CMAPS = `${fileURLToPath(new URL("./cmaps", import.meta.url))}/`;
+
 /** The default engine. It runs isolated. */
 export default function project(input: Input<PdfBounds>): Promise<TextProjection> {
   return mindingTheEnd(input, async () => {
-    // unpdf takes the CMaps that CJK fonts refer to from pdfjs-dist, which is a dependency for that alone.
-    const document = await getDocumentProxy(await input.bytes(), { verbosity: 0 }).catch(explain);
+    const options = { verbosity: 0, useSystemFonts: false, cMapUrl: CMAPS, cMapPacked: true };
+    const document = await getDocumentProxy(await input.bytes(), options).catch(explain);
     if (input.part === "outline") return showOutline(document);
     const text = (page: number): Promise<string> => textOf(document, page).catch(explain);
     const projection = await showPages({ total: document.numPages, text }, input);
