@@ -1,15 +1,7 @@
-import { lazy, type Options, type Projector, type ReadBounds } from "../../core/api.ts";
+import { lazy, type Projector } from "../../core/api.ts";
+import type { PdfBounds, PdfOptions } from "./options.ts";
 
-export interface PdfBounds extends ReadBounds {
-  /** One read ends after this many pages, or with the page that takes its text past `batchBytes`. */
-  readonly pages: number;
-  readonly batchBytes: number;
-}
-
-export interface PdfOptions extends Options<PdfBounds> {
-  /** `pdftotext` needs poppler installed. */
-  readonly engine?: "unpdf" | "pdftotext";
-}
+export type { PdfBounds, PdfOptions };
 
 const loadPoppler = lazy(() => import("./poppler.ts"));
 

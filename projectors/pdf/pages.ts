@@ -1,7 +1,7 @@
 import { count, type Input, type Omission, type Range, type TextProjection } from "../../core/api.ts";
-import type { PdfBounds } from "./index.ts";
+import type { PdfBounds } from "./options.ts";
 
-/** An open document, whichever engine reads it. */
+/** An open document, whichever parser reads it. */
 export interface Pages {
   readonly total: number;
   /** Parses one page, counting from 1. */

@@ -1,6 +1,6 @@
 import type { Context, Input, TextProjection } from "../../core/api.ts";
-import { Damaged, Locked, mindingTheEnd } from "./faults.ts";
-import type { PdfBounds } from "./index.ts";
+import { DamagedError, LockedError, withTruncationCheck } from "./errors.ts";
+import type { PdfBounds } from "./options.ts";
 import { showPages } from "./pages.ts";
 import { tidy } from "./tidy.ts";
 
@@ -12,14 +12,14 @@ export function projectWithPoppler(input: Input<PdfBounds>, context: Context): P
         ? new Error(`${error.message} The pdftotext engine needs poppler.`)
         : error;
     });
-    if (stderr.includes("Incorrect password")) throw new Locked();
-    if (status !== 0) throw new Damaged(stderr.trim().split("\n").at(-1) || `${program} failed`);
+    if (stderr.includes("Incorrect password")) throw new LockedError();
+    if (status !== 0) throw new DamagedError(stderr.trim().split("\n").at(-1) || `${program} failed`);
     // It would go on without the text in those fonts, and exit with 0.
     if (stderr.includes("Missing language pack")) throw new Error("its CJK fonts need poppler-data installed.");
     return new TextDecoder().decode(stdout);
   }
 
-  return mindingTheEnd(input, async () => {
+  return withTruncationCheck(input, async () => {
     const file = await input.file();
     // The last match, since the title comes before it and may say anything.
     const total = Number([...(await run("pdfinfo", file)).matchAll(/^Pages: +(\d+)/gm)].at(-1)?.[1] ?? 0);

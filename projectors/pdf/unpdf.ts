@@ -3,9 +3,9 @@ import { extractOutline, getDocumentProxy } from "unpdf";
 import type { PDFDocumentProxy } from "unpdf/pdfjs";
 import type { Input, TextProjection } from "../../core/api.ts";
 import { commentsOf, fieldsOf } from "./annotations.ts";
-import { Damaged, Locked, mindingTheEnd } from "./faults.ts";
-import type { PdfBounds } from "./index.ts";
+import { DamagedError, LockedError, withTruncationCheck } from "./errors.ts";
 import { layOut } from "./layout.ts";
+import type { PdfBounds } from "./options.ts";
 import { showPages } from "./pages.ts";
 import { spansOf } from "./spans.ts";
 import { tidy } from "./tidy.ts";
@@ -17,7 +17,7 @@ const CMAPS = `${fileURLToPath(new URL("./cmaps", import.meta.url))}/`;
 
 /** The default engine. It runs isolated. */
 export default function project(input: Input<PdfBounds>): Promise<TextProjection> {
-  return mindingTheEnd(input, async () => {
+  return withTruncationCheck(input, async () => {
     const options = { verbosity: 0, useSystemFonts: false, cMapUrl: CMAPS, cMapPacked: true };
     const document = await getDocumentProxy(await input.bytes(), options).catch(explain);
     if (input.part === "outline") return showOutline(document);
@@ -30,7 +30,7 @@ export default function project(input: Input<PdfBounds>): Promise<TextProjection
 }
 
 function explain(error: Error): never {
-  throw error.name === "PasswordException" ? new Locked() : new Damaged(error.message);
+  throw error.name === "PasswordException" ? new LockedError() : new DamagedError(error.message);
 }
 
 async function textOf(document: PDFDocumentProxy, number: number): Promise<string> {

@@ -4,19 +4,22 @@ import type { Input, TextProjection } from "../../core/api.ts";
 /** Room for the padding that some writers and servers put after the end marker. */
 const TAIL_BYTES = 64 << 10;
 
-export class Locked extends Error {
+export class LockedError extends Error {
   override message = "it is locked with a password. Read a decrypted copy.";
 }
 
-/** The engine's own words for what it could not parse. */
-export class Damaged extends Error {
+/** The parser's own words for what it could not parse. */
+export class DamagedError extends Error {
   constructor(reason: string) {
     super(`it is damaged (${reason.trim().replace(/\.$/, "")}).`);
   }
 }
 
-/** Engines salvage a file that is cut short without a word, or fail on it as on any damage. This names the cause. */
-export async function mindingTheEnd(input: Input, project: () => Promise<TextProjection>): Promise<TextProjection> {
+/** Parsers salvage a file that is cut short without a word, or fail on it as on any damage. This names the cause. */
+export async function withTruncationCheck(
+  input: Input,
+  project: () => Promise<TextProjection>,
+): Promise<TextProjection> {
   const tail = (await buffer(input.stream(Math.max(0, input.size - TAIL_BYTES)))).toString("latin1");
   const marker = tail.lastIndexOf("%%EOF");
   // Each revision of a file ends with a marker, so an object after the last one belongs to an unfinished revision.
@@ -26,6 +29,6 @@ export async function mindingTheEnd(input: Input, project: () => Promise<TextPro
     const lost = { what: "whatever was in the file's missing end: it is cut short" };
     return { ...projection, omissions: [lost, ...(projection.omissions ?? [])] };
   } catch (error) {
-    throw error instanceof Damaged ? new Error("it is cut short: its end is missing. Get the whole file.") : error;
+    throw error instanceof DamagedError ? new Error("it is cut short: its end is missing. Get the whole file.") : error;
   }
 }
