@@ -28,8 +28,8 @@ export default async function outlines(args: string[]): Promise<void> {
   const wanted = Number(values.files);
   if (!Number.isInteger(wanted) || wanted < 1) throw new Error("--files takes a whole number from 1.");
   const { Standalone } = await import("../../core/standalone.ts");
-  const { outline } = await import("../../projectors/code/index.ts");
-  const { languageOf } = await import("../../projectors/code/languages.ts");
+  const { outline } = await import("../../projectors/outline-and-syntax/outline.ts");
+  const { languageOf } = await import("../../projectors/outline-and-syntax/languages.ts");
   const { tokensOf } = await import("../offline/tokens.ts");
 
   const folders = positionals.length ? positionals : [fileURLToPath(new URL("../../node_modules", import.meta.url))];

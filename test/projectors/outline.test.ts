@@ -1,6 +1,6 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, it } from "vitest";
-import { outline } from "../../projectors/code/index.ts";
+import { outline } from "../../projectors/outline-and-syntax/outline.ts";
 import { project, readCallsIn, refusalOf, tagIn } from "../support/project.ts";
 
 const rowsOf = (text) => text.split("\n").filter((line) => !line.startsWith("["));

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { syntax } from "../../projectors/code/index.ts";
-import { newJsonFault } from "../../projectors/code/syntax/json.ts";
+import { newJsonFault } from "../../projectors/outline-and-syntax/syntax/json.ts";
+import { syntax } from "../../projectors/outline-and-syntax/syntax.ts";
 import { folder, project, refusalOf, startPi, tagIn } from "../support/project.ts";
 
 // The first parse starts a thread, which a busy machine can delay past the default deadline.

@@ -1,9 +1,9 @@
 import { clip, count, type Input, type Projection } from "../../../core/api.ts";
-import type { OutlineBounds } from "../index.ts";
 import { languageOf } from "../languages.ts";
-import { type Declaration, type Declared, declarationsOf } from "./declarations.ts";
+import { declarationsOf } from "./declarations.ts";
 import { sectionsOf } from "./markdown.ts";
 import { findSymbol, NAME_LENGTH } from "./symbols.ts";
+import type { Declaration, Declared, OutlineBounds } from "./types.ts";
 
 /** To say that fewer rows were left out costs more than to show them. */
 const ROWS_PER_NOTICE = 5;

@@ -1,4 +1,4 @@
-import type { Declaration } from "./declarations.ts";
+import type { Declaration } from "./types.ts";
 
 interface Heading {
   readonly level: number;

@@ -1,15 +1,13 @@
+import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
 import { JSON_LINES } from "../languages.ts";
-import { type Edited, type Fault, originOf, quoted, type Span, unexpected } from "./fault.ts";
+import { type Edited, type Fault, originOf, type Span, unexpected } from "./fault.ts";
 
 /** Files whose readers take comments and trailing commas. */
 const RELAXED =
   /(\.(jsonc|code-workspace|babelrc|swcrc|jshintrc)|(^|[\\/.])([jt]sconfig|eslintrc|babelrc|devcontainer|deno|turbo|tslint|typedoc|appsettings|launchSettings|api-extractor|language-configuration)(\.[^\\/]*)?\.json|[\\/](\.vscode|\.zed|User)[\\/][^\\/]*\.json)$/i;
 
-const BLANK = /[ \t\n\r]*/y;
-const COMMENT = /\/\/[^\n]*|\/\*.*?\*\//sy;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string.
-const STRING = /"[^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\0-\x1f]*)*"/y;
-const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+const CLOSERS: Record<string, string> = { CloseBraceExpected: "}", CloseBracketExpected: "]" };
+const SEPARATORS: Record<string, string> = { CommaExpected: ",", ColonExpected: ":" };
 
 interface Flaw {
   readonly offset: number;
@@ -49,42 +47,19 @@ function lineAt(text: string, offset: number): number {
 
 /** The first place at which the text stops being JSON. `JSON.parse` does not always say where, and takes no comments. */
 function flawIn(text: string, relaxed: boolean): Flaw | undefined {
-  const open: number[] = [];
-  let [offset, previousEnd] = [0, 0];
-  let expected: "value" | "key" | ":" | "," = "value";
-  const take = (pattern: RegExp): boolean => {
-    pattern.lastIndex = offset;
-    if (!pattern.test(text)) return false;
-    offset = pattern.lastIndex;
-    return true;
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: !relaxed, allowTrailingComma: relaxed, allowEmptyContent: true });
+  if (!errors[0]) return undefined;
+  const { offset, error } = errors[0];
+  const [char, code] = [text[offset], printParseErrorCode(error)];
+  const above = stripComments(text.slice(0, offset), " ").trimEnd();
+  const atPrevious = (what: string): Flaw => ({ offset: above.length - 1, what });
+  const closer = errors.map((other) => CLOSERS[printParseErrorCode(other.error)]).find(Boolean);
+  if (!char && closer) return atPrevious(`missing "${closer}"`);
+  if (!relaxed && above.endsWith(",") && (char === "}" || char === "]")) return atPrevious("trailing comma");
+  if (SEPARATORS[code] && /["{[\w-]/.test(char ?? "")) return atPrevious(`missing "${SEPARATORS[code]}"`);
+  return {
+    offset,
+    what: char === '"' && !code.endsWith("Expected") ? "malformed string" : unexpected(text.slice(offset)),
   };
-
-  for (; ; previousEnd = offset) {
-    do take(BLANK);
-    while (relaxed && take(COMMENT));
-    const [char, opener, previous] = [text[offset], text[open.at(-1) ?? -1], text[previousEnd - 1]];
-    if (char === undefined)
-      return opener ? { offset: previousEnd - 1, what: `missing "${closerOf(opener)}"` } : undefined;
-
-    if (opener && char === closerOf(opener) && expected !== ":" && previous !== ":") {
-      if (previous === "," && !relaxed) return { offset: previousEnd - 1, what: "trailing comma" };
-      open.pop();
-      expected = ",";
-      offset++;
-    } else if (expected === "value" && (char === "{" || char === "[")) {
-      open.push(offset++);
-      expected = char === "{" ? "key" : "value";
-    } else if (expected === "value" && (take(STRING) || take(SCALAR))) expected = ",";
-    else if (expected === "key" && take(STRING)) expected = ":";
-    else if (opener && char === expected) {
-      expected = char === "," && opener === "{" ? "key" : "value";
-      offset++;
-    } else if (opener && expected.length === 1 && /["{[\w-]/.test(char)) {
-      return { offset: previousEnd - 1, what: `missing ${quoted(expected)}` };
-    } else return { offset, what: char === '"' && opener ? "malformed string" : unexpected(text.slice(offset)) };
-  }
-}
-
-function closerOf(opener: string): string {
-  return opener === "{" ? "}" : "]";
 }

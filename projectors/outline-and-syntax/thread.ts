@@ -2,7 +2,7 @@
 // shrinks; a thread can be ended at any moment, and takes that memory with it.
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import type { outline } from "./outline/outline.ts";
+import type { outline } from "./outline/project.ts";
 import type { newSyntaxFault } from "./syntax/compare.ts";
 import type { newJsonFault } from "./syntax/json.ts";
 

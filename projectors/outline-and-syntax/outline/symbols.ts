@@ -1,5 +1,5 @@
 import { clip, type Range } from "../../../core/api.ts";
-import type { Declaration, Declared } from "./declarations.ts";
+import type { Declaration, Declared } from "./types.ts";
 
 /** Longer names are cut, in the outline and in selectors alike. */
 export const NAME_LENGTH = 200;

@@ -5,25 +5,7 @@ import { cpp } from "./rules/cpp.ts";
 import { javascript } from "./rules/javascript.ts";
 import { bash, cSharp, go, java, php, python, ruby, rust } from "./rules/others.ts";
 import type { Found, Rules } from "./rules/rule.ts";
-
-export interface Declaration {
-  /** The names that lead to it, its own last. */
-  readonly path: readonly string[];
-  /** What the outline calls it. */
-  readonly label: string;
-  /** With its doc comment and decorators. */
-  readonly first: number;
-  readonly last: number;
-  /** A one-line field or local: it can be selected, but is not worth a row. */
-  readonly minor?: boolean;
-}
-
-export interface Declared {
-  /** In the order of the file, each after the one that holds it. */
-  readonly declarations: readonly Declaration[];
-  /** Lines, such as `12-40`, where some may be missing. */
-  readonly unparsed?: string;
-}
+import type { Declaration, Declared } from "./types.ts";
 
 interface Scope {
   readonly path: readonly string[];

@@ -4,7 +4,7 @@ import { createJiti } from "jiti";
 
 const jiti = createJiti(import.meta.url);
 const loaders = {
-  outline: async () => (await jiti.import("./outline/outline.ts")).outline,
+  outline: async () => (await jiti.import("./outline/project.ts")).outline,
   json: async () => (await jiti.import("./syntax/json.ts")).newJsonFault,
   syntax: async () => (await jiti.import("./syntax/compare.ts")).newSyntaxFault,
 };

@@ -1,0 +1,32 @@
+import type { ReadBounds } from "../../../core/api.ts";
+
+export interface OutlineBounds extends ReadBounds {
+  /** A larger file is parsed in a child process, where its memory is bounded. */
+  readonly threadBytes: number;
+  /** The outline of a longer file leaves out its shortest declarations to stay within `percent` of its tokens. */
+  readonly wholeLines: number;
+  readonly percent: number;
+  /** Declarations that nest deeper are ignored. */
+  readonly depth: number;
+  /** How many selectors a missing or ambiguous name is answered with. */
+  readonly candidates: number;
+}
+
+export interface Declaration {
+  /** The names that lead to it, its own last. */
+  readonly path: readonly string[];
+  /** What the outline calls it. */
+  readonly label: string;
+  /** With its doc comment and decorators. */
+  readonly first: number;
+  readonly last: number;
+  /** A one-line field or local: it can be selected, but is not worth a row. */
+  readonly minor?: boolean;
+}
+
+export interface Declared {
+  /** In the order of the file, each after the one that holds it. */
+  readonly declarations: readonly Declaration[];
+  /** Lines, such as `12-40`, where some may be missing. */
+  readonly unparsed?: string;
+}
