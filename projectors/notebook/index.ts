@@ -1,14 +1,16 @@
-import type { Options, Projector } from "../../core/api.ts";
+import { lazy, type Options, type Projector } from "../../core/api.ts";
 import type { NotebookBounds } from "./render.ts";
 
-/** Shows a Jupyter notebook's cells with their outputs shortened, or one output whole. */
+const load = lazy(() => import("./locate.ts"));
+
+/** Shows a Jupyter notebook's cells with their outputs shortened, or one output whole. Its cells are places to edit. */
 export function notebook(options?: Options<NotebookBounds>): Projector<NotebookBounds> {
   return {
     name: "notebook",
     api: 1,
     summary: "notebooks (cell=2-4)",
     match: { extensions: [".ipynb"], mediaTypes: ["application/x-ipynb+json"] },
-    parts: { pattern: /^(cells?=\d+(-\d*)?|output=\d+\.\d+(:.+)?)$/, forms: "cell=2-4, output=CELL.N, source" },
+    parts: { pattern: /^(cells?=[\w-]+|output=\d+\.\d+(:.+)?)$/, forms: "cell=2-4, output=CELL.N, source" },
     editable: true,
     bounds: {
       inputBytes: 128 << 20,
@@ -20,5 +22,6 @@ export function notebook(options?: Options<NotebookBounds>): Projector<NotebookB
     },
     options,
     project: (_input, context) => context.isolate(new URL("./project.ts", import.meta.url)),
+    locate: async (place, file) => (await load()).locate(place, file),
   };
 }

@@ -20,8 +20,7 @@ export interface Notebook {
 
 /** Reads nbformat 3 and 4 into one shape. */
 export function parseNotebook(text: string): Notebook {
-  // Python writes these numbers, which JSON lacks. At the end of a line they cannot be inside a string.
-  const json = text.replace(/(NaN|-?Infinity)(?=,?\r?\n)/g, '"$1"');
+  const json = replaceNonFinite(text, (number) => `"${number}"`);
   let root = fieldsOf(parseJson(json));
   if (root.worksheets) root = JSON.parse(json, joinBareLines);
   if (Number(root.nbformat) > 4) throw new Error(`nbformat ${Number(root.nbformat)} is not supported; 3 and 4 are.`);
@@ -35,6 +34,28 @@ export function parseNotebook(text: string): Notebook {
     fieldsOf(kernelspec).language ??
     cells.map(fieldsOf).find((cell) => cell.language)?.language;
   return { language: clip(textOf(language), 40) || undefined, cells: cells.map(parseCell) };
+}
+
+/** Python writes `NaN` and `Infinity`, which JSON lacks. */
+export function replaceNonFinite(json: string, replace: (number: string) => string): string {
+  if (!/(NaN|Infinity)\s*[,}\]]/.test(json)) return json;
+  let inString = false;
+  return json.replace(/\\.|"|NaN|-?Infinity/g, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token.length < 3 ? token : replace(token);
+  });
+}
+
+/** The cell with this number or else this id, since an id can be all digits. */
+export function indexOfCell(cells: readonly Cell[], name: string): number {
+  if (/^\d{1,7}$/.test(name) && cells[Number(name) - 1]) return Number(name) - 1;
+  const found = [...cells.keys()].filter((index) => cells[index]!.id === name);
+  if (found.length === 1) return found[0]!;
+  const numbers = found.slice(0, 10).map((index) => `cell=${index + 1}`);
+  if (found.length)
+    throw new Error(`${found.length} cells have the id ${clip(name, 80)}. Send ${numbers.join(" or ")}.`);
+  const send = cells.length ? "Send one cell=N, or an id that read shows." : 'To add one, edit after "end".';
+  throw new Error(`no cell ${clip(name, 80)}: they count from 1, and it has ${cells.length}. ${send}`);
 }
 
 function parseJson(json: string): unknown {

@@ -1,6 +1,6 @@
 import { count, type Input, type Omission, type Projection, type TextProjection } from "../../core/api.ts";
 import { parseOutputs } from "./outputs.ts";
-import { type Cell, type Notebook, parseNotebook } from "./parse.ts";
+import { type Cell, indexOfCell, type Notebook, parseNotebook } from "./parse.ts";
 import { type NotebookBounds, renderCell } from "./render.ts";
 
 /** Runs in the isolated process, as parsing a large notebook blocks for seconds. */
@@ -10,11 +10,9 @@ export default async function project(input: Input<NotebookBounds>): Promise<Pro
   const total = notebook.cells.length;
   if (!part) return showCells(notebook, 1, total, bounds);
 
-  const [, start, dash, end, output, rest] = /=(\d+)(?:(-)(\d*)|\.(\d+):?(.*))?/.exec(part)!;
-  const first = Number(start);
-  const cell = notebook.cells[first - 1];
-  if (!cell) throw new Error(`no cell ${start}: they count from 1, and it has ${total}.`);
-  if (output) return openOutput(cell, Number(output), rest);
+  const [, start, dash, end, output, rest] = /=(\d+)(?:(-)(\d*)$|\.(\d+):?(.*))/.exec(part) ?? part.split("=");
+  const first = indexOfCell(notebook.cells, start!) + 1;
+  if (output) return openOutput(notebook.cells[first - 1]!, Number(output), rest);
   const last = dash ? Number(end || total) : first;
   if (last < first) throw new Error(`${part} runs backwards. Send cell=${end}-${start}.`);
   return showCells(notebook, first, Math.min(last, total), bounds);
@@ -25,6 +23,8 @@ function showCells({ cells, language }: Notebook, first: number, last: number, b
   const texts: string[] = [];
   const shortened: string[] = [];
   const omissions: Omission[] = [];
+  const pieces: NonNullable<TextProjection["pieces"]>[number][] = [];
+  let row = 1;
   let room = bounds.outputBytes;
   let hasData = false;
   for (let number = first; number <= last; number++) {
@@ -32,6 +32,10 @@ function showCells({ cells, language }: Notebook, first: number, last: number, b
     room -= Buffer.byteLength(cell.text) + 1;
     if (room < 0 && number > first) break;
     if (room < 0) omissions.push({ what: `the end of cell ${number}`, part: "source" });
+    else if (!cell.hasData) {
+      pieces.push({ name: `cell=${number}`, text: cells[number - 1]!.source, rows: [row, row + cell.sourceRows] });
+    }
+    row += cell.text.split("\n").length;
     texts.push(cell.text);
     for (const selector of cell.shortened) shortened.push(selector);
     hasData ||= cell.hasData;
@@ -43,7 +47,7 @@ function showCells({ cells, language }: Notebook, first: number, last: number, b
   if (hasData) omissions.push({ what: "base64 in the cells' text", part: "source" });
   const rest = `${first + texts.length}-${last}`;
   const next = first + texts.length <= last ? { what: `cells ${rest}`, part: `cell=${rest}` } : undefined;
-  return { kind, text: texts.join("\n"), omissions, next };
+  return { kind, text: texts.join("\n"), omissions, next, pieces };
 }
 
 /** Hands one output to core, which shows a plot as an image, HTML as Markdown, and text of any length in pages. */

@@ -10,6 +10,8 @@ export interface NotebookBounds extends ReadBounds {
 
 export interface RenderedCell {
   readonly text: string;
+  /** How many rows of source follow the first row, which names the cell. */
+  readonly sourceRows: number;
   /** The selector of each output that is not shown whole. */
   readonly shortened: readonly string[];
   /** Whether base64 was taken out of the text. */
@@ -20,6 +22,7 @@ export function renderCell(cell: Cell, number: number, bounds: NotebookBounds): 
   const facts = [cell.type, cell.id && `id ${cell.id}`, cell.run && `run ${cell.run}`].filter(Boolean);
   const source = withoutBase64(cell.source);
   const rows = [`--- cell ${number} (${facts.join(", ")})`, source.replace(/\r\n/g, "\n").trimEnd()];
+  const sourceRows = rows[1] ? rows[1].split("\n").length : 0;
   const shortened: string[] = [];
   for (const [index, { label, text, rich }] of parseOutputs(cell.outputs).entries()) {
     const selector = `output=${number}.${index + 1}`;
@@ -34,7 +37,7 @@ export function renderCell(cell: Cell, number: number, bounds: NotebookBounds): 
       if (shown !== text) shortened.push(selector);
     }
   }
-  return { text: rows.filter(Boolean).join("\n"), shortened, hasData: source !== cell.source };
+  return { text: rows.filter(Boolean).join("\n"), sourceRows, shortened, hasData: source !== cell.source };
 }
 
 function withoutBase64(text: string): string {
