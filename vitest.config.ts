@@ -10,9 +10,22 @@ const failOnSkip: Reporter = {
   },
 };
 
+/** For `npm run test:slow`. */
+const SLOW = [
+  "test/install.test.ts",
+  "test/{bun,faults}/*.test.ts",
+  "test/bench/{live,live-installed,mutants}.test.ts",
+  "test/**/*.slow.test.ts",
+];
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
+    projects: [
+      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: SLOW } },
+      { extends: true, test: { name: "slow", include: SLOW } },
+    ],
+    // Vitest would leave a core free, which on two is half the machine.
+    maxWorkers: "100%",
     reporters: ["default", ...(process.env.NO_SKIPS ? [failOnSkip] : [])],
     // Many tests start real Pi or a child process; the timeouts only catch hangs.
     testTimeout: 120_000,

@@ -21,7 +21,8 @@ export function piCommand(): [program: string, ...args: string[]] {
 interface PiOptions {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
-  readonly cli?: string;
+  /** Another Pi than that of `piCommand`. */
+  readonly binary?: string;
   /** Gives Pi a process group of its own, so that `kill` reaches it through a wrapper script. */
   readonly detached?: boolean;
 }
@@ -39,7 +40,7 @@ export class PiProcess {
   private sent = 0;
 
   constructor(args: readonly string[], options: PiOptions) {
-    const [program, ...before] = options.cli ? [process.execPath, options.cli] : piCommand();
+    const [program, ...before] = options.binary ? [options.binary] : piCommand();
     this.detached = options.detached ?? false;
     this.child = spawn(program, [...before, "--mode", "rpc", ...args], options);
     this.child.on("error", (error: NodeJS.ErrnoException) => {

@@ -14,6 +14,7 @@ export interface ScriptedOptions {
   /** `--no-session` by default. */
   readonly args?: readonly string[];
   readonly agentDir?: string;
+  readonly binary?: string;
   readonly env?: NodeJS.ProcessEnv;
   /** Makes `request()` work, at the cost of a file write for each request. */
   readonly keepRequests?: boolean;
@@ -33,11 +34,12 @@ export class ScriptedPi extends PiProcess {
   }
 
   private constructor(
-    { cwd, extensions = [PACKAGE_ROOT], args = ["--no-session"], agentDir, env, keepRequests }: ScriptedOptions,
+    { cwd, extensions = [PACKAGE_ROOT], args = ["--no-session"], agentDir, binary, env, keepRequests }: ScriptedOptions,
     scratch: string,
   ) {
     super(["--model", "scripted/main", ...[SCRIPTED_MODEL, ...extensions].flatMap((path) => ["-e", path]), ...args], {
       cwd,
+      binary,
       env: {
         ...process.env,
         PI_OFFLINE: "1",
