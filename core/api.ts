@@ -1,7 +1,11 @@
 // The public surface for plugins. Helpers that only editors need are in editing.ts.
+
+export { lazy } from "./async/lazy.ts";
+export { createQueue } from "./async/queue.ts";
 export { type Config, defineConfig } from "./contract/config.ts";
+export type { Options } from "./contract/declaration.ts";
 export type { Located, NewPiece, Piece } from "./contract/places.ts";
-export type { Options, Plugin, PluginRequest } from "./contract/plugin.ts";
+export type { Plugin, PluginRequest } from "./contract/plugin.ts";
 export type {
   Address,
   Context,
@@ -14,6 +18,7 @@ export type {
   ReadBounds,
   TextProjection,
 } from "./contract/reading.ts";
+export type { Journal, Shown, TextFile } from "./contract/sight.ts";
 export type {
   Conform,
   EditBounds,
@@ -21,15 +26,11 @@ export type {
   Editor,
   Guard,
   GuardBounds,
-  Journal,
   Plan,
-  Shown,
-  TextFile,
   Verdict,
   Write,
 } from "./contract/writing.ts";
-export { lazy } from "./lazy.ts";
-export type { Change, Replacement, Splice } from "./text/change.ts";
-export type { Document } from "./text/document.ts";
+export type { Replacement, Splice } from "./text/change.ts";
+export type { Change, Document } from "./text/document.ts";
 export type { Range } from "./text/ranges.ts";
 export { clip, count, formatBytes } from "./text/words.ts";

@@ -39,7 +39,7 @@ it("only core/pi imports Pi, and only the registry imports tapable", () => {
   expect(breaches(({ file, target }) => target.startsWith("@earendil-works/") && !file.startsWith("core/pi/"))).toEqual(
     [],
   );
-  expect(breaches(({ target }) => target === "tapable")).toEqual(["core/registry.ts imports tapable"]);
+  expect(breaches(({ target }) => target === "tapable")).toEqual(["core/plugins/registry.ts imports tapable"]);
 });
 
 it("editors do no I/O", () => {
@@ -59,4 +59,42 @@ it("Pi's start loads no library that Pi does not already have", () => {
     "@earendil-works/pi-tui",
     "@sinclair/typebox",
   ]);
+});
+
+const LAYERS = "async text contract files isolation,net config plugins read,edit testing,pi".split(" ");
+const folderOf = (file) => /^core\/([^/]+)\//.exec(file)?.[1];
+const layerOf = (file) => LAYERS.findIndex((layer) => layer.split(",").includes(folderOf(file)));
+
+it("only the public entries lie loose in core, and each folder has its layer", () => {
+  expect(sources.filter((file) => file.startsWith("core/") && layerOf(file) < 0)).toEqual([
+    "core/api.ts",
+    "core/editing.ts",
+  ]);
+});
+
+it("a folder of core imports only lower layers", () => {
+  const crosses = ({ file, target }) =>
+    folderOf(file) && target.startsWith("core/") && folderOf(file) !== folderOf(target);
+  expect(
+    breaches((edge) => crosses(edge) && (layerOf(edge.target) < 0 || layerOf(edge.target) >= layerOf(edge.file))),
+  ).toEqual([]);
+});
+
+it("there is no import cycle, counting types", () => {
+  const targets = Map.groupBy(all, ({ file }) => file);
+  const cycles = [];
+  const cleared = new Set();
+  const visit = (file, trail) => {
+    if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(" > "));
+    else if (!cleared.has(file)) for (const { target } of targets.get(file) ?? []) visit(target, [...trail, file]);
+    cleared.add(file);
+  };
+  for (const file of sources) visit(file, []);
+  expect(cycles).toEqual([]);
+});
+
+it("only the tests of the bench import it", () => {
+  const tests = readdirSync("test", { recursive: true }).map((name) => join("test", name));
+  const edges = tests.filter((file) => file.endsWith(".ts") && !file.startsWith("test/bench/")).flatMap(importsOf);
+  expect(edges.filter(({ target }) => target.startsWith("bench/"))).toEqual([]);
 });

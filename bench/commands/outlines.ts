@@ -27,7 +27,7 @@ export default async function outlines(args: string[]): Promise<void> {
   if (values.help) return console.log(USAGE);
   const wanted = Number(values.files);
   if (!Number.isInteger(wanted) || wanted < 1) throw new Error("--files takes a whole number from 1.");
-  const { Standalone } = await import("../../core/standalone.ts");
+  const { Standalone } = await import("../../core/testing/standalone.ts");
   const { outline } = await import("../../projectors/outline-and-syntax/outline.ts");
   const { languageOf } = await import("../../projectors/outline-and-syntax/languages.ts");
   const { tokensOf } = await import("../offline/tokens.ts");

@@ -1,4 +1,4 @@
-import type { Standalone } from "../../core/standalone.ts";
+import type { Standalone } from "../../core/testing/standalone.ts";
 import { matchesGlob } from "../../core/text/glob.ts";
 import { unescapeOnce } from "../../core/text/model-text.ts";
 import { Random } from "../../test/support/naive/random.ts";

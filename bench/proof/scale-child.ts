@@ -1,6 +1,6 @@
 // Runs one case at one size in the working folder. It has a process to itself, so that the peak memory is its own.
 import { writeFileSync } from "node:fs";
-import { Standalone } from "../../core/standalone.ts";
+import { Standalone } from "../../core/testing/standalone.ts";
 import { messageOf } from "../../core/text/words.ts";
 import { line } from "../../editors/line/index.ts";
 import { tagged } from "../../editors/tagged/index.ts";

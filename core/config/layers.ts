@@ -1,7 +1,8 @@
 import type { Config } from "../contract/config.ts";
 import type { Plugin } from "../contract/plugin.ts";
 import { clip, messageOf } from "../text/words.ts";
-import { runConfig } from "./load.ts";
+import { type Modules, runConfig } from "./load.ts";
+import { nearMisses } from "./near-misses.ts";
 import type { Layer } from "./setup.ts";
 import { faultsOfConfig, pluginsIn, repeated, unknownNames } from "./validate.ts";
 
@@ -11,8 +12,7 @@ export interface Sources {
   readonly offered: readonly unknown[];
   /** Config files that may be run, lowest first. */
   readonly files: readonly string[];
-  /** What `import ... from "pi-splice"` gives a config. */
-  readonly exports: object;
+  readonly loadModules: () => Promise<Modules>;
   /** The tools that Pi and other extensions have. */
   readonly foreignTools?: readonly string[];
 }
@@ -26,11 +26,13 @@ export async function stackLayers(sources: Sources, warn: (message: string) => v
       const faults = await faultsOfConfig(config, layers, sources.foreignTools);
       if (faults.length > 0) throw new Error(faults.join("; "));
       layers.push({ origin, config });
+      for (const plugin of config.plugins ?? [])
+        for (const slip of nearMisses(plugin)) warn(`${origin}: plugin ${plugin.name}: ${slip}`);
       // A plugin that is not there is as off as it can be, so this fault need not cost the layer its guards.
       for (const fault of unknownNames("plugin", config.disable ?? [], pluginsIn(layers)))
         warn(`${origin}: disable: ${fault}. The rest is in force.`);
     } catch (error) {
-      const fault = clip(messageOf(error).trim(), 2000).replace(/\.$/, "");
+      const fault = clip(messageOf(error).trim(), 2000).replace(/[.?]$/, "");
       warn(`${origin}: ${fault}. Its plugins, guards and limits are not in force.`);
     }
   };
@@ -41,6 +43,6 @@ export async function stackLayers(sources: Sources, warn: (message: string) => v
     await stack("installed package", () => ({ plugins: [plugin] }));
   for (const name of repeated(pluginsIn(layers.slice(1)).map(nameOf)))
     warn(`two installed packages offer a plugin named ${name}, and only one is in force. Remove the other.`);
-  for (const file of sources.files) await stack(file, () => runConfig(file, sources.exports));
+  for (const file of sources.files) await stack(file, async () => runConfig(file, await sources.loadModules()));
   return layers;
 }

@@ -2,26 +2,27 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import * as typebox from "@sinclair/typebox";
 import * as typeboxValue from "@sinclair/typebox/value";
-import { withDeadline } from "../deadline.ts";
-import * as editing from "../editing.ts";
-import { decode, encodingOf } from "../encoding.ts";
-import { lazy } from "../lazy.ts";
+import { withDeadline } from "../async/deadline.ts";
+import { lazy } from "../async/lazy.ts";
+import { decode, encodingOf } from "../files/encoding.ts";
 import { messageOf } from "../text/words.ts";
+
+/** What a config may import from us. */
+export type Modules = Readonly<Record<"pi-splice" | "pi-splice/editing", object>>;
 
 const LOAD_TIMEOUT_MS = 30_000;
 
 const loadJiti = lazy(() => import("jiti"));
 
-/** Runs a config file, and returns what it exports. `exports` is what `import ... from "pi-splice"` gives it. */
-export async function runConfig(file: string, exports: object): Promise<unknown> {
+/** Runs a config file, and returns what it exports. */
+export async function runConfig(file: string, modules: Modules): Promise<unknown> {
   const jiti = (await loadJiti()).createJiti(file, {
     // So that /reload rereads, and the project need install nothing.
     moduleCache: false,
     tryNative: false,
     interopDefault: true,
     virtualModules: {
-      "pi-splice": exports,
-      "pi-splice/editing": editing,
+      ...modules,
       "@sinclair/typebox": typebox,
       "@sinclair/typebox/value": typeboxValue,
       typebox,
@@ -36,7 +37,7 @@ export async function runConfig(file: string, exports: object): Promise<unknown>
       configIn(await jiti.evalModule(text, { filename: file, async: true })),
     );
   } catch (cause) {
-    throw new Error(explain(messageOf(cause), exports), { cause });
+    throw new Error(explain(messageOf(cause), modules["pi-splice"]), { cause });
   } finally {
     // jiti leaves JSON to Node, which would never read it again.
     for (const id of Object.keys(cache)) if (id.endsWith(".json") && !id.includes("node_modules")) delete cache[id];

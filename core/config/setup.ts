@@ -1,6 +1,7 @@
 import type { Config, CoreBounds, ModelRule } from "../contract/config.ts";
 import type { Plugin } from "../contract/plugin.ts";
 import type { Editor } from "../contract/writing.ts";
+import type { Encodings } from "../files/encoding.ts";
 
 export const CORE_BOUNDS: CoreBounds = {
   pageLines: 2_000,
@@ -24,7 +25,7 @@ export interface Setup {
   /** In order of precedence, with the user's bounds applied. */
   readonly plugins: readonly (Plugin & { readonly origin: string })[];
   readonly models: readonly ModelRule[];
-  readonly encodings: readonly (readonly [pattern: string, encoding: string])[];
+  readonly encodings: Encodings;
   readonly padLineNumbers: boolean;
   readonly numberEvery: number;
   readonly bounds: CoreBounds;
@@ -71,7 +72,12 @@ export function editorsOf(setup: Setup): Editor[] {
   return setup.plugins.filter((plugin) => "plan" in plugin);
 }
 
-/** The arguments of an `edit` call that only shows Pi's guards a path. */
+/** The arguments of an `edit` call that only shows Pi's hooks a path. */
 export function probeOf(path: string): object {
   return { path, edits: [], files: [] };
+}
+
+/** What the plugins' labels may have added to a path. */
+export function labelPatternsOf(setup: Setup): RegExp[] {
+  return setup.plugins.flatMap((plugin) => plugin.labelPattern ?? []);
 }

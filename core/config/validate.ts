@@ -2,7 +2,8 @@ import type { TSchema } from "@sinclair/typebox";
 import { Value } from "@sinclair/typebox/value";
 import type { Config } from "../contract/config.ts";
 import type { Plugin } from "../contract/plugin.ts";
-import { loadIconv } from "../encoding.ts";
+import { loadIconv } from "../files/encoding.ts";
+import { nearMisses } from "./near-misses.ts";
 import { ConfigSchema, KINDS, type Kind, optionsSchema, pluginSchema } from "./schemas.ts";
 import { editorsOf, flatten, type Layer, probeOf } from "./setup.ts";
 
@@ -50,6 +51,7 @@ function faultsOfPlugin(value: unknown, index: number): string[] {
     ? kinds.flatMap((kind) => mismatches(pluginSchema(kind), plugin))
     : [`must be a plain object with one of the functions ${Object.keys(KINDS).join(", ")}`];
   if (faults.length === 0) faults.push(...faultsOfOptions(plugin), ...faultsOfTool(plugin));
+  if (faults.length > 0) faults.push(...nearMisses(plugin));
   return faults.map((fault) => `${plugin.name ? `plugin ${plugin.name}` : `plugins[${index}]`}: ${fault}`);
 }
 
@@ -58,7 +60,7 @@ function faultsOfOptions(plugin: Plugin): string[] {
   return typeof options === "object" ? mismatches(optionsSchema(plugin), options) : ["its options must be an object"];
 }
 
-/** Every editor reaches Pi's guards through the tool `edit`, so one that refused their probe would stop them all. */
+/** Every editor reaches Pi's hooks through the tool `edit`, so one that refused their probe would stop them all. */
 function faultsOfTool(plugin: Plugin): string[] {
   const unfit = "plan" in plugin && plugin.tool.name === "edit" && !Value.Check(plugin.tool.parameters, probeOf("a"));
   return unfit ? ["a tool named edit must accept { path, edits: [], files: [] }; give it another name"] : [];

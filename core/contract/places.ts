@@ -1,4 +1,4 @@
-import type { Change } from "../text/change.ts";
+import type { Change } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
 
 /** A place that is whole lines of the file, such as a declaration with its comments. */

@@ -1,7 +1,7 @@
 import type { Range } from "../text/ranges.ts";
+import type { Declaration } from "./declaration.ts";
 import type { Located, Piece } from "./places.ts";
-import type { Declaration } from "./plugin.ts";
-import type { TextFile } from "./writing.ts";
+import type { TextFile } from "./sight.ts";
 
 /** A plugin may add numeric bounds of its own; these are the ones that core enforces. */
 export interface ReadBounds {

@@ -1,40 +1,7 @@
-import type { Change } from "../text/change.ts";
-import type { Document } from "../text/document.ts";
+import type { Change } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
-import type { Declaration } from "./plugin.ts";
-
-/** One version of a local text file. */
-export interface TextFile {
-  /** As the model spelt it. */
-  readonly path: string;
-  readonly realPath: string;
-  readonly document: Document;
-  /** SHA-256 of the bytes, in upper-case hex. */
-  readonly digest: string;
-  /** Why this file gets no label, such as its size. */
-  readonly untagged?: string;
-}
-
-/** A plugin's records on the active branch of the conversation. They survive compaction, reload and resume. */
-export interface Journal {
-  /** Only ever grows. On another branch it is another array. */
-  readonly records: readonly unknown[];
-  /** `record` must be JSON, and should carry a format version. */
-  add(record: unknown): void;
-}
-
-/** Lines of a file that the model is about to see, after a read or a write. */
-export interface Shown {
-  readonly file: TextFile;
-  /** The lines shown whole and, after an edit, those that the model wrote. */
-  readonly lines: readonly Range[];
-  readonly write?: { readonly previous: TextFile; readonly change: Change };
-}
-
-export interface Labeller {
-  /** Rewrites the text between the brackets of a result's header, which starts as the path. */
-  label?(header: string, shown: Shown, context: { journal: Journal; bounds: object }): string | Promise<string>;
-}
+import type { Declaration } from "./declaration.ts";
+import type { Journal, TextFile } from "./sight.ts";
 
 export interface EditBounds {
   readonly fileBytes: number;
@@ -74,8 +41,12 @@ export interface Plan {
 
 export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> extends Declaration<Bounds, TextFile> {
   readonly tool: { readonly name: string; readonly description: string; readonly parameters: object };
-  /** Replaces the default, `conform(tool.parameters, raw)`. The result must fit `tool.parameters`. */
-  prepare?(raw: unknown, conform: Conform): Args;
+  /** Replaces the default, `normalize(tool.parameters, raw)`. The result must fit `tool.parameters`. */
+  prepare?(raw: unknown, normalize: Conform): Args;
+  /** For each key, what models send in its place, in lower-case letters alone. The refusal then names the key. */
+  readonly synonyms?: Readonly<Record<string, RegExp>>;
+  /** The paths in arguments that may be half streamed or wrong, to title the call. By default, their `path`. */
+  draftPaths?(raw: Record<string, unknown>): readonly unknown[];
   paths(args: Args): readonly string[];
   /**
    * Gets a file for each of `paths(args)`, in order; two names of one file get the same object.

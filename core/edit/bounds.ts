@@ -1,6 +1,5 @@
-import type { EditBounds, Plan, TextFile } from "../contract/writing.ts";
-import type { Document } from "../text/document.ts";
-import { type Hunk, invertHunks } from "../text/hunks.ts";
+import type { TextFile } from "../contract/sight.ts";
+import type { EditBounds, Plan } from "../contract/writing.ts";
 import { formatBytes } from "../text/words.ts";
 
 /** An editor is trusted code, but a slip in one must not reach a file. */
@@ -16,9 +15,11 @@ export function assertSound(plans: readonly Plan[], files: readonly TextFile[]):
 export function assertWithinBounds(plans: readonly Plan[], bounds: EditBounds): void {
   let [changes, removed, written] = [0, 0, 0];
   for (const { change } of plans) {
-    changes += change.hunks.length;
-    removed += bytesOf(change.before, change.hunks);
-    written += bytesOf(change.after, invertHunks(change.hunks));
+    for (const range of change.ranges()) {
+      changes++;
+      removed += Buffer.byteLength(change.before.slice(range.removed));
+      written += Buffer.byteLength(change.after.slice(range.added));
+    }
   }
   if (changes > bounds.changes)
     throw new Error(`${changes} changes are over the limit of ${bounds.changes}. Split the call.`);
@@ -27,10 +28,4 @@ export function assertWithinBounds(plans: readonly Plan[], bounds: EditBounds): 
       `The changed lines hold over ${formatBytes(bounds.plannedBytes)}. Split the call, or use a shell tool.`,
     );
   }
-}
-
-function bytesOf(document: Document, hunks: readonly Hunk[]): number {
-  const textOf = ({ start, removed }: Hunk): string =>
-    document.text.slice(document.offsetOf(start), document.offsetOf(start + removed));
-  return hunks.reduce((sum, hunk) => sum + Buffer.byteLength(textOf(hunk)), 0);
 }

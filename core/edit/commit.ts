@@ -1,8 +1,9 @@
 import type { Stats } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { causeOf } from "../paths.ts";
-import { type Loaded, readFileUpTo } from "./load.ts";
-import { prepareSwap, type Swap, TornFile } from "./swap.ts";
+import { readFileUpTo } from "../files/input.ts";
+import { causeOf } from "../files/paths.ts";
+import { type StagedWrite, stageWrite, TornFile } from "../files/staged-write.ts";
+import type { Loaded } from "./load.ts";
 
 export interface Pending {
   readonly loaded: Loaded;
@@ -12,34 +13,34 @@ export interface Pending {
 /** The one failure after which some file is not as it was. The message gives each file's state. */
 export class PartialWrite extends Error {}
 
-/** Writes every file or none: all are staged before the first is swapped, and a failure swaps the earlier ones back. */
+/** Writes every file or none: all are staged before the first is applied, and a failure puts the earlier ones back. */
 export async function commit(writes: readonly Pending[], signal: AbortSignal): Promise<void> {
-  const swaps: Swap[] = [];
+  const staged: StagedWrite[] = [];
   let done = 0;
   let current = writes[0]!;
   try {
     for (current of writes) {
       const { place, stats, bytes } = current.loaded;
-      swaps.push(await prepareSwap(place.realPath, stats, bytes, current.bytes));
+      staged.push(await stageWrite(place.realPath, stats, bytes, current.bytes));
     }
     // The last chance to stop. Past here, finishing is safer than turning back.
     signal.throwIfAborted();
     for (current of writes.slice(1)) await assertUntouched(current.loaded);
     for (current of writes) {
       await assertUntouched(current.loaded);
-      await swaps[done]!.apply();
+      await staged[done]!.apply();
       done++;
     }
   } catch (error) {
     // First, because rolling back may need the space.
-    await Promise.all(swaps.map((swap) => swap.discard()));
+    await Promise.all(staged.map((write) => write.discard()));
     const failure = `${current.loaded.place.path}: ${causeOf(error)}`;
     const states = await rollBack(writes, done, error instanceof TornFile);
     throw states
       ? new PartialWrite(`The write failed part-way. ${failure}\n${states}\nRead these files before going on.`)
       : new Error(failure);
   }
-  await Promise.all(swaps.map((swap) => swap.discard()));
+  await Promise.all(staged.map((write) => write.discard()));
 }
 
 /** Pi's queue keeps out only Pi's own writers, so look once more for any other. */
@@ -71,6 +72,6 @@ async function rollBack(writes: readonly Pending[], done: number, nextIsTorn: bo
 async function restore({ loaded, bytes }: Pending): Promise<void> {
   const now = await readFileUpTo(loaded.place.realPath, bytes.length);
   if (!now.bytes?.equals(bytes)) throw new Error("something else changed it since");
-  const swap = await prepareSwap(loaded.place.realPath, now.stats, bytes, loaded.bytes);
-  await swap.apply().finally(swap.discard);
+  const write = await stageWrite(loaded.place.realPath, now.stats, bytes, loaded.bytes);
+  await write.apply().finally(write.discard);
 }

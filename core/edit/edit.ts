@@ -1,19 +1,20 @@
-import { runChecks } from "../checks.ts";
 import type { Editor } from "../contract/writing.ts";
-import { callToRead } from "../read/suggest.ts";
-import type { Registry } from "../registry.ts";
+import { withLocks } from "../files/locks.ts";
+import type { FilePath } from "../files/paths.ts";
+import { callToRead } from "../plugins/read-call.ts";
+import type { Registry } from "../plugins/registry.ts";
+import { runChecks } from "../plugins/runner.ts";
 import { messageOf } from "../text/words.ts";
 import { assertSound, assertWithinBounds } from "./bounds.ts";
 import { commit, PartialWrite } from "./commit.ts";
-import { type Loaded, load, locate, type Place } from "./load.ts";
-import { withLocks } from "./locks.ts";
+import { type Loaded, load, locate } from "./load.ts";
 import { announce, detailsOf, type EditDetails, type Outcome, prepareOutcome } from "./outcome.ts";
 import { about, refusal } from "./refusal.ts";
 
 export interface EditCall {
   readonly signal: AbortSignal;
-  /** Asks the host's own guards about each file, before any lock is taken. Throws to refuse. */
-  approve?(places: readonly Place[]): Promise<void>;
+  /** Asks the host's own hooks about each file, before any lock is taken. Throws to refuse. */
+  approve?(places: readonly FilePath[]): Promise<void>;
   /** The new text is an earlier version's, which the model may never have seen. */
   readonly restores?: boolean;
   /** Called once the files are written, while they are still locked. */
@@ -39,7 +40,7 @@ export async function edit(editor: Editor, args: unknown, registry: Registry, ca
     const places = await Promise.all(names.map((path) => about(path, () => locate(path, host.cwd))));
     await call.approve?.(places);
 
-    return await withLocks(host, places, async () => {
+    return await withLocks(host.lock, places, async () => {
       signal.throwIfAborted();
       const loaded = await loadAll(places, editor, registry);
       const files = paths.map((path) => loaded.get(path)!.file);
@@ -60,7 +61,7 @@ export async function edit(editor: Editor, args: unknown, registry: Registry, ca
       const outcomes: Outcome[] = [];
       for (const plan of plans) {
         const { file, change } = plan;
-        const notes = await about(file.path, () => registry.check({ editor: editor.name, file, change }, signal));
+        const notes = await about(file.path, () => registry.check([], { editor: editor.name, file, change }, signal));
         outcomes.push(await about(file.path, () => prepareOutcome(plan, loaded.get(file.path)!, notes, setup.bounds)));
       }
       await commit(outcomes, signal);
@@ -80,7 +81,7 @@ export async function edit(editor: Editor, args: unknown, registry: Registry, ca
 }
 
 /** Maps each name to its file. Names that lead to one real path share one. */
-async function loadAll(places: readonly Place[], editor: Editor, registry: Registry): Promise<Map<string, Loaded>> {
+async function loadAll(places: readonly FilePath[], editor: Editor, registry: Registry): Promise<Map<string, Loaded>> {
   const byName = new Map<string, Loaded>();
   for (const place of places) {
     const earlier = [...byName.values()];
@@ -89,7 +90,7 @@ async function loadAll(places: readonly Place[], editor: Editor, registry: Regis
       const { ino, dev, nlink } = loaded.stats;
       const twin = nlink > 1 && earlier.find(({ stats }) => stats.ino === ino && stats.dev === dev);
       if (twin) throw new Error(`it is a hard link to ${twin.place.path}. Send all its changes under one name.`);
-      await runChecks(editor.checks, loaded.file);
+      await runChecks(editor, loaded.file);
       return loaded;
     };
     byName.set(

@@ -1,31 +1,24 @@
 import { constants, type Stats } from "node:fs";
-import { access, open, realpath, stat } from "node:fs/promises";
+import { access, realpath, stat } from "node:fs/promises";
 import { relative } from "node:path";
-import type { TextFile } from "../contract/writing.ts";
-import { configuredEncoding, describeBinary, describeUndecodable, encodingOf, isBinary } from "../encoding.ts";
-import { resolvePath } from "../paths.ts";
-import { readWhole } from "../read/input.ts";
-import { isUrl } from "../read/request.ts";
-import type { Registry } from "../registry.ts";
+import type { TextFile } from "../contract/sight.ts";
+import { configuredEncoding, describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
+import { readFileUpTo } from "../files/input.ts";
+import { type FilePath, resolvePath } from "../files/paths.ts";
+import { createTextFile, parse } from "../files/text-file.ts";
+import type { Registry } from "../plugins/registry.ts";
+import { isUrl } from "../text/selector.ts";
 import { formatBytes } from "../text/words.ts";
-import { createTextFile, parse } from "../text-file.ts";
-
-/** A file that a call names. */
-export interface Place {
-  readonly path: string;
-  readonly absolutePath: string;
-  readonly realPath: string;
-}
 
 export interface Loaded {
-  readonly place: Place;
+  readonly place: FilePath;
   readonly file: TextFile;
   readonly bytes: Buffer;
   readonly encoding: string;
   readonly stats: Stats;
 }
 
-export async function locate(path: string, cwd: string): Promise<Place> {
+export async function locate(path: string, cwd: string): Promise<FilePath> {
   if (path === "") throw new Error("the path is empty. Send a file's path.");
   if (isUrl(path)) throw new Error("a URL is read-only.");
   const absolutePath = resolvePath(path, cwd);
@@ -33,7 +26,7 @@ export async function locate(path: string, cwd: string): Promise<Place> {
 }
 
 /** Reads a file for editing. Whatever could not be written back unharmed is refused here. */
-export async function load(place: Place, fileBytes: number, { setup, host }: Registry): Promise<Loaded> {
+export async function load(place: FilePath, fileBytes: number, { setup, host }: Registry): Promise<Loaded> {
   const { realPath } = place;
   const seen = await stat(realPath);
   if (!seen.isFile())
@@ -52,16 +45,4 @@ export async function load(place: Place, fileBytes: number, { setup, host }: Reg
   if (!parsed.exact) throw new Error(`it is ${describeUndecodable(encoding, name)}.`);
   const file = createTextFile({ ...place, links: stats.nlink }, parsed, setup.bounds);
   return { place, file, bytes, encoding, stats };
-}
-
-/** The bytes are absent if there are too many. A link or FIFO that has taken the file's place is never followed. */
-export async function readFileUpTo(realPath: string, limit: number): Promise<{ bytes?: Buffer; stats: Stats }> {
-  const handle = await open(realPath, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-  try {
-    const stats = await handle.stat();
-    if (!stats.isFile()) throw new Error("it is not a regular file.");
-    return { stats, bytes: stats.size > limit ? undefined : await readWhole(handle.fd, stats.size) };
-  } finally {
-    await handle.close();
-  }
 }

@@ -1,12 +1,12 @@
 import type { CoreBounds } from "../contract/config.ts";
-import type { Plan, TextFile } from "../contract/writing.ts";
-import { decode, describeEncoding, encode, encodingOf, isBinary, mixingNotes } from "../encoding.ts";
-import type { Registry } from "../registry.ts";
+import type { TextFile } from "../contract/sight.ts";
+import type { Plan } from "../contract/writing.ts";
+import { decode, describeEncoding, encode, encodingOf, isBinary, mixingNotes } from "../files/encoding.ts";
+import { createTextFile } from "../files/text-file.ts";
+import type { Registry } from "../plugins/registry.ts";
 import { displayDiff, unifiedPatch } from "../text/diff.ts";
 import { describeLayout } from "../text/document.ts";
-import { invertHunks } from "../text/hunks.ts";
-import { mergeRanges, type Range } from "../text/ranges.ts";
-import { createTextFile } from "../text-file.ts";
+import { mergeRanges } from "../text/ranges.ts";
 import type { Pending } from "./commit.ts";
 import type { Loaded } from "./load.ts";
 import { type Report, repeatNotes, report } from "./report.ts";
@@ -56,11 +56,11 @@ export async function announce(
   authored: boolean,
 ): Promise<string> {
   const { change } = plan;
-  const written = invertHunks(change.hunks).map(({ start, removed }): Range => [start, start + removed - 1]);
+  const written = change.ranges().map(({ added }) => added);
   const lines = authored ? mergeRanges([...report.shown, ...written]) : report.shown;
   const header = file.untagged
     ? `[${file.path}: no tag, ${file.untagged}]`
-    : await registry.label({ file, lines, write: { previous: plan.file, change } });
+    : `[${await registry.label(file.path, { file, lines, write: { previous: plan.file, change } }, registry.host)}]`;
   const layout = [...describeEncoding(loaded.encoding, bytes), ...describeLayout(change.after)];
   if (change.after.finalNewline && !change.before.finalNewline && change.after.lineCount > 0)
     layout.push("final newline added");

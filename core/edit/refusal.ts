@@ -1,4 +1,4 @@
-import { causeOf, errorCode } from "../paths.ts";
+import { causeOf, errorCode } from "../files/paths.ts";
 import { clip, messageOf } from "../text/words.ts";
 
 const MAX_CHARACTERS = 20_000;

@@ -1,6 +1,5 @@
-import type { Change } from "../text/change.ts";
-import { type Hunk, invertHunks } from "../text/hunks.ts";
-import { formatRanges, mergeRanges, type Range } from "../text/ranges.ts";
+import type { Change } from "../text/document.ts";
+import { formatRanges, lengthOf, mergeRanges, type Range } from "../text/ranges.ts";
 import { clip, count } from "../text/words.ts";
 
 const MAX_HUNKS = 6;
@@ -16,8 +15,9 @@ export interface Report {
   readonly shown: readonly Range[];
 }
 
-export function report({ before, after, hunks }: Change): Report {
-  const placed = invertHunks(hunks);
+export function report(change: Change): Report {
+  const { before, after } = change;
+  const hunks = change.ranges();
   const rows: string[] = [];
   const shown: Range[] = [];
   const numbered = (line: number): string => {
@@ -31,22 +31,20 @@ export function report({ before, after, hunks }: Change): Report {
     shownUpTo = line;
   };
 
-  hunks.slice(0, MAX_HUNKS).forEach(({ start, removed, added }, index) => {
-    const first = placed[index]!.start;
-    const last = first + added - 1;
-    rows.push(`@@ ${added ? formatRanges([[first, last]]) : `after ${last}`}`);
+  hunks.slice(0, MAX_HUNKS).forEach(({ removed, added }, index) => {
+    const [first, last] = added;
+    rows.push(`@@ ${first <= last ? formatRanges([added]) : `after ${last}`}`);
     showContext(first - 1);
     rows.push(
       ...edges(
-        start,
         removed,
         (line) => `-${clip(before.line(line), LINE_CHARACTERS)}`,
         (hidden) => `-… ${hidden} more`,
       ),
     );
-    rows.push(...edges(first, added, numbered, () => "…"));
+    rows.push(...edges(added, numbered, () => "…"));
     shownUpTo = last;
-    if (placed[index + 1]?.start !== last + 1) showContext(last + 1);
+    if (hunks[index + 1]?.added[0] !== last + 1) showContext(last + 1);
   });
   if (hunks.length > MAX_HUNKS)
     rows.push(`… ${count(hunks.length - MAX_HUNKS, "more change")}; now ${count(after.lineCount, "line")}`);
@@ -54,46 +52,34 @@ export function report({ before, after, hunks }: Change): Report {
 }
 
 /** The model wrote these lines or has read them, so the two ends of a run are enough to check its place. */
-function edges(
-  first: number,
-  length: number,
-  row: (line: number) => string,
-  gap: (hidden: number) => string,
-): string[] {
-  if (length > 3) return [row(first), gap(length - 2), row(first + length - 1)];
-  return Array.from({ length }, (_, index) => row(first + index));
+function edges([first, last]: Range, row: (line: number) => string, gap: (hidden: number) => string): string[] {
+  if (last - first > 2) return [row(first), gap(last - first - 1), row(last)];
+  return Array.from({ length: last - first + 1 }, (_, index) => row(first + index));
 }
 
 /** New edge lines that repeat their kept neighbours are the usual sign of a range that is one line off. */
 export function repeatNotes(change: Change): string[] {
-  const placed = invertHunks(change.hunks);
-  const notes = change.hunks.flatMap((hunk, index) => {
-    const [previous, next] = [placed[index - 1], placed[index + 1]];
-    const first = placed[index]!.start;
-    const keptAbove = first - (previous ? previous.start + previous.removed : 1);
-    const keptBelow = (next?.start ?? change.after.lineCount + 1) - first - hunk.added;
-    return [repeatAt(change, hunk, first, "above", keptAbove), repeatAt(change, hunk, first, "below", keptBelow)];
+  const notes = change.ranges().flatMap((hunk, index, hunks) => {
+    const keptAbove = hunk.added[0] - 1 - (hunks[index - 1]?.added[1] ?? 0);
+    const keptBelow = (hunks[index + 1]?.added[0] ?? change.after.lineCount + 1) - 1 - hunk.added[1];
+    return [repeatAt(change, hunk, "above", keptAbove), repeatAt(change, hunk, "below", keptBelow)];
   });
   return notes.filter((note) => note !== undefined).slice(0, MAX_NOTES);
 }
 
 function repeatAt(
   { before, after }: Change,
-  hunk: Hunk,
-  first: number,
+  { removed, added }: { removed: Range; added: Range },
   side: "above" | "below",
   kept: number,
 ): string | undefined {
-  for (let length = 1; length <= Math.min(hunk.added, kept, MAX_REPEAT); length++) {
-    const run = (start: number, document = after): string =>
-      Array.from({ length }, (_, index) => document.line(start + index)).join("\n");
-    const start = side === "above" ? first : first + hunk.added - length;
+  for (let length = 1; length <= Math.min(lengthOf(added), kept, MAX_REPEAT); length++) {
+    const run = (start: number, document = after): string => document.lines([start, start + length - 1]).join("\n");
+    const edgeOf = ([first, last]: Range): number => (side === "above" ? first : last + 1 - length);
+    const start = edgeOf(added);
     const text = run(start);
     if (text.trim() === "" || text !== run(side === "above" ? start - length : start + length)) continue;
-    const wasSo =
-      hunk.removed >= length &&
-      text === run(side === "above" ? hunk.start : hunk.start + hunk.removed - length, before);
-    if (wasSo) return undefined;
+    if (lengthOf(removed) >= length && text === run(edgeOf(removed), before)) return undefined;
     const lines =
       length === 1 ? `line ${start} repeats the line` : `lines ${start}-${start + length - 1} repeat the lines`;
     return `new ${lines} ${side}, which stayed: ${JSON.stringify(clip(text.trim(), 40))}`;

@@ -1,10 +1,11 @@
 import { relative } from "node:path";
-import type { Editor, Plan, TextFile } from "../contract/writing.ts";
-import { decode } from "../encoding.ts";
-import type { Registry } from "../registry.ts";
-import { Change } from "../text/change.ts";
+import type { TextFile } from "../contract/sight.ts";
+import type { Editor, Plan } from "../contract/writing.ts";
+import { decode } from "../files/encoding.ts";
+import type { Registry } from "../plugins/registry.ts";
+import { ChangeOf } from "../text/change.ts";
 import { Document } from "../text/document.ts";
-import { type Hunk, invertHunks } from "../text/hunks.ts";
+import type { Hunk } from "../text/hunks.ts";
 import { type EditResult, edit } from "./edit.ts";
 import type { Outcome } from "./outcome.ts";
 
@@ -39,7 +40,7 @@ export class UndoHistory {
       realPath: file.realPath,
       bytes: loaded.bytes,
       encoding: loaded.encoding,
-      hunks: invertHunks(plan.change.hunks),
+      hunks: plan.change.invert().hunks,
       digest: file.digest,
     }));
     this.steps.push(step);
@@ -75,5 +76,5 @@ async function reverse({ realPath, bytes, encoding, hunks, digest }: Reversal, f
   if (file.digest !== digest || file.realPath !== realPath)
     throw new Error(`${file.path} has changed since that edit.`);
   const { text } = await decode(bytes, encoding);
-  return { file, change: new Change(file.document, Document.parse(text), hunks) };
+  return { file, change: new ChangeOf(file.document, Document.parse(text), hunks) };
 }

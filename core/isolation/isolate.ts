@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { InnerProjection, Projection } from "../contract/reading.ts";
-import type { InputFacts } from "../read/input.ts";
-import { type Scratch, Spooled } from "../read/scratch.ts";
+import type { InputFacts } from "../files/input.ts";
+import { type Scratch, Spooled } from "../files/scratch.ts";
 import { formatBytes } from "../text/words.ts";
 
 const DEFAULT_MEMORY_BYTES = 1 << 30;

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { ProgramResult } from "../contract/reading.ts";
-import { errorCode } from "../paths.ts";
+import { errorCode } from "../files/paths.ts";
 import { formatBytes } from "../text/words.ts";
 
 const STDERR_CHARACTERS = 4096;

@@ -1,7 +1,7 @@
 import type { Input, Projection } from "../contract/reading.ts";
-import { HEAD_BYTES } from "../encoding.ts";
-import { createInput, readWhole } from "../read/input.ts";
-import { Scratch } from "../read/scratch.ts";
+import { HEAD_BYTES } from "../files/encoding.ts";
+import { createInput, readWhole } from "../files/input.ts";
+import { Scratch } from "../files/scratch.ts";
 import { clip, messageOf } from "../text/words.ts";
 import type { Order, Reply } from "./isolate.ts";
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { pipeline, type Transform } from "node:stream";
 import zlib from "node:zlib";
-import { errorCode } from "../paths.ts";
+import { errorCode } from "../files/paths.ts";
 import { formatBytes } from "../text/words.ts";
 import { decodeZstd } from "./zstd.ts";
 

@@ -1,9 +1,9 @@
 import type { LookupAddress } from "node:dns";
 import dns from "node:dns/promises";
 import type { IncomingMessage } from "node:http";
-import type { Needs } from "../contract/plugin.ts";
+import type { Needs } from "../contract/declaration.ts";
 import type { ReadBounds, Response } from "../contract/reading.ts";
-import { errorCode } from "../paths.ts";
+import { errorCode } from "../files/paths.ts";
 import { clip, count, messageOf } from "../text/words.ts";
 import { bodyOf } from "./body.ts";
 import { authorityOf, hostOf, type Objection, objectToConnection, objectToUrl } from "./policy.ts";

@@ -1,21 +1,20 @@
 import type { SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
+import type { Editor } from "../contract/writing.ts";
+import { draftPaths } from "../edit/arguments.ts";
 import type { EditDetails } from "../edit/outcome.ts";
 
 /** Pi's summary lists changed files by the `path` of `edit` calls, and so would miss most of ours. */
-export function listEditedFiles({ preparation }: SessionBeforeCompactEvent, isEditor: (tool: string) => boolean): void {
+export function listEditedFiles(
+  { preparation }: SessionBeforeCompactEvent,
+  editors: ReadonlyMap<string, Editor>,
+): void {
   for (const message of [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages]) {
     if (message.role !== "toolResult") continue;
+    const { files = [] } = Object(editors.has(message.toolName) && message.details) as Partial<EditDetails>;
     // Of the calls that a script made, only the arguments are kept.
-    const scripted = (message.nestedCalls?.calls ?? []).filter((call) => isEditor(call.name) && call.status === "ok");
-    const records = [
-      isEditor(message.toolName) ? message.details : undefined,
-      ...scripted.map((call) => call.arguments),
-    ];
-    for (const record of records) {
-      for (const file of [record, (record as EditDetails | undefined)?.files].flat()) {
-        const path = (file as { path?: unknown } | undefined)?.path;
-        if (typeof path === "string") preparation.fileOps.edited.add(path);
-      }
-    }
+    const scripted = (message.nestedCalls?.calls ?? []).flatMap((call) =>
+      editors.has(call.name) && call.status === "ok" ? draftPaths(editors.get(call.name)!, call.arguments) : [],
+    );
+    for (const path of [...files.map((file) => file.path), ...scripted]) preparation.fileOps.edited.add(path);
   }
 }

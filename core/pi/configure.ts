@@ -8,11 +8,11 @@ import {
   hasTrustRequiringProjectResources,
   ProjectTrustStore,
 } from "@earendil-works/pi-coding-agent";
+import { lazy } from "../async/lazy.ts";
 import type { Sources } from "../config/layers.ts";
 import { flatten, type Setup } from "../config/setup.ts";
 import type { PluginRequest } from "../contract/plugin.ts";
-import { lazy } from "../lazy.ts";
-import { tell } from "./tell.ts";
+import { notify } from "./notify.ts";
 
 const CONFIG_FILE = "plugins.config.ts";
 const MISNAMES = ["plugin.config.ts", ...["js", "mjs", "cjs", "mts", "json"].map((type) => `plugins.config.${type}`)];
@@ -37,7 +37,7 @@ export async function configure(
   const warnings: string[] = [];
   const warn = (message: string): void => {
     warnings.push(message);
-    tell(ctx, `pi-splice: ${message}`, "warning");
+    notify(ctx, `pi-splice: ${message}`, "warning");
   };
 
   const offered = askPackages(pi, warn);

@@ -1,16 +1,16 @@
 import { type ExtensionAPI, type ExtensionContext, withFileMutationQueue } from "@earendil-works/pi-coding-agent";
+import { lazy } from "../async/lazy.ts";
 import type { Setup } from "../config/setup.ts";
 import type { Editor } from "../contract/writing.ts";
 import type { EditCall, EditResult } from "../edit/edit.ts";
 import type { UndoHistory } from "../edit/undo.ts";
-import type { Host } from "../host.ts";
-import { lazy } from "../lazy.ts";
+import type { Host } from "../plugins/host.ts";
+import type { Registry } from "../plugins/registry.ts";
 import type { ReadCall } from "../read/read.ts";
 import type { ReadResult } from "../read/result.ts";
-import type { Registry } from "../registry.ts";
 import { openJournals } from "./journals.ts";
 
-const loadEngine = lazy(() => import("../engine.ts"));
+const loadPipelines = lazy(() => import("./pipelines.ts"));
 
 /** The state of one Pi conversation. Modules outlive conversations, so none of this may live in one. */
 export class Conversation {
@@ -44,11 +44,11 @@ export class Conversation {
   }
 
   async read<Image>(args: unknown, ctx: ExtensionContext, call: ReadCall<Image>): Promise<ReadResult | Image> {
-    return (await loadEngine()).read(args, await this.registryFor(ctx), call);
+    return (await loadPipelines()).read(args, await this.registryFor(ctx), call);
   }
 
   async edit(editor: Editor, args: unknown, ctx: ExtensionContext, call: EditCall): Promise<EditResult> {
-    const { edit, UndoHistory } = await loadEngine();
+    const { edit, UndoHistory } = await loadPipelines();
     const registry = await this.registryFor(ctx);
     this.history ??= new UndoHistory();
     return edit(editor, args, registry, {
@@ -58,12 +58,12 @@ export class Conversation {
   }
 
   async undo(ctx: ExtensionContext): Promise<EditResult> {
-    this.history ??= new (await loadEngine()).UndoHistory();
+    this.history ??= new (await loadPipelines()).UndoHistory();
     return this.history.undo(await this.registryFor(ctx), new AbortController().signal);
   }
 
   private async registryFor(ctx: ExtensionContext): Promise<Registry> {
-    const { createRegistry } = await loadEngine();
+    const { createRegistry } = await loadPipelines();
     this.journals ??= openJournals(this.pi, ctx);
     this.registry ??= createRegistry(this.current, {
       cwd: ctx.cwd,

@@ -1,9 +1,9 @@
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Editor } from "../contract/writing.ts";
-import { prepareArguments } from "../edit/conform.ts";
+import { normalizeArguments } from "../edit/arguments.ts";
 import { refusal } from "../edit/refusal.ts";
+import type { Approval } from "./approval.ts";
 import type { Conversation } from "./conversation.ts";
-import type { PathGuards } from "./path-guards.ts";
 import { editRenderers } from "./render.ts";
 
 export const EDIT_IS_OFF =
@@ -12,19 +12,19 @@ export const EDIT_IS_OFF =
 export const canEdit = (pi: ExtensionAPI): boolean => pi.getActiveTools().includes("edit");
 
 /** Where an editor lives, and whether the current model is offered it. */
-export interface Workshop {
+export interface EditorHost {
   readonly pi: ExtensionAPI;
   readonly conversation: Conversation;
-  readonly guards: PathGuards;
+  readonly approval: Approval;
   /** The names of the editing tools on offer. */
   offered(): readonly string[];
 }
 
-const notOffered = (name: string, workshop: Workshop): Error =>
-  new Error(`Nothing written. ${name} is not offered here. Use ${workshop.offered().join(" or ") || "write"}.`);
+const notOffered = (name: string, host: EditorHost): Error =>
+  new Error(`Nothing written. ${name} is not offered here. Use ${host.offered().join(" or ") || "write"}.`);
 
-export function editorTool(editor: Editor, workshop: Workshop): ToolDefinition {
-  const { pi, conversation, guards } = workshop;
+export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
+  const { pi, conversation, approval } = host;
   const { name, description, parameters } = editor.tool;
   const isEdit = name === "edit";
   const tool: ToolDefinition = {
@@ -39,8 +39,8 @@ export function editorTool(editor: Editor, workshop: Workshop): ToolDefinition {
     }),
     prepareArguments(raw) {
       try {
-        const args = prepareArguments(editor, raw) as object;
-        // Guards written for Pi's own `edit` expect these two keys.
+        const args = normalizeArguments(editor, raw) as object;
+        // Hooks written for Pi's own `edit` expect these two keys.
         return isEdit ? { path: editor.paths(args)[0], edits: [], ...args } : args;
       } catch (error) {
         throw refusal(error, editor.name);
@@ -49,46 +49,46 @@ export function editorTool(editor: Editor, workshop: Workshop): ToolDefinition {
     async execute(id, args, signal = new AbortController().signal, _onUpdate, ctx) {
       // A resumed conversation restores its tools, so being called proves nothing.
       if (!canEdit(pi)) throw new Error(EDIT_IS_OFF);
-      if (!workshop.offered().includes(name)) throw notOffered(name, workshop);
+      if (!host.offered().includes(name)) throw notOffered(name, host);
       const shown = isEdit ? (args as { path?: unknown }).path : undefined;
       const { text, details } = await conversation.edit(editor, args, ctx, {
         signal,
-        approve: (places) => guards.approve(places, shown, id, ctx),
+        approve: (places) => approval.approve(places, shown, id, ctx),
       });
       return { content: [{ type: "text", text }], details };
     },
     ...editRenderers(editor),
   };
-  return isEdit ? answeringProbes(tool, guards) : tool;
+  return isEdit ? answeringProbes(tool, approval) : tool;
 }
 
-/** With no editor behind it, `edit` stays on but unseen: it is the switch for all editing, and the way to Pi's guards. */
-export function hiddenEditTool(workshop: Workshop): ToolDefinition {
+/** With no editor behind it, `edit` stays on but unseen: it is the switch for all editing, and the way to Pi's hooks. */
+export function hiddenEditTool(host: EditorHost): ToolDefinition {
   const tool: ToolDefinition = {
     name: "edit",
     label: "edit",
     description: "Not offered.",
     parameters: { type: "object", properties: {} },
     prepareLoadout: () => ({ hiddenDeclarations: ["edit"] }),
-    execute: () => Promise.reject(notOffered("edit", workshop)),
+    execute: () => Promise.reject(notOffered("edit", host)),
   };
   return answeringProbes(
     {
       ...tool,
       prepareArguments: () => {
-        throw notOffered("edit", workshop);
+        throw notOffered("edit", host);
       },
     },
-    workshop.guards,
+    host.approval,
   );
 }
 
-function answeringProbes(tool: ToolDefinition, guards: PathGuards): ToolDefinition {
+function answeringProbes(tool: ToolDefinition, approval: Approval): ToolDefinition {
   return {
     ...tool,
-    prepareArguments: (raw) => (guards.isProbe(raw) ? raw : tool.prepareArguments?.(raw)),
+    prepareArguments: (raw) => (approval.isProbe(raw) ? raw : tool.prepareArguments?.(raw)),
     execute: async (id, args, ...rest) =>
-      guards.answer(id, args as object)
+      approval.answer(id, args as object)
         ? { content: [{ type: "text", text: "Allowed." }], details: undefined }
         : tool.execute(id, args, ...rest),
   };

@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Journal } from "../contract/writing.ts";
+import type { Journal } from "../contract/sight.ts";
 
 const ENTRY_TYPE = "pi-splice";
 

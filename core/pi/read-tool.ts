@@ -5,7 +5,7 @@ import {
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { Type } from "@sinclair/typebox";
-import type { Setup } from "../config/setup.ts";
+import { labelPatternsOf, type Setup } from "../config/setup.ts";
 import { normalizeRequest } from "../read/request.ts";
 import type { Conversation } from "./conversation.ts";
 import { readRenderers } from "./render.ts";
@@ -49,7 +49,7 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
     constrainedSampling,
     promptSnippet,
     promptGuidelines,
-    prepareArguments: (raw) => normalizeRequest(raw, conversation.cwd),
+    prepareArguments: (raw) => normalizeRequest(raw, conversation.cwd, labelPatternsOf(conversation.setup)),
     async execute(id, args, signal = new AbortController().signal, onUpdate, ctx) {
       const started = performance.now();
       const progress = setInterval(() => {

@@ -1,7 +1,7 @@
 import { keyHint, renderDiff, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import type { Editor } from "../contract/writing.ts";
-import { prepareArguments } from "../edit/conform.ts";
+import { draftPaths } from "../edit/arguments.ts";
 import type { EditDetails } from "../edit/outcome.ts";
 import type { ReadDetails } from "../read/result.ts";
 import { clip, printable } from "../text/words.ts";
@@ -36,7 +36,7 @@ export function readRenderers(stock: ToolRenderers): ToolRenderers {
 export function editRenderers(editor: Editor): ToolRenderers {
   return {
     renderShell: "default",
-    renderCall: (args, theme) => new Text(title(editor.tool.name, pathsIn(args, editor), theme), 0, 0),
+    renderCall: (args, theme) => new Text(title(editor.tool.name, draftPaths(editor, args), theme), 0, 0),
     renderResult({ content, details }, { expanded }, theme, { isError }) {
       const { diff, files = [] } = (details ?? {}) as Partial<EditDetails>;
       if (isError || diff === undefined) {
@@ -56,17 +56,6 @@ export function editRenderers(editor: Editor): ToolRenderers {
       return collapse(rows, expanded, theme);
     },
   };
-}
-
-/** The arguments may be half streamed, or wrong, so the usual keys are tried before the editor is asked. */
-function pathsIn(args: unknown, editor: Editor): readonly unknown[] {
-  const { path, files } = (args ?? {}) as { path?: unknown; files?: unknown };
-  const usual = [path, ...[files].flat().map((file) => (file as { path?: unknown })?.path)].filter(Boolean);
-  try {
-    return usual.length > 0 ? usual : editor.paths(prepareArguments(editor, args));
-  } catch {
-    return [];
-  }
 }
 
 function title(tool: string, paths: readonly unknown[], theme: Theme): string {

@@ -2,7 +2,7 @@ import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-c
 import { messageOf } from "../text/words.ts";
 import type { Conversation } from "./conversation.ts";
 import { canEdit } from "./edit-tool.ts";
-import { tell } from "./tell.ts";
+import { notify } from "./notify.ts";
 
 /** Takes back the last edit call, and tells the model, whose idea of the files is now out of date. */
 export async function undoEdit(
@@ -22,8 +22,8 @@ export async function undoEdit(
       content: `The user undid your last edit:\n${text}`,
       display: false,
     });
-    tell(ctx, `Restored ${details.files.map((file) => file.path).join(", ")}.`, "info");
+    notify(ctx, `Restored ${details.files.map((file) => file.path).join(", ")}.`, "info");
   } catch (error) {
-    tell(ctx, messageOf(error), "warning");
+    notify(ctx, messageOf(error), "warning");
   }
 }

@@ -1,17 +1,28 @@
-import { configuredEncoding, describeBinary, loadIconv } from "../encoding.ts";
-import { lazy } from "../lazy.ts";
-import { causeOf, errorCode, resolvePath } from "../paths.ts";
-import type { Registry } from "../registry.ts";
+import { createClock } from "../async/deadline.ts";
+import { lazy } from "../async/lazy.ts";
+import { labelPatternsOf } from "../config/setup.ts";
+import { configuredEncoding, describeBinary, loadIconv } from "../files/encoding.ts";
+import { causeOf, errorCode, resolvePath } from "../files/paths.ts";
+import { Scratch } from "../files/scratch.ts";
+import { assertUnchanged, openLocal, openSource, type Source } from "../files/source.ts";
+import type { Answer, BoundedText, Budget } from "../plugins/readers.ts";
+import type { Registry } from "../plugins/registry.ts";
 import { mergeRanges, type Range } from "../text/ranges.ts";
-import type { Selection } from "../text/selection.ts";
+import {
+  addressOf,
+  callFor,
+  descend,
+  isUrl,
+  matchPart,
+  selectionOf,
+  selectorOf,
+  withoutFragment,
+} from "../text/selector.ts";
 import { clip, formatBytes } from "../text/words.ts";
-import { Job } from "./job.ts";
-import { adviceOnPart, isUrl, normalizeRequest } from "./request.ts";
-import type { ReadResult } from "./result.ts";
-import type { Answer } from "./run-plugin.ts";
+import { adviceOnPart, normalizeRequest } from "./request.ts";
+import type { Reading, ReadResult } from "./result.ts";
 import { showProjection } from "./show-projection.ts";
 import { showText } from "./show-text.ts";
-import { assertUnchanged, openLocal, openSource, type Source } from "./source.ts";
 
 export interface ReadCall<Image> {
   readonly signal: AbortSignal;
@@ -19,8 +30,7 @@ export interface ReadCall<Image> {
   image?(path: string): Promise<Image | undefined>;
 }
 
-const TEXT_PARTS = { pattern: /^(raw|source)$/, forms: "raw, source" };
-const RAW_PART = { pattern: /^raw$/, forms: "raw" };
+const TEXT_PARTS = /^(raw|source)$/;
 
 const loadLabels = lazy(() => import("@exodus/bytes/encoding-lite.js"));
 
@@ -28,88 +38,90 @@ const loadLabels = lazy(() => import("@exodus/bytes/encoding-lite.js"));
 export async function read<Image = never>(
   args: unknown,
   registry: Registry,
-  call: ReadCall<Image>,
+  { signal, image }: ReadCall<Image>,
 ): Promise<ReadResult | Image> {
   const { setup, host } = registry;
-  const job = new Job(normalizeRequest(args, host.cwd), setup, call.signal);
+  let selector = selectorOf(normalizeRequest(args, host.cwd, labelPatternsOf(setup)));
+  const budget: Budget = { signal, scratch: new Scratch(setup.bounds.unpackedBytes), timeFor: createClock() };
   const opened: Source[] = [];
+  const project = async (source: Source): Promise<Answer> => {
+    opened.push(source);
+    // Binary data has no text, so there "source" may well be a table or a member.
+    const asText = matchPart(selector, source.kind === "binary" ? /^raw$/ : TEXT_PARTS);
+    if (asText || !(source.handle || source.kind === "folder")) return { selector: asText ?? selector };
+    return (await registry.project(source, selector, budget)) ?? { selector };
+  };
+
   try {
-    call.signal.throwIfAborted();
-    let answer: Answer | undefined;
-    if (isUrl(job.path)) {
-      answer = await registry.open(job.path, job);
-      if (!answer) throw new Error("no plugin in force opens this address.");
-    } else {
-      const path = resolvePath(job.path, host.cwd);
-      opened.push(await openLocal(path, host.cwd, configuredEncoding(setup.encodings, host.cwd, path)));
-      answer = await project(opened[0]!, job, registry);
-    }
+    signal.throwIfAborted();
+    let answer = isUrl(selector.path)
+      ? await registry.open(selector, budget)
+      : await project(await openPath(selector.path, registry));
+    if (!answer) throw new Error("no plugin in force opens this address.");
 
-    for (let depth = 1; answer && "inner" in answer; depth++) {
+    for (let depth = 1; answer.projection && "inner" in answer.projection; depth++) {
       if (depth > setup.bounds.nesting) throw new Error(`sources nest over ${setup.bounds.nesting} deep (nesting).`);
-      const { bytes, part, name, mediaType, url } = answer.inner;
-      job.descend(part);
-      opened.push(await openSource(bytes.path, { name, mediaType, url }, await charsetOf(mediaType)));
-      answer = await project(opened.at(-1)!, job, registry);
+      const { bytes, part, name, mediaType, url } = answer.projection.inner;
+      selector = descend(answer.selector, part);
+      answer = await project(await openSource(bytes.path, { name, mediaType, url }, await charsetOf(mediaType)));
     }
 
-    if (answer && "text" in answer) return showProjection(answer, job);
-    const source = opened.at(-1)!;
-    if (answer) return await showLines(source, answer.lines, job, registry);
-    return await showUnprojected(source, job, registry, call);
+    const { projection } = answer;
+    const reading = { selector: answer.selector, registry, signal };
+    if (!projection) return await showUnprojected(opened.at(-1)!, reading, image);
+    if ("lines" in projection) return await showLines(opened.at(-1)!, projection.lines, reading);
+    return showProjection(projection as BoundedText, reading);
   } catch (cause) {
-    if (call.signal.aborted) throw new Error("Operation aborted");
-    const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(job.request, host.cwd) : "";
-    throw new Error(`${clip(job.address, 300)}: ${clip(causeOf(cause) + advice, 4000)}`, { cause });
+    if (signal.aborted) throw new Error("Operation aborted");
+    const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(selector.request, host.cwd) : "";
+    throw new Error(`${clip(addressOf(selector), 300)}: ${clip(causeOf(cause) + advice, 4000)}`, { cause });
   } finally {
-    await Promise.allSettled([...opened.map((source) => source.handle?.close()), job.scratch.remove()]);
+    await Promise.allSettled([...opened.map((source) => source.handle?.close()), budget.scratch.remove()]);
   }
 }
 
-async function project(source: Source, job: Job, registry: Registry): Promise<Answer | undefined> {
-  const projectable = source.handle !== undefined || source.kind === "folder";
-  // Binary data has no text, so there "source" may well be a table or a member.
-  const wantsText = job.accepts(source.kind === "binary" ? RAW_PART : TEXT_PARTS);
-  return projectable && !wantsText ? registry.project(source, job) : undefined;
+function openPath(name: string, { setup, host }: Registry): Promise<Source> {
+  const path = resolvePath(name, host.cwd);
+  return openLocal(path, host.cwd, configuredEncoding(setup.encodings, host.cwd, path));
 }
 
 /** The lines that a projector picked. A line selection narrows them, in the file's own numbers. */
-async function showLines(source: Source, picked: readonly Range[], job: Job, registry: Registry): Promise<ReadResult> {
+async function showLines(source: Source, picked: readonly Range[], reading: Reading): Promise<ReadResult> {
+  const { selector } = reading;
+  const wanted = selectionOf(selector).ranges;
   const ranges = mergeRanges(
-    picked.flatMap(([from, to]) =>
-      job.selection.ranges.map(([first, last]) => [Math.max(from, first), Math.min(to, last)] as const),
-    ),
+    picked.flatMap(([from, to]) => wanted.map(([first, last]): Range => [Math.max(from, first), Math.min(to, last)])),
   );
-  if (ranges.length === 0) throw new Error(`those lines lie outside the part. Send ${job.call(job.part)}`);
-  const selection: Selection = { ranges, column: 1 };
-  const result = await showText(source, selection, "source", job, registry);
+  if (ranges.length === 0)
+    throw new Error(`those lines lie outside the part. Send ${callFor(selector, selector.part)}`);
+  const result = await showText(source, { ranges, column: 1 }, "source", reading);
   await assertUnchanged(source);
   return result;
 }
 
 async function showUnprojected<Image>(
   source: Source,
-  job: Job,
-  registry: Registry,
-  call: ReadCall<Image>,
+  reading: Reading,
+  image: ReadCall<Image>["image"],
 ): Promise<ReadResult | Image> {
-  const oneLine = (what: string): ReadResult => ({
-    text: `[${job.address}: ${what}]`,
-    plain: `[${job.address}: ${what}]`,
-  });
+  const oneLine = (what: string): ReadResult => {
+    const text = `[${addressOf(reading.selector)}: ${what}]`;
+    return { text, plain: text };
+  };
   if (!source.handle) return oneLine(`a ${source.kind}, not a file`);
   if (source.kind === "binary") {
-    const image = source.size <= job.setup.bounds.imageBytes ? await call.image?.(source.file) : undefined;
+    const shown = source.size <= reading.registry.setup.bounds.imageBytes ? await image?.(source.file) : undefined;
     const what = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
-    return image ?? oneLine(`${what}, ${formatBytes(source.size)}`);
+    return shown ?? oneLine(`${what}, ${formatBytes(source.size)}`);
   }
-  if (!job.accepts(TEXT_PARTS)) job.ignoreFragment();
-  if (job.part && !job.accepts(TEXT_PARTS)) {
+  const rest = matchPart(reading.selector, TEXT_PARTS) ?? withoutFragment(reading.selector);
+  const selector = rest.part ? matchPart(rest, TEXT_PARTS) : rest;
+  if (!selector) {
     throw new Error(
-      `no part ${JSON.stringify(clip(job.part, 80))} in this text. The selector takes raw, or lines such as 20-40.`,
+      `no part ${JSON.stringify(clip(rest.part!, 80))} in this text. The selector takes raw, or lines such as 20-40.`,
     );
   }
-  return showText(source, job.selection, job.part, job, registry);
+  return showText(source, selectionOf(selector), selector.part, { ...reading, selector });
 }
 
 async function charsetOf(mediaType: string | undefined): Promise<string | undefined> {

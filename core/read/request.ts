@@ -1,16 +1,8 @@
 import { existsSync, statSync } from "node:fs";
-import { resolvePath } from "../paths.ts";
+import { resolvePath, withoutLabel } from "../files/paths.ts";
 import { isSelection, splitSelection } from "../text/selection.ts";
+import { isUrl, type ReadRequest } from "../text/selector.ts";
 import { readCall } from "../text/words.ts";
-
-/** The arguments of `read` in one spelling: a bare path, a part in `selector`, and lines in `ranges` or `offset`. */
-export interface ReadRequest {
-  readonly path: string;
-  readonly selector?: string;
-  readonly ranges?: string;
-  readonly offset?: number;
-  readonly limit?: number;
-}
 
 const MAX_PATH = 8192;
 const MAX_SELECTOR = 16_384;
@@ -25,12 +17,8 @@ const MISNAMED = [
 /** As in GitHub's `L20-L40`. */
 const LINE_MARK = /\bL(?=\d)/g;
 
-export function isUrl(path: string): boolean {
-  return /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(path);
-}
-
-/** Runs before Pi's guards, so that they see the path alone. Its result may be fed to it again. */
-export function normalizeRequest(raw: unknown, cwd: string): ReadRequest {
+/** Runs before Pi's hooks, so that they see the path alone. Its result may be fed to it again. */
+export function normalizeRequest(raw: unknown, cwd: string, labels: readonly RegExp[] = []): ReadRequest {
   const args = (raw ?? {}) as Record<string, unknown>;
   if (typeof args.path !== "string" || args.path === "") throw new Error('Send "path": a file, folder or URL.');
   if (args.path.length > MAX_PATH) throw new Error(`The path is over ${MAX_PATH} characters.`);
@@ -39,7 +27,7 @@ export function normalizeRequest(raw: unknown, cwd: string): ReadRequest {
     if (key) throw new Error(`Unknown key "${key}". ${advice}`);
   }
 
-  const [path, afterPath] = splitAddress(withoutTag(args.path, cwd), cwd);
+  const [path, afterPath] = splitAddress(unlabelled(args.path, labels, cwd), cwd);
   const pieces = [afterPath, textOf(args, "selector")].filter((piece) => piece !== undefined);
   const parts = pieces.filter((piece) => !isSelection(piece));
   const ranges = textOf(args, "ranges")?.replace(LINE_MARK, "");
@@ -52,10 +40,11 @@ export function normalizeRequest(raw: unknown, cwd: string): ReadRequest {
   ) as unknown as ReadRequest;
 }
 
-/** Models paste a result's header, `path#TAG`, as the path. */
-function withoutTag(address: string, cwd: string): string {
-  const [, path, tag, rest = ""] = /^(.+)(#[\dA-F]{16})(:.*)?$/i.exec(address) ?? [];
-  return !path || isUrl(path) || existsSync(resolvePath(path + tag, cwd)) ? address : path + rest;
+/** A label may stand before a part, as in `a.ts#LABEL:20-40`. */
+function unlabelled(address: string, labels: readonly RegExp[], cwd: string): string {
+  const end = address.indexOf(":", address.lastIndexOf("#"));
+  const header = end < 0 ? address : address.slice(0, end);
+  return isUrl(address) ? address : withoutLabel(header, labels, cwd) + address.slice(header.length);
 }
 
 /** The longest prefix that names a file wins, so a file really called `a:20-40` is read whole. */

@@ -1,9 +1,9 @@
 import type { Omission } from "../contract/reading.ts";
-import type { PageLayout } from "../text/page.ts";
-import { Page } from "../text/page.ts";
+import type { Registry } from "../plugins/registry.ts";
+import { Page, type PageLayout, roomForRows } from "../text/page.ts";
 import { formatSelection, type Selection } from "../text/selection.ts";
+import { addressOf, callFor, type Selector, usesOffset } from "../text/selector.ts";
 import { count, readCall } from "../text/words.ts";
-import type { Job } from "./job.ts";
 
 /** Stored in Pi's conversation files, hence the version. */
 export interface ReadDetails {
@@ -24,18 +24,26 @@ export interface ReadResult {
   readonly details?: ReadDetails;
 }
 
-/** Room for a header and a closing notice, not counting the path and selectors in them. */
-const FRAME_BYTES = 400;
-
-/** An empty page that leaves room for its frame, and for `reserved` bytes more. */
-export function createPage(job: Job, selection: Selection, numbers: PageLayout["numbers"], reserved = 0): Page {
-  const { pageLines, pageBytes } = job.setup.bounds;
-  const bytes = roomForRows(pageBytes, reserved + Buffer.byteLength(job.address + job.call(job.part, selection)));
-  return new Page(selection, { lines: pageLines, bytes, numbers });
+/** A read that has reached what it is to show. */
+export interface Reading {
+  readonly selector: Selector;
+  readonly registry: Registry;
+  readonly signal: AbortSignal;
 }
 
-export function roomForRows(pageBytes: number, reserved: number): number {
-  return Math.max(pageBytes - FRAME_BYTES - reserved, pageBytes >> 1);
+/** An empty page that leaves room for its frame, and for `reserved` bytes more. */
+export function createPage(
+  { selector, registry }: Reading,
+  selection: Selection,
+  numbers: PageLayout["numbers"],
+  reserved = 0,
+): Page {
+  const { pageLines, pageBytes } = registry.setup.bounds;
+  const bytes = roomForRows(
+    pageBytes,
+    reserved + Buffer.byteLength(addressOf(selector) + callFor(selector, selector.part, selection)),
+  );
+  return new Page(selection, { lines: pageLines, bytes, numbers });
 }
 
 export interface View {
@@ -64,9 +72,9 @@ export function assertInRange(page: Page, selection: Selection, lineCount = 0, o
   );
 }
 
-export function present(view: View, job: Job): ReadResult {
+export function present(view: View, selector: Selector): ReadResult {
   const { page, header, kind, lineCount, notes = [], omissions = [] } = view;
-  const notice = closingNotice(view, job);
+  const notice = closingNotice(view, selector);
   const plain = page.plain + (page.rest ? `\n${notice}` : "");
   return {
     text: header ? [header, ...page.rows, ...notes, ...(notice ? [notice] : [])].join("\n") : plain,
@@ -82,17 +90,20 @@ export function present(view: View, job: Job): ReadResult {
   };
 }
 
-function closingNotice({ page, selection, lineCount, part, shortcuts = [] }: View, job: Job): string | undefined {
+function closingNotice(
+  { page, selection, lineCount, part, shortcuts = [] }: View,
+  selector: Selector,
+): string | undefined {
   if (lineCount === 0) return "[empty]";
   if (page.rest) {
     const place = page.rest.column > 1 ? `inside line ${page.lastShown}` : `after line ${page.lastShown}`;
     const instead = shortcuts.length ? `Or selector ${shortcuts.join(", ")}. ` : "";
-    return `[Cut ${place}${lineCount ? ` of ${lineCount}` : ""}. ${instead}Next: ${job.call(part, page.rest)}]`;
+    return `[Cut ${place}${lineCount ? ` of ${lineCount}` : ""}. ${instead}Next: ${callFor(selector, part, page.rest)}]`;
   }
   if (page.lastShown === lineCount) return undefined;
-  if (job.usesOffset && job.address === job.path && !job.request.selector) {
+  if (usesOffset(selector) && addressOf(selector) === selector.path && !selector.request.selector) {
     const more = lineCount ? count(lineCount - page.lastShown, "more line") : "More lines";
-    return `[${more}: ${readCall({ path: job.path, offset: page.lastShown + 1 })}]`;
+    return `[${more}: ${readCall({ path: selector.path, offset: page.lastShown + 1 })}]`;
   }
   return lineCount ? `[${formatSelection(selection)} of ${count(lineCount, "line")}]` : "[More lines follow]";
 }

@@ -1,30 +1,34 @@
 import type { Omission } from "../contract/reading.ts";
+import type { BoundedText } from "../plugins/readers.ts";
 import { Document } from "../text/document.ts";
+import { addressOf, callFor, selectionOf, usesOffset } from "../text/selector.ts";
 import { clip } from "../text/words.ts";
-import type { Job } from "./job.ts";
-import { assertInRange, createPage, present, type ReadResult } from "./result.ts";
-import type { BoundedText } from "./run-plugin.ts";
+import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
 
 const MAX_OMISSIONS = 12;
 
 /** Projected text has no line numbers: nothing in it can be edited, so they would only cost tokens. */
-export function showProjection(projection: BoundedText, job: Job): ReadResult {
-  const { selection, part } = job;
-  if (job.usesOffset) throw new Error(`offset and limit are for text files. Send ${job.call(part, selection)}`);
+export function showProjection(projection: BoundedText, reading: Reading): ReadResult {
+  const { selector } = reading;
+  const { part } = selector;
+  const selection = selectionOf(selector);
+  if (usesOffset(selector))
+    throw new Error(`offset and limit are for text files. Send ${callFor(selector, part, selection)}`);
   const { kind, next, editable, omissions: all = [] } = projection;
   const omissions: Omission[] = all.slice(0, MAX_OMISSIONS).map(({ what, part }) => ({ what: clip(what, 300), part }));
   if (all.length > MAX_OMISSIONS) omissions.push({ what: `${all.length - MAX_OMISSIONS} more of the like` });
   const notes = omissions.map(
-    ({ what, part }) => `[Left out: ${what}${part === undefined ? "" : `: ${job.call(part)}`}]`,
+    ({ what, part }) => `[Left out: ${what}${part === undefined ? "" : `: ${callFor(selector, part)}`}]`,
   );
-  const onward = next && `Next, ${clip(next.what, 300)}: ${job.call(next.part)}`;
+  const onward = next && `Next, ${clip(next.what, 300)}: ${callFor(selector, next.part)}`;
   const lastNotes = onward ? [...notes, `[${onward}]`] : notes;
 
   const document = Document.parse(projection.text.toWellFormed());
   const reserved = Buffer.byteLength([kind, ...lastNotes].join("\n"));
-  const page = createPage(job, selection, undefined, reserved).fill(document);
+  const page = createPage(reading, selection, undefined, reserved).fill(document);
   // Line numbers from a search or a compiler are those of the source.
-  const inSource = editable && !part ? `For lines of the source, send ${job.call("source", selection)}` : undefined;
+  const inSource =
+    editable && !part ? `For lines of the source, send ${callFor(selector, "source", selection)}` : undefined;
   assertInRange(page, selection, document.lineCount, inSource ?? onward);
   return present(
     {
@@ -32,12 +36,12 @@ export function showProjection(projection: BoundedText, job: Job): ReadResult {
       selection,
       part,
       kind,
-      header: `[${job.address}: ${kind}, read-only]`,
+      header: `[${addressOf(selector)}: ${kind}, read-only]`,
       lineCount: document.lineCount,
       byteCount: Buffer.byteLength(projection.text),
       notes: page.lastShown === document.lineCount && !page.rest ? lastNotes : notes,
       omissions: next ? [...omissions, next] : omissions,
     },
-    job,
+    selector,
   );
 }

@@ -1,14 +1,13 @@
-import { describeEncoding, describeUndecodable, UTF8 } from "../encoding.ts";
-import type { Registry } from "../registry.ts";
+import { describeEncoding, describeUndecodable, UTF8 } from "../files/encoding.ts";
+import { readChunks, readWhole } from "../files/input.ts";
+import type { Source } from "../files/source.ts";
+import { createTextFile, parse, whyUntagged } from "../files/text-file.ts";
+import { matches } from "../plugins/match.ts";
 import { Document, describeLayout } from "../text/document.ts";
 import type { Page } from "../text/page.ts";
 import type { Selection } from "../text/selection.ts";
-import { createTextFile, parse, whyUntagged } from "../text-file.ts";
-import { readChunks, readWhole } from "./input.ts";
-import type { Job } from "./job.ts";
-import { matches } from "./match.ts";
-import { assertInRange, createPage, present, type ReadResult } from "./result.ts";
-import type { Source } from "./source.ts";
+import { addressOf } from "../text/selector.ts";
+import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
 import { streamLines, toUtf8 } from "./stream-lines.ts";
 
 /** What filling a page taught about the text. */
@@ -26,32 +25,32 @@ export async function showText(
   source: Source,
   selection: Selection,
   part: string | undefined,
-  job: Job,
-  registry: Registry,
+  reading: Reading,
 ): Promise<ReadResult> {
+  const { selector, registry } = reading;
   const raw = part === "raw";
-  const filled = await fill(source, selection, raw, job);
+  const filled = await fill(source, selection, raw, reading);
   const { page, lineCount, layout } = filled;
   assertInRange(page, selection, lineCount);
   const shortcuts = registry.setup.plugins.flatMap((plugin) =>
     "project" in plugin && plugin.parts?.required && matches(plugin.match, source) ? [plugin.parts.forms] : [],
   );
-  const header = raw ? undefined : await headerFor(source, filled, job, registry);
+  const header = raw ? undefined : await headerFor(source, filled, reading);
   const notes = layout.length ? [`[${layout.join(", ")}]`] : [];
   return present(
     { page, selection, part, header, notes, shortcuts, lineCount, kind: "text", byteCount: source.size },
-    job,
+    selector,
   );
 }
 
-async function fill(source: Source, selection: Selection, raw: boolean, job: Job): Promise<Filled> {
-  const { bounds, numberEvery, padLineNumbers } = job.setup;
+async function fill(source: Source, selection: Selection, raw: boolean, reading: Reading): Promise<Filled> {
+  const { bounds, numberEvery, padLineNumbers } = reading.registry.setup;
   const { encoding, size, head } = source;
   const fd = source.handle!.fd;
   const pageUpTo = (lineCount: number): Page => {
     const last = Math.min(lineCount, selection.ranges.at(-1)![1], selection.ranges.at(-1)![0] + bounds.pageLines - 1);
     return createPage(
-      job,
+      reading,
       selection,
       raw ? undefined : { every: numberEvery, width: padLineNumbers ? String(last).length : 0 },
     );
@@ -75,7 +74,7 @@ async function fill(source: Source, selection: Selection, raw: boolean, job: Job
   }
 
   const page = pageUpTo(Infinity);
-  const chunks = readChunks(fd, 0, sizeless ? bounds.unpackedBytes : size, job.signal);
+  const chunks = readChunks(fd, 0, sizeless ? bounds.unpackedBytes : size, reading.signal);
   const { lineCount, bom } = await streamLines(toUtf8(chunks, encoding), page);
   // Only the lines on this page are known, and a page that was cut says nothing of the final newline.
   const known = page.lastShown === lineCount && !page.rest ? page.plain : page.plain.replace(/(?<=^|\n)[^\n]+$/, "");
@@ -89,14 +88,13 @@ async function fill(source: Source, selection: Selection, raw: boolean, job: Job
 async function headerFor(
   source: Source,
   { page, whole, undecodable }: Filled,
-  job: Job,
-  registry: Registry,
+  { selector, registry }: Reading,
 ): Promise<string> {
   const { localPath, encoding, size } = source;
-  if (!localPath) return `[${job.address}: text, read-only${undecodable ? `, not valid ${encoding}` : ""}]`;
+  if (!localPath) return `[${addressOf(selector)}: text, read-only${undecodable ? `, not valid ${encoding}` : ""}]`;
   const { bounds } = registry.setup;
   const links = Number(source.stats.nlink);
-  const untagged = (reason: string): string => `[${job.path}: no tag, ${reason}]`;
+  const untagged = (reason: string): string => `[${selector.path}: no tag, ${reason}]`;
   if (undecodable) {
     const cause = describeUndecodable(encoding, source.projectPath!);
     return untagged(
@@ -104,6 +102,8 @@ async function headerFor(
     );
   }
   if (!whole) return untagged(whyUntagged({ size, links }, bounds) ?? "its size is unknown");
-  const file = createTextFile({ path: job.path, realPath: localPath, links }, whole, bounds);
-  return file.untagged ? untagged(file.untagged) : registry.label({ file, lines: page.seen });
+  const file = createTextFile({ path: selector.path, realPath: localPath, links }, whole, bounds);
+  return file.untagged
+    ? untagged(file.untagged)
+    : `[${await registry.label(file.path, { file, lines: page.seen }, registry.host)}]`;
 }

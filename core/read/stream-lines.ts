@@ -1,5 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
-import { loadIconv, UTF8 } from "../encoding.ts";
+import { loadIconv, UTF8 } from "../files/encoding.ts";
 import type { Page } from "../text/page.ts";
 
 const LF = 10;

@@ -2,8 +2,8 @@ import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Config } from "../contract/config.ts";
 import type { Omission, Projector } from "../contract/reading.ts";
-import { Standalone } from "../standalone.ts";
 import { messageOf } from "../text/words.ts";
+import { Standalone } from "./standalone.ts";
 
 export interface Outcome {
   /** The result, or the refusal. */
@@ -46,8 +46,8 @@ export class Trial {
       },
     };
     await writeFile(join(this.folder, name), content);
-    const engine = new Standalone(this.folder, [this.defaults, { plugins: [watched] }]);
-    return engine.read({ path: name, selector }, signal).then(
+    const pipelines = new Standalone(this.folder, [this.defaults, { plugins: [watched] }]);
+    return pipelines.read({ path: name, selector }, signal).then(
       ({ text, details }) => ({ text, refused: false, projected, omissions: details?.omissions ?? [] }),
       (error) => ({ text: messageOf(error), refused: true, projected, omissions: [] }),
     );

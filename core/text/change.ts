@@ -1,5 +1,5 @@
-import type { Document } from "./document.ts";
-import { composeHunks, type Hunk } from "./hunks.ts";
+import { composeHunks, type Hunk, invertHunks } from "./hunks.ts";
+import type { Range } from "./ranges.ts";
 
 /** Puts `newLines` in place of `deleteCount` lines from `startLine`. With none deleted, they go before that line. */
 export interface Splice {
@@ -15,21 +15,31 @@ export interface Replacement {
   readonly text: string;
 }
 
-/** What every editor returns: two versions of a document, and the lines in which they differ. */
-export class Change {
-  readonly before: Document;
-  readonly after: Document;
+/** Two versions of a text, and the lines in which they differ. */
+export class ChangeOf<Version> {
+  readonly before: Version;
+  readonly after: Version;
   readonly hunks: readonly Hunk[];
 
-  constructor(before: Document, after: Document, hunks: readonly Hunk[]) {
+  constructor(before: Version, after: Version, hunks: readonly Hunk[]) {
     this.before = before;
     this.after = after;
     this.hunks = hunks;
   }
 
   /** This change followed by `next`, which was made on `after`. */
-  compose(next: Change): Change {
+  compose(next: ChangeOf<Version>): ChangeOf<Version> {
     if (next.before !== this.after) throw new RangeError("A change composes only with one made on its result");
-    return new Change(this.before, next.after, composeHunks(this.hunks, next.hunks));
+    return new ChangeOf(this.before, next.after, composeHunks(this.hunks, next.hunks));
+  }
+
+  invert(): ChangeOf<Version> {
+    return new ChangeOf(this.after, this.before, invertHunks(this.hunks));
+  }
+
+  /** In order, the lines of `before` that went and those of `after` that came. An empty range ends before it starts. */
+  ranges(): { readonly removed: Range; readonly added: Range }[] {
+    const span = ({ start, removed }: Hunk): Range => [start, start + removed - 1];
+    return invertHunks(this.hunks).map((hunk, index) => ({ removed: span(this.hunks[index]!), added: span(hunk) }));
   }
 }

@@ -1,5 +1,4 @@
-import type { Change } from "./change.ts";
-import type { Document } from "./document.ts";
+import type { Change, Document } from "./document.ts";
 import { composeHunks, type Hunk, invertHunks, mapSpan } from "./hunks.ts";
 
 // Both diffs come straight from the hunks. A general diff takes many seconds on a large change.

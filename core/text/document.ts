@@ -1,8 +1,12 @@
-import { Change, type Replacement, type Splice } from "./change.ts";
+import { ChangeOf, type Replacement, type Splice } from "./change.ts";
+import type { Range } from "./ranges.ts";
 import { toSplices } from "./replace.ts";
 import { indexesOf, placesOfLines } from "./search.ts";
 
 const BOM = "\uFEFF";
+
+/** What every editor returns. */
+export type Change = ChangeOf<Document>;
 
 /**
  * An immutable text file as lines, counted from 1. Editors see plain LF text; the BOM and each line's own ending are
@@ -68,6 +72,15 @@ export class Document {
     return this.text.slice(this.starts[number - 1], this.starts[number]! - 1);
   }
 
+  lines([first, last]: Range): string[] {
+    return Array.from({ length: last - first + 1 }, (_, index) => this.line(first + index));
+  }
+
+  /** Some lines as they stand in `text`. */
+  slice([first, last]: Range): string {
+    return this.text.slice(this.offsetOf(first), this.offsetOf(last + 1));
+  }
+
   ending(number: number): "" | "\n" | "\r\n" {
     if (number === this.lineCount && !this.finalNewline) return "";
     return this.crlf[number - 1] ? "\r\n" : "\n";
@@ -92,13 +105,12 @@ export class Document {
   /** The offset of each occurrence of some text within lines `top` to `bottom`. They may overlap. */
   *find(target: string, top = 1, bottom = this.lineCount): Iterable<number> {
     const start = this.offsetOf(top);
-    for (const at of indexesOf(this.text.slice(start, this.offsetOf(bottom + 1)), target)) yield start + at;
+    for (const at of indexesOf(this.slice([top, bottom]), target)) yield start + at;
   }
 
   /** The first line of each run of these whole lines. `trim` ignores the edge whitespace of the document's. */
   *findLines(lines: readonly string[], { top = 1, bottom = this.lineCount, trim = false } = {}): Iterable<number> {
-    const within = this.text.slice(this.offsetOf(top), this.offsetOf(bottom + 1));
-    for (const index of placesOfLines(within, lines, trim)) yield top + index;
+    for (const index of placesOfLines(this.slice([top, bottom]), lines, trim)) yield top + index;
   }
 
   /** The exact content, with its BOM and endings. */
@@ -142,7 +154,7 @@ export class Document {
     }
     // To the next reader, a CR that now meets an LF is an ending, and a U+FEFF that now comes first is a BOM.
     const readsOtherwise = after.text.includes("\r\n") || after.text.startsWith(BOM);
-    return new Change(
+    return new ChangeOf<Document>(
       this,
       readsOtherwise ? Document.parse(after.toString()) : after,
       hunks.filter((hunk) => hunk.removed + hunk.added > 0),

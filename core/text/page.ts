@@ -9,6 +9,13 @@ export interface PageLayout {
   readonly numbers?: { readonly every: number; readonly width: number };
 }
 
+/** Room for a header and a closing notice, not counting the path and selectors in them. */
+const FRAME_BYTES = 400;
+
+export function roomForRows(pageBytes: number, reserved: number): number {
+  return Math.max(pageBytes - FRAME_BYTES - reserved, pageBytes >> 1);
+}
+
 /** Fills one read's budget with selected lines. Feed it line `wanted` until that is `Infinity` or the text ends. */
 export class Page {
   readonly rows: string[] = [];

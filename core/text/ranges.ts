@@ -34,3 +34,7 @@ export function formatRanges(ranges: readonly Range[]): string {
     .map(([first, last]) => (first === last ? first : `${first}-${last === Infinity ? "" : last}`))
     .join(",");
 }
+
+export function lengthOf([first, last]: Range): number {
+  return last - first + 1;
+}

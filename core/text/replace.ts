@@ -1,9 +1,17 @@
 import type { Replacement, Splice } from "./change.ts";
-import type { Document } from "./document.ts";
+
+interface Lines {
+  readonly text: string;
+  readonly lineCount: number;
+  readonly finalNewline: boolean;
+  line(number: number): string;
+  lineAt(offset: number): number;
+  offsetOf(line: number): number;
+}
 
 /** Restates replacements of characters as splices of the lines that they really change. */
 export function toSplices(
-  document: Document,
+  document: Lines,
   replacements: readonly Replacement[],
 ): { splices: Splice[]; finalNewline: boolean } {
   const { text } = document;
@@ -42,7 +50,7 @@ export function toSplices(
 }
 
 /** Lines that were only context keep their identity and their own endings. */
-function withoutKeptEdges(document: Document, { startLine, deleteCount, newLines }: Splice): Splice {
+function withoutKeptEdges(document: Lines, { startLine, deleteCount, newLines }: Splice): Splice {
   const shorter = Math.min(deleteCount, newLines.length);
   let [head, tail] = [0, 0];
   while (head < shorter && newLines[head] === document.line(startLine + head)) head++;

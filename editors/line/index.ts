@@ -1,35 +1,5 @@
-import { Type } from "@sinclair/typebox";
 import { type EditBounds, type Editor, lazy, type Options } from "../../core/api.ts";
-
-export interface LineEdit {
-  readonly start: number | "eof";
-  readonly end?: number;
-  readonly expectedStartLine?: string;
-  readonly expectedEndLine?: string;
-  readonly expectedStartLineMatch?: "exact" | "trim";
-  readonly preserveIndent?: boolean;
-  readonly lines: readonly string[];
-}
-
-interface Args {
-  readonly path: string;
-  readonly edits: readonly LineEdit[];
-}
-
-const parameters = Type.Object({
-  path: Type.String(),
-  edits: Type.Array(
-    Type.Object({
-      start: Type.Union([Type.Integer(), Type.String({ enum: ["eof"] })]),
-      end: Type.Optional(Type.Integer()),
-      expectedStartLine: Type.Optional(Type.String()),
-      expectedEndLine: Type.Optional(Type.String()),
-      expectedStartLineMatch: Type.Optional(Type.String({ enum: ["exact", "trim"] })),
-      preserveIndent: Type.Optional(Type.Boolean()),
-      lines: Type.Array(Type.String()),
-    }),
-  ),
-});
+import { type Args, parameters, synonyms } from "./arguments.ts";
 
 const loadPlanner = lazy(() => import("./plan.ts"));
 
@@ -47,8 +17,9 @@ export function line(options?: Options<EditBounds>): Editor<Args> {
         'Replace lines start..end with lines ([] deletes), no read needed (rg -n is enough). expectedStartLine, the whole current line, is required unless start is "eof" (append). Numbers are from before the call.',
       parameters,
     },
-    prepare: (raw, conform) =>
-      conform(parameters, raw, ({ start, end }) => {
+    synonyms,
+    prepare: (raw, normalize) =>
+      normalize(parameters, raw, ({ start, end }) => {
         if (start === "eof") return ["expectedStartLine", "expectedEndLine"];
         return end ? [] : ["expectedEndLine"];
       }),

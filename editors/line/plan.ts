@@ -8,8 +8,15 @@ import {
   type TextFile,
 } from "../../core/api.ts";
 import { refuseCopiedNumbers, splitLines } from "../../core/editing.ts";
-import { explainMismatch, guardsOf, matchGuard, pastTheEnd, type Span, sharesEscapes } from "./guards.ts";
-import type { LineEdit } from "./index.ts";
+import type { LineEdit } from "./arguments.ts";
+import {
+  expectationsOf,
+  explainMismatch,
+  matchExpected,
+  pastTheEnd,
+  type Span,
+  sharesEscapes,
+} from "./expectations.ts";
 
 /** Each hint searches the file, so only the first few mismatches get one. */
 const MAX_EXPLAINED = 3;
@@ -27,7 +34,7 @@ export function planLines(edits: readonly LineEdit[], file: TextFile, bounds: Ed
 
   const spans = edits.flatMap((edit, index) => at(index, () => spanOf(edit, index, document)) ?? []);
   refuseOverlaps(spans);
-  const failed = spans.filter((span) => guardsOf(span).some((guard) => !matchGuard(guard, document)));
+  const failed = spans.filter((span) => expectationsOf(span).some((expected) => !matchExpected(expected, document)));
   if (failed.length > 0) {
     const reasons = failed
       .slice(0, MAX_EXPLAINED)
@@ -44,7 +51,9 @@ export function planLines(edits: readonly LineEdit[], file: TextFile, bounds: Ed
   );
   const append = { startLine: document.lineCount + 1, deleteCount: 0, newLines: appended };
   refuseCopiedNumbers(append);
-  const unescaped = spans.some((span) => guardsOf(span).some((guard) => matchGuard(guard, document) === "unescape"));
+  const unescaped = spans.some((span) =>
+    expectationsOf(span).some((expected) => matchExpected(expected, document) === "unescape"),
+  );
   return {
     file,
     change: document.splice(appended.length ? [...splices, append] : splices),
@@ -74,8 +83,8 @@ function spanOf(edit: LineEdit, index: number, document: Document): Span | undef
     throw new Error(`expectedStartLine is missing. Send the whole of line ${start}${shown}`);
   }
   const span = { edit, index, start, end };
-  // If the guard is off too, its hint will say where the text is now.
-  if (end > document.lineCount && matchGuard(guardsOf(span)[0]!, document) && expectedEndLine === undefined) {
+  // If the expected line is off too, its hint will say where the text is now.
+  if (end > document.lineCount && matchExpected(expectationsOf(span)[0]!, document) && expectedEndLine === undefined) {
     throw new Error(`end ${end} is past the end: the file has ${count(document.lineCount, "line")}.`);
   }
   return span;
@@ -95,11 +104,11 @@ function spliceOf(span: Span, document: Document, plannedBytes: number): Splice 
   const { edit, start, end } = span;
   const splice = { startLine: start, deleteCount: end - start + 1, newLines: splitLines(edit.lines) };
   refuseCopiedNumbers(splice);
-  for (const guard of guardsOf(span)) {
-    if (matchGuard(guard, document) === "unescape" && sharesEscapes(guard, span)) {
-      const exact = JSON.stringify(document.line(guard.line));
+  for (const expected of expectationsOf(span)) {
+    if (matchExpected(expected, document) === "unescape" && sharesEscapes(expected, span)) {
+      const exact = JSON.stringify(document.line(expected.line));
       throw new Error(
-        `${guard.key} matches only unescaped, and lines holds the same escapes. Send ${guard.key}: ${exact} and lines as they should be in the file.`,
+        `${expected.key} matches only unescaped, and lines holds the same escapes. Send ${expected.key}: ${exact} and lines as they should be in the file.`,
       );
     }
   }

@@ -1,6 +1,11 @@
 import { Type } from "@sinclair/typebox";
-import type { Conform } from "../../core/api.ts";
+import type { Conform, EditBounds } from "../../core/api.ts";
 import { parseScript } from "./script.ts";
+
+export interface TaggedBounds extends EditBounds {
+  /** Memory for earlier versions of files, which lets an edit follow its lines through an outside change. */
+  readonly snapshotBytes: number;
+}
 
 export interface FileEdits {
   readonly path: string;
@@ -46,6 +51,20 @@ export const parameters = Type.Object({
   ),
 });
 
+const NEW_TEXT = /^(new.*|lines|replace(ment)?|(append|insert)(lines)?|content|text|code|value)$/;
+
+export const synonyms = {
+  path: /^file(path|name)?$/,
+  tag: /^(hash|digest)$/,
+  edits: /^(ops|changes|operations|splices|replacements)$/,
+  startLine: /^(start|line|from|first|linenumber|at|offset)$/,
+  deleteCount: /^(end(line)?|range|to|last|count|length|limit|delete|remove)$/,
+  oldText: /^(target|old.*|search|find|anchor|expected.*)$/,
+  newText: NEW_TEXT,
+  newLines: NEW_TEXT,
+  appendLines: NEW_TEXT,
+};
+
 const textParameters = Type.Object({
   path: Type.String(),
   edits: Type.Array(Type.Object({ oldText: Type.String(), newText: Type.String() })),
@@ -56,7 +75,7 @@ const scriptParameters = Type.Object({ script: Type.String() });
 const isFilled = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
 
 /** Reads the advertised shape, and those that models send out of habit from other tools. */
-export function prepare(raw: unknown, conform: Conform): Args {
+export function prepare(raw: unknown, normalize: Conform): Args {
   const given = (raw ?? {}) as Record<string, unknown>;
   const args = Object.fromEntries(
     Object.entries(given).filter(([key, value]) => isFilled(value) || !["files", "edits", "script"].includes(key)),
@@ -64,7 +83,7 @@ export function prepare(raw: unknown, conform: Conform): Args {
   const readFiles = (value: unknown): Args => {
     if (/"old_?(text|str\w*)":"[^"]/i.test(JSON.stringify(value)))
       throw new Error("To replace text, send { path, edits: [{ oldText, newText }] }, with no files or tag.");
-    const read = conform<Args>(parameters, value, ({ edits }) => (isFilled(edits) ? ["appendLines"] : []));
+    const read = normalize<Args>(parameters, value, ({ edits }) => (isFilled(edits) ? ["appendLines"] : []));
     if (read.files.length === 0) throw new Error("files is empty. Send at least one.");
     return read;
   };
@@ -75,13 +94,14 @@ export function prepare(raw: unknown, conform: Conform): Args {
     if (path && !read.files.some((file) => file.path === path)) throw new Error("Send path only inside files.");
     return read;
   }
-  if (args.script) return readFiles({ files: parseScript(conform<{ script: string }>(scriptParameters, args).script) });
+  if (args.script)
+    return readFiles({ files: parseScript(normalize<{ script: string }>(scriptParameters, args).script) });
   if (args.tag) return readFiles({ files: [args] });
   if ("oldText" in args && !args.edits) {
     const { oldText, newText, ...rest } = args;
-    return prepare({ ...rest, edits: [{ oldText, newText }] }, conform);
+    return prepare({ ...rest, edits: [{ oldText, newText }] }, normalize);
   }
-  if (/old_?(text|str)/i.test(JSON.stringify(args))) return { ...conform<Args>(textParameters, args), files: [] };
+  if (/old_?(text|str)/i.test(JSON.stringify(args))) return { ...normalize<Args>(textParameters, args), files: [] };
   if (args.path && JSON.stringify(args).includes("startLine"))
     throw new Error("tag is missing. Send it too, from the [path#TAG] of a read of the file.");
   throw new Error(

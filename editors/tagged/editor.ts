@@ -1,9 +1,8 @@
 import type { Change, Document, EditContext, Journal, Plan, Range, Shown, TextFile } from "../../core/api.ts";
 import { mapRanges, mergeRanges } from "../../core/editing.ts";
 import { Alignment } from "./alignment.ts";
-import type { Args } from "./arguments.ts";
+import type { Args, TaggedBounds } from "./arguments.ts";
 import { planExact } from "./exact.ts";
-import type { TaggedBounds } from "./index.ts";
 import { Ledger, type TagRecord, tagOf, type Version } from "./ledger.ts";
 import { type Memory, planFile } from "./plan.ts";
 import { Recovery } from "./recover.ts";

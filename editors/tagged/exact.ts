@@ -1,5 +1,5 @@
 import type { Document, Plan, Replacement, TextFile } from "../../core/api.ts";
-import { closeLines, invertHunks, quoteLine, refuseCopiedNumbers } from "../../core/editing.ts";
+import { closeLines, quoteLine, refuseCopiedNumbers } from "../../core/editing.ts";
 import type { TextEdit } from "./arguments.ts";
 
 /** The shape of Pi's own `edit`: each `oldText` is in the file exactly once. Nothing inexact is ever applied. */
@@ -11,11 +11,11 @@ export function planExact(edits: readonly TextEdit[], file: TextFile): Plan {
       throw new Error(`edits[${found[at]!.index}] and edits[${next.index}] overlap. Merge them into one.`);
   });
   const change = file.document.replace(found);
-  for (const [index, placed] of invertHunks(change.hunks).entries()) {
-    const { start, removed, added } = change.hunks[index]!;
-    const newLines = Array.from({ length: added }, (_, offset) => change.after.line(placed.start + offset));
-    refuseCopiedNumbers({ startLine: start, deleteCount: removed, newLines });
-  }
+  for (const {
+    removed: [first, last],
+    added,
+  } of change.ranges())
+    refuseCopiedNumbers({ startLine: first, deleteCount: last - first + 1, newLines: change.after.lines(added) });
   return { file, change };
 }
 

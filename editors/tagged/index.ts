@@ -1,10 +1,5 @@
-import { type EditBounds, type Editor, lazy, type Options } from "../../core/api.ts";
-import { type Args, parameters, prepare } from "./arguments.ts";
-
-export interface TaggedBounds extends EditBounds {
-  /** Memory for earlier versions of files, which lets an edit follow its lines through an outside change. */
-  readonly snapshotBytes: number;
-}
+import { type Editor, lazy, type Options } from "../../core/api.ts";
+import { type Args, parameters, prepare, synonyms, type TaggedBounds } from "./arguments.ts";
 
 const loadEditor = lazy(() => import("./editor.ts"));
 
@@ -34,8 +29,11 @@ export function tagged(options?: Options<TaggedBounds>): Editor<Args, TaggedBoun
       parameters,
     },
     prepare,
+    synonyms,
+    draftPaths: ({ path, files }) => [path, ...[files].flat().map((file) => Object(file).path)],
     paths: (args) => (args.files.length ? args.files.map((file) => file.path) : [args.path ?? ""]),
     plan: async (args, files, context) => (await loadEditor()).plan(args, files, context),
+    labelPattern: /#[\dA-F]{16}/i,
     label: async (header, shown, { journal, bounds }) =>
       (await loadEditor()).label(header, shown, journal, bounds as TaggedBounds),
   };

@@ -57,8 +57,12 @@ export class Ledger {
     return ledger;
   }
 
-  version(path: string, tag: string): Version | undefined {
-    return this.files.get(path)?.versions.get(tag);
+  version(path: string, digest: string): Version | undefined {
+    return this.files.get(path)?.versions.get(digest);
+  }
+
+  tagged(path: string, tag: string): Version | undefined {
+    return [...(this.files.get(path)?.versions.values() ?? [])].findLast(({ digest }) => tagOf(digest) === tag);
   }
 
   latest(path: string): Version | undefined {
@@ -66,7 +70,7 @@ export class Ledger {
   }
 
   ownerOf(tag: string): string | undefined {
-    return [...this.files].find(([, history]) => history.versions.has(tag))?.[0];
+    return [...this.files.keys()].find((path) => this.tagged(path, tag));
   }
 
   /** How a file got from a tagged version to its live one. */
@@ -87,14 +91,14 @@ export class Ledger {
   private take({ path, digest, lineCount, seen, write }: TagRecord): void {
     const history: History = this.files.get(path) ?? { versions: new Map(), writes: [] };
     this.files.set(path, history);
-    const seenOf = (of: string): readonly Range[] => history.versions.get(tagOf(of))?.seen ?? [];
+    const seenOf = (of: string): readonly Range[] => history.versions.get(of)?.seen ?? [];
     const known = [seenOf(digest), seen];
     if (write) {
       history.writes.push({ from: write.from, to: digest, hunks: write.hunks });
       known.push(longest(mapRanges(write.hunks, seenOf(write.from))));
     }
     history.latest = { digest, lineCount, seen: mergeRanges(known.flat()), since: history.writes.length };
-    history.versions.set(tagOf(digest), history.latest);
+    history.versions.set(digest, history.latest);
   }
 }
 

@@ -2,7 +2,7 @@ import type { Document, EditContext, Plan, Range, Splice, TextFile } from "../..
 import { formatRanges, mapRanges, mergeRanges } from "../../core/editing.ts";
 import type { FileEdits } from "./arguments.ts";
 import { follow } from "./follow.ts";
-import { type Ledger, type Step, tagOf, type Version } from "./ledger.ts";
+import type { Ledger, Step, Version } from "./ledger.ts";
 import type { Recovery } from "./recover.ts";
 import { type Named, refuseCollisions, splicesOf, unseenLines } from "./splices.ts";
 
@@ -26,7 +26,7 @@ export function planFile(entries: readonly FileEdits[], file: TextFile, memory: 
   const placed = entries.map((entry) => place(entry, file, memory));
   const splices = placed.flatMap((entry) => entry.splices);
   // These are the live file's numbers, which mean other lines under an older tag.
-  const newest = memory.ledger.version(file.realPath, tagOf(file.digest));
+  const newest = memory.ledger.version(file.realPath, file.digest);
   const current = entries.every((entry) => resolveTag(entry, file, memory) === newest);
   refuseCollisions(splices, current);
   const { document } = file;
@@ -93,7 +93,7 @@ function resolveTag(entry: FileEdits, file: TextFile, memory: Memory): Version {
     .replace("]", "")
     .trim()
     .toUpperCase();
-  const version = ledger.version(file.realPath, tag);
+  const version = ledger.tagged(file.realPath, tag);
   if (version) return version;
   const owner = ledger.ownerOf(tag);
   const spans = (entry.edits ?? []).map((edit) => ({ newLines: [], ...edit }));

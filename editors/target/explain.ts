@@ -1,7 +1,7 @@
 import { type Change, count, type Document } from "../../core/api.ts";
 import { closeLines, describeDifference, mapSpan, quoteLine } from "../../core/editing.ts";
+import type { Op } from "./arguments.ts";
 import { find, innerLines, type Occurrence, type Search } from "./find.ts";
-import type { Op } from "./index.ts";
 
 const MAX_LISTED = 8;
 const MAX_BLOCKS = 2;

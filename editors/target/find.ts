@@ -1,6 +1,6 @@
 import type { Document } from "../../core/api.ts";
 import { unescapeOnce } from "../../core/editing.ts";
-import type { Op } from "./index.ts";
+import type { Op } from "./arguments.ts";
 
 export type Tier = "exact" | "unescape" | "trim";
 

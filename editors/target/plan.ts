@@ -9,10 +9,10 @@ import {
   type TextFile,
 } from "../../core/api.ts";
 import { splitLines, usesEscapesOf } from "../../core/editing.ts";
+import type { Op } from "./arguments.ts";
 import { explainAmbiguity, explainMiss, type Works } from "./explain.ts";
 import { type Found, find, type Occurrence, overlap, touches } from "./find.ts";
 import { reindent } from "./indent.ts";
-import type { Op } from "./index.ts";
 
 /** Every op searches the whole file, so a long call on a large one lets Pi draw in between. */
 const BUSY_MS = 25;

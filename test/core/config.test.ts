@@ -84,7 +84,9 @@ describe("validation", () => {
   it("warns of a misspelt name in disable, and keeps the rest of that layer", async () => {
     const file = folder({ "c.ts": 'export default { disable: ["pfd", "html"] };' }).path("c.ts");
     const warnings = [];
-    const layers = await stackLayers({ base, offered: [], files: [file], exports: {} }, (text) => warnings.push(text));
+    const layers = await stackLayers({ base, offered: [], files: [file], loadModules: () => ({}) }, (text) =>
+      warnings.push(text),
+    );
     expect(warnings).toEqual([expect.stringMatching(/c\.ts: disable: unknown plugin "pfd" \(valid: .*pdf/)]);
     expect(namesOf(flatten(layers))).not.toContain("html");
   });
@@ -95,7 +97,10 @@ describe("a config file", () => {
   async function load(place) {
     const warnings = [];
     const files = [place.path("c.ts")];
-    const layers = await stackLayers({ base, offered: [], files, exports }, (text) => warnings.push(text));
+    const layers = await stackLayers(
+      { base, offered: [], files, loadModules: () => ({ "pi-splice": exports }) },
+      (text) => warnings.push(text),
+    );
     return { numberEvery: flatten(layers).numberEvery, warning: warnings.join() };
   }
 
@@ -136,7 +141,9 @@ describe("a config file", () => {
 describe("layers", () => {
   it("warn when two installed packages take one name", async () => {
     const warnings = [];
-    await stackLayers({ base, offered: [shout, shout], files: [], exports: {} }, (text) => warnings.push(text));
+    await stackLayers({ base, offered: [shout, shout], files: [], loadModules: () => ({}) }, (text) =>
+      warnings.push(text),
+    );
     expect(warnings).toEqual([expect.stringContaining("two installed packages offer a plugin named shout")]);
   });
 
@@ -152,7 +159,10 @@ describe("layers", () => {
   it("order installed packages by name, however Pi loaded them", async () => {
     const offered = [shout, { ...shout, name: "bellow" }];
     for (const order of [offered, offered.toReversed()]) {
-      const layers = await stackLayers({ base, offered: order, files: [], exports: {} }, expect.unreachable);
+      const layers = await stackLayers(
+        { base, offered: order, files: [], loadModules: () => ({}) },
+        expect.unreachable,
+      );
       expect(namesOf(flatten(layers)).slice(0, 2)).toEqual(["bellow", "shout"]);
     }
   });

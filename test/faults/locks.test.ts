@@ -1,7 +1,7 @@
 import { linkSync, lstatSync, rmSync, symlinkSync } from "node:fs";
 import { withFileMutationQueue } from "@earendil-works/pi-coding-agent";
 import { expect, test } from "vitest";
-import { Standalone } from "../../core/standalone.ts";
+import { Standalone } from "../../core/testing/standalone.ts";
 import defaults from "../../plugins.config.ts";
 import { project, refusalOf, startPi, tagIn } from "../support/project.ts";
 

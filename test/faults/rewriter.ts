@@ -1,4 +1,4 @@
-import { Standalone } from "../../core/standalone.ts";
+import { Standalone } from "../../core/testing/standalone.ts";
 
 /** The write path alone: an editor that gives each of many files new lines, and may be stopped anywhere. */
 const rewriter = {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { Standalone } from "../../core/standalone.ts";
+import { Standalone } from "../../core/testing/standalone.ts";
 import defaults from "../../plugins.config.ts";
 import { ScriptedPi } from "./scripted/scripted-pi.ts";
 

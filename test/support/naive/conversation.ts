@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Standalone } from "../../../core/standalone.ts";
+import { Standalone } from "../../../core/testing/standalone.ts";
 import { line } from "../../../editors/line/index.ts";
 import { tagged } from "../../../editors/tagged/index.ts";
 import { target } from "../../../editors/target/index.ts";

@@ -1,6 +1,6 @@
 import { count, type Document } from "../../core/api.ts";
 import { closeLines, describeDifference, quoteLine, unescapeOnce, usesEscapesOf } from "../../core/editing.ts";
-import type { LineEdit } from "./index.ts";
+import type { LineEdit } from "./arguments.ts";
 
 const MAX_PASTED = 500;
 const MAX_MOVES = 3;
@@ -12,7 +12,7 @@ export interface Span {
   readonly end: number;
 }
 
-interface LineGuard {
+interface Expectation {
   readonly key: "expectedStartLine" | "expectedEndLine";
   readonly line: number;
   readonly text: string;
@@ -20,39 +20,43 @@ interface LineGuard {
   readonly trim: boolean;
 }
 
-export function guardsOf({ edit, start, end }: Span): LineGuard[] {
+export function expectationsOf({ edit, start, end }: Span): Expectation[] {
   const trim = edit.expectedStartLineMatch === "trim";
-  const guard = (key: LineGuard["key"], line: number): LineGuard[] => {
+  const expected = (key: Expectation["key"], line: number): Expectation[] => {
     const text = edit[key];
     if (text === undefined) return [];
     const compared = (version: string): string => (trim ? version.trim() : version);
     return [{ key, line, trim, text: compared(text), unescaped: compared(unescapeOnce(text)) }];
   };
-  return [...guard("expectedStartLine", start), ...guard("expectedEndLine", end)];
+  return [...expected("expectedStartLine", start), ...expected("expectedEndLine", end)];
 }
 
-export function matchGuard(guard: LineGuard, document: Document, line = guard.line): "exact" | "unescape" | undefined {
+export function matchExpected(
+  expected: Expectation,
+  document: Document,
+  line = expected.line,
+): "exact" | "unescape" | undefined {
   if (line > document.lineCount) return undefined;
-  const actual = guard.trim ? document.line(line).trim() : document.line(line);
-  if (actual === guard.text) return "exact";
+  const actual = expected.trim ? document.line(line).trim() : document.line(line);
+  if (actual === expected.text) return "exact";
   // grep and rg print the CR of a CRLF as part of the line.
-  if (guard.text.endsWith("\r") && `${guard.text}\n` === actual + document.ending(line)) return "exact";
-  return actual === guard.unescaped ? "unescape" : undefined;
+  if (expected.text.endsWith("\r") && `${expected.text}\n` === actual + document.ending(line)) return "exact";
+  return actual === expected.unescaped ? "unescape" : undefined;
 }
 
-/** Whether the new lines hold escapes of the guard. If it was escaped by mistake, they may be mistakes too. */
-export function sharesEscapes(guard: LineGuard, { edit }: Span): boolean {
-  return edit.lines.some((text) => usesEscapesOf(guard.text, text));
+/** Whether the new lines hold escapes of the expected line. If it was escaped by mistake, they may be mistakes too. */
+export function sharesEscapes(expected: Expectation, { edit }: Span): boolean {
+  return edit.lines.some((text) => usesEscapesOf(expected.text, text));
 }
 
-/** Says how the guards differ from the file, and what would work: other numbers, or the lines' real text. */
+/** Says how the expectations differ from the file, and what would work: other numbers, or the lines' real text. */
 export function explainMismatch(span: Span, all: readonly Span[], document: Document): string {
-  const failed = guardsOf(span).filter((guard) => !matchGuard(guard, document));
-  const rows = failed.map((guard) => describeGuard(guard, span, document));
+  const failed = expectationsOf(span).filter((expected) => !matchExpected(expected, document));
+  const rows = failed.map((expected) => describeMiss(expected, span, document));
   const moves = movesOf(span, all, document);
   if (moves.length > 0) return [...rows, `Your text is elsewhere now. Send ${moves.join(" or ")}.`].join("\n");
-  const guard = failed[0]!;
-  const close = closeLines(document, guard.text, guard.line).filter((line) => line !== guard.line);
+  const expected = failed[0]!;
+  const close = closeLines(document, expected.text, expected.line).filter((line) => line !== expected.line);
   return [...rows, ...(close.length ? ["Close lines:", ...close.map((line) => quoteLine(document, line))] : [])].join(
     "\n",
   );
@@ -63,10 +67,10 @@ export function pastTheEnd(line: number, { lineCount }: Document, isStart: boole
   return `line ${line} is past the end: the file has ${count(lineCount, "line")}.${append}`;
 }
 
-function describeGuard({ key, line, text, trim }: LineGuard, span: Span, document: Document): string {
+function describeMiss({ key, line, text, trim }: Expectation, span: Span, document: Document): string {
   if (line > document.lineCount) return pastTheEnd(line, document, key === "expectedStartLine");
   const actual = document.line(line);
-  // Columns are those of the file's line, so a trimmed guard gets that line's indentation.
+  // Columns are those of the file's line, so a trimmed expectation gets that line's indentation.
   const sent = trim ? actual.slice(0, actual.length - actual.trimStart().length) + text : text;
   const difference = `${key} is not line ${line}: ${describeDifference(sent, actual)}.`;
   if (key === "expectedEndLine" && !span.edit.end) return `${difference} end is missing.`;
@@ -75,18 +79,22 @@ function describeGuard({ key, line, text, trim }: LineGuard, span: Span, documen
   return `${difference} If that is the line, send ${key}: ${JSON.stringify(actual)}`;
 }
 
-/** The nearest numbers at which this edit's guards hold and no other edit is in the way. */
+/** The nearest numbers at which this edit's expectations hold and no other edit is in the way. */
 function movesOf(span: Span, all: readonly Span[], document: Document): string[] {
-  const guards = guardsOf(span);
-  const [first, last] = guards as [LineGuard, LineGuard?];
+  const expectations = expectationsOf(span);
+  const [first, last] = expectations as [Expectation, Expectation?];
   const length = span.end - span.start;
   // Other mismatched edits have probably moved too, so only those that hold are obstacles.
-  const fixed = all.filter((other) => other !== span && guardsOf(other).every((guard) => matchGuard(guard, document)));
-  const startHolds = last !== undefined && matchGuard(first, document) !== undefined;
-  const mustBeExact = guards.filter((guard) => guard.text !== guard.unescaped && sharesEscapes(guard, span));
-  const worksAt = (guard: LineGuard, line: number): boolean => {
-    const match = matchGuard(guard, document, line);
-    return match === "unescape" ? !mustBeExact.includes(guard) : match === "exact";
+  const fixed = all.filter(
+    (other) => other !== span && expectationsOf(other).every((expected) => matchExpected(expected, document)),
+  );
+  const startHolds = last !== undefined && matchExpected(first, document) !== undefined;
+  const mustBeExact = expectations.filter(
+    (expected) => expected.text !== expected.unescaped && sharesEscapes(expected, span),
+  );
+  const worksAt = (expected: Expectation, line: number): boolean => {
+    const match = matchExpected(expected, document, line);
+    return match === "unescape" ? !mustBeExact.includes(expected) : match === "exact";
   };
   const moves: string[] = [];
   const origin = Math.min(startHolds ? span.end : span.start, document.lineCount);

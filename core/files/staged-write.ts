@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import { constants, type Stats } from "node:fs";
 import { type FileHandle, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { causeOf, errorCode } from "../paths.ts";
-import { readWhole } from "../read/input.ts";
+import { readWhole } from "./input.ts";
+import { causeOf, errorCode } from "./paths.ts";
 
 /** A file could be neither written nor put back. */
 export class TornFile extends Error {}
 
 /** New bytes for one file, ready to take the place of the old ones. */
-export interface Swap {
+export interface StagedWrite {
   /** On failure the file holds its old bytes, unless the error is a `TornFile`. */
   apply(): Promise<void>;
   discard(): Promise<void>;
@@ -23,8 +23,8 @@ const CANNOT_STAGE = ["EACCES", "EPERM", "EROFS", "EINVAL", "ENOTSUP"];
 const CANNOT_RENAME = ["EBUSY", "EXDEV", "EPERM", "EACCES"];
 
 /** Stages `next` beside the file, for a rename. Where a rename would change what the file is, it is written in place. */
-export async function prepareSwap(realPath: string, stats: Stats, previous: Buffer, next: Buffer): Promise<Swap> {
-  const inPlace: Swap = { apply: () => overwrite(realPath, previous, next), discard: async () => {} };
+export async function stageWrite(realPath: string, stats: Stats, previous: Buffer, next: Buffer): Promise<StagedWrite> {
+  const inPlace: StagedWrite = { apply: () => overwrite(realPath, previous, next), discard: async () => {} };
   if (stats.nlink > 1) return inPlace;
 
   const staged = join(dirname(realPath), `.pi-splice-${randomUUID()}.tmp`);

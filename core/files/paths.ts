@@ -2,7 +2,14 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { messageOf } from "./text/words.ts";
+import { messageOf } from "../text/words.ts";
+
+/** A file that a call names. */
+export interface FilePath {
+  readonly path: string;
+  readonly absolutePath: string;
+  readonly realPath: string;
+}
 
 /** The absolute path that a model means. It accepts the spellings that Pi's own tools do; Pi exports no helper. */
 export function resolvePath(path: string, cwd: string): string {
@@ -17,6 +24,12 @@ export function resolvePath(path: string, cwd: string): string {
     .flatMap((name) => [name, name.normalize("NFD"), name.normalize("NFC")])
     .flatMap((name) => [name, name.replaceAll("'", "\u2019")]);
   return [...new Set([resolve(cwd, path), ...variants])].find((name) => existsSync(name)) ?? written;
+}
+
+/** Models paste a result's header as the path. Unless a file has that very name, a plugin's label comes off it. */
+export function withoutLabel(path: string, labels: readonly RegExp[], cwd: string): string {
+  const at = labels.map((label) => path.search(new RegExp(`(?:${label.source})$`, label.flags))).find((at) => at > 0);
+  return at === undefined || existsSync(resolvePath(path, cwd)) ? path : path.slice(0, at);
 }
 
 function expand(path: string, cwd: string): string {

@@ -29,3 +29,14 @@ export async function withDeadline<Result>(
     stop.abort();
   }
 }
+
+/** Nested plugins share one clock, which runs for as long as the most patient of them allows. */
+export function createClock(): (timeoutMs: number) => number {
+  const started = performance.now();
+  let budgetMs = 0;
+  return (timeoutMs) => {
+    const elapsed = budgetMs ? performance.now() - started : 0;
+    budgetMs = Math.max(budgetMs, timeoutMs);
+    return Math.max(0, Math.min(timeoutMs, budgetMs - elapsed));
+  };
+}

@@ -1,12 +1,19 @@
 import { realpath, stat } from "node:fs/promises";
-import type { Host } from "../host.ts";
-import type { Place } from "./load.ts";
+import { createQueue } from "../async/queue.ts";
+import type { FilePath } from "./paths.ts";
+
+/** Runs `task` while no other writer in this process has the file. Not re-entrant. */
+export type Lock = <Result>(realPath: string, task: () => Promise<Result>) => Promise<Result>;
 
 /** The host locks by path, which keeps no two names of one file apart. So edits of hard-linked files take turns. */
-let hardLinkedTurn: Promise<unknown> = Promise.resolve();
+const inTurn = createQueue();
 
 /** Every caller takes its locks in the same order, so none can wait on another in a ring. */
-export function withLocks<Result>(host: Host, places: readonly Place[], task: () => Promise<Result>): Promise<Result> {
+export function withLocks<Result>(
+  lock: Lock,
+  places: readonly FilePath[],
+  task: () => Promise<Result>,
+): Promise<Result> {
   const paths = [...new Set(places.map((place) => place.realPath))].sort();
 
   async function lockFrom(index: number): Promise<Result> {
@@ -17,7 +24,7 @@ export function withLocks<Result>(host: Host, places: readonly Place[], task: ()
       const { path: name } = places.find((place) => place.realPath === path)!;
       throw new Error(`${name}: something else changed it during this call. Read it again.`);
     }
-    return host.lock(path, () => lockFrom(index + 1));
+    return lock(path, () => lockFrom(index + 1));
   }
   return lockFrom(0);
 }
@@ -27,13 +34,4 @@ function isHardLinked(path: string): Promise<boolean> {
     (stats) => stats.nlink > 1,
     () => false,
   );
-}
-
-function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-  const turn = hardLinkedTurn.then(task);
-  hardLinkedTurn = turn.then(
-    () => {},
-    () => {},
-  );
-  return turn;
 }

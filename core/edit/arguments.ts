@@ -1,6 +1,11 @@
-import type { Conform, EditBounds, Editor } from "../contract/writing.ts";
+import type { Conform, Editor } from "../contract/writing.ts";
 import { clip, formatBytes } from "../text/words.ts";
-import { isRemark, keysMeant } from "./key-names.ts";
+
+/** Keys that only explain an edit. Any other unknown key could hold content or a position. */
+const REMARK =
+  /^(desc(ription)?|comments?|reason(ing)?|explanation|notes?|intent|why|summary|title|label|thoughts?|thinking|rationale|purpose|instructions?|id)$/;
+
+const fold = (key: string): string => key.toLowerCase().replace(/[^a-z]/g, "");
 
 /** The part of JSON Schema that tool parameters use. A value of any other kind is left for Pi to validate. */
 interface Schema {
@@ -13,7 +18,7 @@ interface Schema {
 }
 
 interface Rules {
-  readonly bounds: EditBounds;
+  readonly editor: Editor;
   readonly unused: (object: Record<string, unknown>) => string[];
 }
 
@@ -21,13 +26,24 @@ interface Rules {
  * An editor's arguments, read from what the model sent. This runs before Pi's own coercion, which would turn `null`
  * into "null" and 4.5 into 4, and so into wrong bytes.
  */
-export function prepareArguments(editor: Editor, raw: unknown): unknown {
+export function normalizeArguments(editor: Editor, raw: unknown): unknown {
   const { bounds } = editor;
   if (Buffer.byteLength(JSON.stringify(raw) ?? "") > bounds.argumentBytes) {
     throw new Error(`The arguments are over ${formatBytes(bounds.argumentBytes)}. Split the call.`);
   }
-  const conform: Conform = (schema, value, unused = () => []) => read(schema, value, "", { bounds, unused }) as never;
-  return editor.prepare ? editor.prepare(raw, conform) : conform(editor.tool.parameters, raw);
+  const normalize: Conform = (schema, value, unused = () => []) => read(schema, value, "", { editor, unused }) as never;
+  return editor.prepare ? editor.prepare(raw, normalize) : normalize(editor.tool.parameters, raw);
+}
+
+/** The paths in arguments that may be half streamed, or wrong. */
+export function draftPaths(editor: Editor, raw: unknown): string[] {
+  try {
+    const args = Object(raw);
+    const named = (editor.draftPaths?.(args) ?? [args.path]).filter((path) => path && typeof path === "string");
+    return [...new Set(named.length > 0 ? (named as string[]) : editor.paths(normalizeArguments(editor, raw)))];
+  } catch {
+    return [];
+  }
 }
 
 function read(schema: Schema, value: unknown, at: string, rules: Rules): unknown {
@@ -76,8 +92,8 @@ function readObject({ properties = {}, required = [] }: Schema, given: unknown, 
   const where = at && `${at}.`;
 
   for (const [key, held] of Object.entries(value)) {
-    if (keys.includes(key) || isRemark(key) || held === null || held === undefined) continue;
-    const meant = keysMeant(key, keys);
+    if (keys.includes(key) || REMARK.test(fold(key)) || held === null || held === undefined) continue;
+    const meant = keysMeant(key, keys, rules.editor);
     // An empty value is filler, unless it stands in for a key that is missing.
     if (held === "" && (meant.length === 0 || meant.some((name) => !isBlank(value[name])))) continue;
     const list = keys.find((name) => Object.hasOwn(properties[name]!.items?.properties ?? {}, key));
@@ -99,14 +115,20 @@ function readObject({ properties = {}, required = [] }: Schema, given: unknown, 
   return result;
 }
 
+/** The valid keys that a model may have meant by `key`. */
+function keysMeant(key: string, valid: readonly string[], { synonyms = {} }: Editor): string[] {
+  const same = valid.filter((name) => fold(name) === fold(key));
+  return same.length ? same : valid.filter((name) => synonyms[name]?.test(fold(key)));
+}
+
 function readList(items: Schema, given: unknown, at: string, rules: Rules): unknown[] {
   if (items.type === "string" && typeof given === "string") return readList(items, readLineList(given, at), at, rules);
   const value = typeof given === "string" ? parseJson(given) : given;
   const list = isObject(value) && items.type === "object" ? [value] : value;
   if (!Array.isArray(list)) throw wrong(at, given, "a list");
-  if (items.type === "object" && list.length > rules.bounds.changes) {
+  if (items.type === "object" && list.length > rules.editor.bounds.changes) {
     throw new Error(
-      `${at} has ${list.length} items, and a call takes ${rules.bounds.changes} changes. Split the call.`,
+      `${at} has ${list.length} items, and a call takes ${rules.editor.bounds.changes} changes. Split the call.`,
     );
   }
   return list.map((item, index) => read(items, item, `${at}[${index}]`, rules));

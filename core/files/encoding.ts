@@ -1,9 +1,10 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { realpathSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
-import type { Setup } from "./config/setup.ts";
-import { lazy } from "./lazy.ts";
-import { matchesGlob } from "./text/glob.ts";
+import { lazy } from "../async/lazy.ts";
+import { matchesGlob } from "../text/glob.ts";
+
+export type Encodings = readonly (readonly [pattern: string, encoding: string])[];
 
 export const UTF8 = "UTF-8";
 export const HEAD_BYTES = 8192;
@@ -20,7 +21,7 @@ const BOMS = {
 };
 
 /** The encoding that the config gives a file. As in .gitignore, a pattern with no slash applies in every folder. */
-export function configuredEncoding(encodings: Setup["encodings"], cwd: string, path: string): string | undefined {
+export function configuredEncoding(encodings: Encodings, cwd: string, path: string): string | undefined {
   if (encodings.length === 0) return undefined;
   const byName = (from: string, file: string): string | undefined => {
     const names = [relative(from, file), file].map((name) => name.replaceAll(sep, "/"));

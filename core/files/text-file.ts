@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import type { CoreBounds } from "./contract/config.ts";
-import type { TextFile } from "./contract/writing.ts";
+import type { CoreBounds } from "../contract/config.ts";
+import type { TextFile } from "../contract/sight.ts";
+import { Document } from "../text/document.ts";
+import { formatBytes } from "../text/words.ts";
 import { decode } from "./encoding.ts";
-import { Document } from "./text/document.ts";
-import { formatBytes } from "./text/words.ts";
 
 interface Parsed {
   readonly bytes: Buffer;

@@ -1,7 +1,8 @@
-import { read } from "node:fs";
+import { constants, read, type Stats } from "node:fs";
+import { open } from "node:fs/promises";
 import { promisify } from "node:util";
 import type { Input, ReadBounds } from "../contract/reading.ts";
-import { decode, describeUndecodable } from "../encoding.ts";
+import { decode, describeUndecodable } from "./encoding.ts";
 import type { Scratch } from "./scratch.ts";
 import type { SourceFacts } from "./source.ts";
 
@@ -54,4 +55,16 @@ export function createInput(facts: InputFacts, fd: number, scratch: Scratch, sig
     },
     file: async () => (await scratch.store(stream(), Infinity, signal)).path,
   };
+}
+
+/** The bytes are absent if there are too many. A link or FIFO that has taken the file's place is never followed. */
+export async function readFileUpTo(realPath: string, limit: number): Promise<{ bytes?: Buffer; stats: Stats }> {
+  const handle = await open(realPath, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+  try {
+    const stats = await handle.stat();
+    if (!stats.isFile()) throw new Error("it is not a regular file.");
+    return { stats, bytes: stats.size > limit ? undefined : await readWhole(handle.fd, stats.size) };
+  } finally {
+    await handle.close();
+  }
 }

@@ -1,5 +1,5 @@
 import type { Match } from "../contract/reading.ts";
-import type { Source } from "./source.ts";
+import type { Source } from "../files/source.ts";
 
 export function matches(match: Match, source: Source): boolean {
   if (source.kind === "folder") return match.directory === true;

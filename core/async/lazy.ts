@@ -1,4 +1,6 @@
-let chain: Promise<unknown> = Promise.resolve();
+import { createQueue } from "./queue.ts";
+
+const inTurn = createQueue();
 
 /**
  * Defers an `import()` to its first use. Pi's loader can hand out half-initialised modules when two imports overlap,
@@ -7,10 +9,7 @@ let chain: Promise<unknown> = Promise.resolve();
 export function lazy<Module>(load: () => Promise<Module>): () => Promise<Module> {
   let loading: Promise<Module> | undefined;
   return () => {
-    if (!loading) {
-      loading = chain.then(load);
-      chain = loading.catch(() => {});
-    }
+    loading ??= inTurn(load);
     return loading;
   };
 }

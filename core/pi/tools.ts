@@ -1,18 +1,19 @@
 import { createEditToolDefinition, type ExtensionAPI, type ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { editorsOf, type Setup } from "../config/setup.ts";
+import type { Editor } from "../contract/writing.ts";
+import { Approval } from "./approval.ts";
 import type { Conversation } from "./conversation.ts";
-import { canEdit, EDIT_IS_OFF, editorTool, hiddenEditTool, type Workshop } from "./edit-tool.ts";
-import { PathGuards } from "./path-guards.ts";
+import { canEdit, EDIT_IS_OFF, type EditorHost, editorTool, hiddenEditTool } from "./edit-tool.ts";
 import { readTool, stockRead } from "./read-tool.ts";
 
 /** Keeps Pi's tools in step with the plugins in force, and our editors in step with Pi's `edit` switch. */
-export class Toolbox implements Workshop {
+export class Tools implements EditorHost {
   readonly pi: ExtensionAPI;
   readonly conversation: Conversation;
-  readonly guards = new PathGuards();
+  readonly approval = new Approval();
   private editors: readonly string[] = [];
   /** Every editing tool ever registered, as Pi has no way to take one back. */
-  private readonly known = new Set(["edit"]);
+  readonly known = new Map<string, Editor>();
 
   constructor(pi: ExtensionAPI, conversation: Conversation) {
     this.pi = pi;
@@ -43,10 +44,6 @@ export class Toolbox implements Workshop {
     return this.pi.getAllTools().flatMap(({ name }) => (this.known.has(name) ? [] : name));
   }
 
-  isEditor(tool: string): boolean {
-    return this.known.has(tool);
-  }
-
   /** Offers the tools of a setup or, with none, Pi's own `read` and `edit`. */
   offer(setup: Setup | undefined): void {
     // Registering again reactivates every tool of a --tools list.
@@ -60,7 +57,7 @@ export class Toolbox implements Workshop {
     if (setup) conversation.setup = setup;
     const editors = setup ? editorsOf(setup).map((editor) => editorTool(editor, this)) : [];
     this.editors = editors.map((tool) => tool.name);
-    for (const name of this.editors) this.known.add(name);
+    for (const editor of setup ? editorsOf(setup) : []) this.known.set(editor.tool.name, editor);
     const tools = setup
       ? [readTool(pi, conversation), ...editors, ...(this.editors.includes("edit") ? [] : [hiddenEditTool(this)])]
       : [stockRead(pi, conversation.cwd), createEditToolDefinition(conversation.cwd) as unknown as ToolDefinition];

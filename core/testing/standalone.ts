@@ -1,13 +1,15 @@
-import { editorsOf, flatten } from "./config/setup.ts";
-import type { Config } from "./contract/config.ts";
-import { prepareArguments } from "./edit/conform.ts";
-import { type EditResult, edit } from "./edit/edit.ts";
-import { refusal } from "./edit/refusal.ts";
-import { UndoHistory } from "./edit/undo.ts";
-import type { Host } from "./host.ts";
-import { read } from "./read/read.ts";
-import type { ReadResult } from "./read/result.ts";
-import { createRegistry, type Registry } from "./registry.ts";
+import { createQueue, type Queue } from "../async/queue.ts";
+import { editorsOf, flatten } from "../config/setup.ts";
+import type { Config } from "../contract/config.ts";
+import { normalizeArguments } from "../edit/arguments.ts";
+import { type EditResult, edit } from "../edit/edit.ts";
+import { refusal } from "../edit/refusal.ts";
+import { UndoHistory } from "../edit/undo.ts";
+import type { Lock } from "../files/locks.ts";
+import type { Host } from "../plugins/host.ts";
+import { createRegistry, type Registry } from "../plugins/registry.ts";
+import { read } from "../read/read.ts";
+import type { ReadResult } from "../read/result.ts";
 
 const neverAborted = (): AbortSignal => new AbortController().signal;
 
@@ -19,7 +21,7 @@ export class Standalone {
   private readonly history = new UndoHistory();
 
   /** Later configs go over earlier ones. */
-  constructor(cwd: string, configs: readonly Config[], lock: Host["lock"] = createLock()) {
+  constructor(cwd: string, configs: readonly Config[], lock: Lock = createLock()) {
     const journal: Host["journal"] = (plugin) => {
       const records = this.branch.get(plugin) ?? [];
       this.branch.set(plugin, records);
@@ -41,7 +43,7 @@ export class Standalone {
     if (!editor) throw new Error(`No editor in force has the tool ${tool}.`);
     let args: unknown;
     try {
-      args = prepareArguments(editor, raw);
+      args = normalizeArguments(editor, raw);
     } catch (error) {
       throw refusal(error, editor.name);
     }
@@ -56,14 +58,7 @@ export class Standalone {
   }
 }
 
-function createLock(): Host["lock"] {
-  const queues = new Map<string, Promise<unknown>>();
-  return (path, task) => {
-    const turn = (queues.get(path) ?? Promise.resolve()).then(task);
-    queues.set(
-      path,
-      turn.catch(() => {}),
-    );
-    return turn;
-  };
+function createLock(): Lock {
+  const queues = new Map<string, Queue>();
+  return (path, task) => (queues.get(path) ?? queues.set(path, createQueue()).get(path)!)(task);
 }

@@ -2,23 +2,22 @@ import { realpath } from "node:fs/promises";
 import { isAbsolute, relative } from "node:path";
 import type { ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import { probeOf } from "../config/setup.ts";
-import type { Place } from "../edit/load.ts";
-import { resolvePath } from "../paths.ts";
+import { type FilePath, resolvePath } from "../files/paths.ts";
 
 /**
- * Guards written for Pi's tools watch `input.path` of calls to `edit`. They would never see our other editors, nor a
+ * Hooks written for Pi's tools watch `input.path` of calls to `edit`. They would never see our other editors, nor a
  * second file, so each such path is shown to them in a nested `edit` call that does nothing.
  */
-export class PathGuards {
+export class Approval {
   private readonly probes = new WeakSet<object>();
-  /** For each call that is asking now, the path in its last probe that got past the guards. */
+  /** For each call that is asking now, the path in its last probe that got past the hooks. */
   private readonly asking = new Map<string, { passed?: unknown }>();
 
   isProbe(raw: unknown): boolean {
     return this.probes.has(raw as object);
   }
 
-  /** If this `edit` call is a probe, notes that it got past the guards. Pi calls a nested call `PARENT/N`. */
+  /** If this `edit` call is a probe, notes that it got past the hooks. Pi calls a nested call `PARENT/N`. */
   answer(callId: string, args: { path?: unknown }): boolean {
     const parent = /^(.*)\/\d+$/s.exec(callId)?.[1];
     const question = parent === undefined ? undefined : this.asking.get(parent);
@@ -26,8 +25,8 @@ export class PathGuards {
     return question !== undefined;
   }
 
-  /** Throws unless every path gets through. `shown` is one that the guards saw on the call itself. */
-  async approve(places: readonly Place[], shown: unknown, callId: string, ctx: ExtensionToolContext): Promise<void> {
+  /** Throws unless every path gets through. `shown` is one that the hooks saw on the call itself. */
+  async approve(places: readonly FilePath[], shown: unknown, callId: string, ctx: ExtensionToolContext): Promise<void> {
     const paths = new Set((await Promise.all(places.map((place) => namesOf(place, ctx.cwd)))).flat());
     for (const path of paths) {
       const objection = path === shown ? undefined : await this.ask(path, callId, ctx);
@@ -44,13 +43,13 @@ export class PathGuards {
     if (isError) return result.content.map((block) => (block.type === "text" ? block.text : "")).join(" ");
     const { passed } = question;
     if (typeof passed !== "string") return "no answer";
-    // A guard may respell a path, as an absolute one say, and still mean the same file.
+    // A hook may respell a path, as an absolute one say, and still mean the same file.
     return resolvePath(passed, ctx.cwd) === resolvePath(path, ctx.cwd) ? undefined : `they redirect it to ${passed}`;
   }
 }
 
 /** The path as sent and, if a link leads elsewhere, the file that would really change. */
-async function namesOf({ path, absolutePath, realPath }: Place, cwd: string): Promise<string[]> {
+async function namesOf({ path, absolutePath, realPath }: FilePath, cwd: string): Promise<string[]> {
   if (absolutePath === realPath) return [path];
   const real = relative(await realpath(cwd), realPath);
   if (real === relative(cwd, absolutePath)) return [path];

@@ -1,10 +1,10 @@
 import type { Setup } from "../config/setup.ts";
-import type { TextFile } from "../contract/writing.ts";
-import { HEAD_BYTES } from "../encoding.ts";
+import type { TextFile } from "../contract/sight.ts";
+import { HEAD_BYTES } from "../files/encoding.ts";
+import { roomForRows } from "../text/page.ts";
 import { formatRanges, type Range } from "../text/ranges.ts";
 import { readCall } from "../text/words.ts";
 import { hasMagic } from "./match.ts";
-import { roomForRows } from "./result.ts";
 
 /** A row's number, its colon and its line break. */
 const ROW_BYTES = 16;

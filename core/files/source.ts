@@ -1,7 +1,7 @@
 import { type BigIntStats, constants } from "node:fs";
 import { type FileHandle, open, realpath, stat } from "node:fs/promises";
 import { basename, relative } from "node:path";
-import { encodingOf, HEAD_BYTES, isBinary } from "../encoding.ts";
+import { encodingOf, HEAD_BYTES, isBinary } from "./encoding.ts";
 
 /** What is known of a source without reading on. It is plain data, so that it can go to an isolated process. */
 export interface SourceFacts {

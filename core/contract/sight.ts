@@ -1,0 +1,37 @@
+import type { Change, Document } from "../text/document.ts";
+import type { Range } from "../text/ranges.ts";
+
+/** One version of a local text file. */
+export interface TextFile {
+  /** As the model spelt it. */
+  readonly path: string;
+  readonly realPath: string;
+  readonly document: Document;
+  /** SHA-256 of the bytes, in upper-case hex. */
+  readonly digest: string;
+  /** Why this file gets no label, such as its size. */
+  readonly untagged?: string;
+}
+
+/** A plugin's records on the active branch of the conversation. They survive compaction, reload and resume. */
+export interface Journal {
+  /** Only ever grows. On another branch it is another array. */
+  readonly records: readonly unknown[];
+  /** `record` must be JSON, and should carry a format version. */
+  add(record: unknown): void;
+}
+
+/** Lines of a file that the model is about to see, after a read or a write. */
+export interface Shown {
+  readonly file: TextFile;
+  /** The lines shown whole and, after an edit, those that the model wrote. */
+  readonly lines: readonly Range[];
+  readonly write?: { readonly previous: TextFile; readonly change: Change };
+}
+
+export interface Labeller {
+  /** Rewrites the text between the brackets of a result's header, which starts as the path. */
+  label?(header: string, shown: Shown, context: { journal: Journal; bounds: object }): string | Promise<string>;
+  /** Matches what `label` adds to a path. Models send a header back as a path, and core then takes this off. */
+  readonly labelPattern?: RegExp;
+}

@@ -1,5 +1,0 @@
-// All that a call needs and Pi's start does not. It is loaded on first use.
-export { edit } from "./edit/edit.ts";
-export { UndoHistory } from "./edit/undo.ts";
-export { read } from "./read/read.ts";
-export { createRegistry } from "./registry.ts";

@@ -1,0 +1,19 @@
+import type { Plugin } from "../contract/plugin.ts";
+import type { Shown } from "../contract/sight.ts";
+import { messageOf } from "../text/words.ts";
+import type { Host } from "./host.ts";
+import type { HookCall } from "./runner.ts";
+
+/** For a plugin that declares none. An edit holds its files' locks meanwhile. */
+const TIMEOUT_MS = 10_000;
+
+/** The file may be written by now, so this is never aborted, and a fault must not read as a refusal. */
+export function callLabel(plugin: Plugin, header: string, shown: Shown, host: Host): HookCall<string> {
+  const { name, bounds } = plugin;
+  return {
+    signal: new AbortController().signal,
+    timeoutMs: "timeoutMs" in bounds ? bounds.timeoutMs : TIMEOUT_MS,
+    run: async () => (await plugin.label?.(header, shown, { journal: host.journal(name), bounds })) || header,
+    recover: (error) => `${header} (${name} failed: ${messageOf(error)})`,
+  };
+}

@@ -1,0 +1,142 @@
+import { lazy } from "../async/lazy.ts";
+import type {
+  InnerProjection,
+  LinesProjection,
+  Opener,
+  Projection,
+  Projector,
+  TextProjection,
+} from "../contract/reading.ts";
+import { createInput, type InputFacts } from "../files/input.ts";
+import type { Scratch, Spooled } from "../files/scratch.ts";
+import { assertUnchanged, type Source } from "../files/source.ts";
+import { callFor, matchPart, type Selector, usesOffset, withoutFragment } from "../text/selector.ts";
+import { clip, formatBytes, messageOf } from "../text/words.ts";
+import { matches } from "./match.ts";
+import type { HookCall } from "./runner.ts";
+
+const loadIsolation = lazy(() => import("../isolation/isolate.ts"));
+
+type Reader = Opener | Projector;
+
+/** What all the plugins of one read draw on. */
+export interface Budget {
+  readonly signal: AbortSignal;
+  readonly scratch: Scratch;
+  timeFor(timeoutMs: number): number;
+}
+
+export type BoundedText = TextProjection & { readonly kind: string; readonly editable?: boolean };
+
+/** A projection after core has bounded it, and the selector as its plugin took it. With none, the source is meant. */
+export interface Answer {
+  readonly selector: Selector;
+  readonly projection?:
+    | BoundedText
+    | LinesProjection
+    | { readonly inner: InnerProjection["inner"] & { readonly bytes: Spooled } };
+}
+
+type ReaderCall = HookCall<Answer | undefined> | undefined;
+
+export function callOpener(opener: Opener, given: Selector, budget: Budget): ReaderCall {
+  const selector = given.path.search(opener.match.url) >= 0 ? selectorFor(opener, given) : undefined;
+  if (!selector) return undefined;
+  const address = { url: selector.path, part: selector.part, bounds: opener.bounds };
+  return {
+    signal: budget.signal,
+    timeoutMs: budget.timeFor(opener.bounds.timeoutMs),
+    async run(context, check) {
+      await check(address);
+      return answerOf(await opener.open(address, context), opener, selector, budget.scratch, context.signal);
+    },
+  };
+}
+
+export function callProjector(projector: Projector, source: Source, given: Selector, budget: Budget): ReaderCall {
+  const selector = matches(projector.match, source) ? selectorFor(projector, given) : undefined;
+  if (!selector) return undefined;
+  const { bounds } = projector;
+  const { scratch } = budget;
+  const { kind, file, handle, stats, ...known } = source;
+  const facts: InputFacts = { ...known, part: selector.part, bounds };
+  const empty = source.size === 0 && kind !== "folder";
+  const wantsSource = projector.editable && source.localPath && !selector.part && (usesOffset(selector) || empty);
+  if (empty && !wantsSource) throw new Error("the file is empty (0 bytes).");
+  return {
+    signal: budget.signal,
+    timeoutMs: budget.timeFor(bounds.timeoutMs),
+    async run(context, check) {
+      // The call that continues has ranges, which without this part would pick lines of the projection.
+      if (wantsSource) return { selector: { ...selector, part: "source" } };
+      if (source.size > bounds.inputBytes)
+        throw new Error(
+          `${formatBytes(source.size)} is over the limit of ${formatBytes(bounds.inputBytes)} (inputBytes).`,
+        );
+      const { signal } = context;
+      const fd = handle?.fd ?? -1;
+      const input = createInput(facts, fd, scratch, signal);
+      const isolate = async (module: URL, options?: unknown): Promise<Projection> =>
+        (await loadIsolation()).isolate({ module: String(module), options, facts }, fd, scratch, signal);
+      try {
+        await check(input);
+        return await answerOf(
+          await projector.project(input, { ...context, isolate }),
+          projector,
+          selector,
+          scratch,
+          signal,
+        );
+      } finally {
+        // A torn input explains a parser's failure better than the parser can, so this error wins.
+        if (!projector.live) await assertUnchanged(source);
+      }
+    },
+    recover(cause) {
+      const isText = kind === "text" && !projector.match.magic && !selector.part;
+      throw isText ? new Error(`${messageOf(cause)} Its text: ${callFor(selector, "source")}`, { cause }) : cause;
+    },
+  };
+}
+
+/** The selector as a plugin takes it, or undefined if it is not for this one. A part that it cannot know throws. */
+function selectorFor({ parts }: Reader, given: Selector): Selector | undefined {
+  const matched = matchPart(given, parts?.pattern);
+  if (matched || parts?.required) return matched;
+  const selector = withoutFragment(given);
+  if (!selector.part) return selector;
+  const known = matchPart(selector, parts?.pattern);
+  if (known || /^(raw|source)(:|$)/.test(selector.part)) return known;
+  const forms = parts ? `${parts.forms}, or lines` : "lines";
+  throw new Error(`no part ${JSON.stringify(clip(selector.part, 80))}. The selector takes ${forms} such as 20-40.`);
+}
+
+async function answerOf(
+  projection: Projection,
+  plugin: Reader,
+  selector: Selector,
+  scratch: Scratch,
+  signal: AbortSignal,
+): Promise<Answer | undefined> {
+  if (!projection) return undefined;
+  if (typeof projection === "object") {
+    if ("lines" in projection) return { selector, projection };
+    if ("inner" in projection) {
+      const bytes = await scratch.unpack(projection.inner.bytes, signal);
+      return { selector, projection: { inner: { ...projection.inner, bytes } } };
+    }
+    if (typeof projection.text === "string") return { selector, projection: withinOutputBound(plugin, projection) };
+  }
+  throw new Error("a plugin must return { text }, { inner }, { lines } or nothing.");
+}
+
+function withinOutputBound(plugin: Reader, projection: TextProjection): BoundedText {
+  const { name, bounds, parts } = plugin;
+  const { text, kind = name, omissions = [] } = projection;
+  const whole = { ...projection, kind, editable: "project" in plugin && plugin.editable };
+  if (Buffer.byteLength(text) <= bounds.outputBytes) return whole;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bounds.outputBytes));
+  const end = text.lastIndexOf("\n", read - 1) + 1;
+  const what = `text past ${formatBytes(bounds.outputBytes)} (outputBytes)${parts ? `; select ${parts.forms}` : ""}`;
+  return { ...whole, text: text.slice(0, end > read / 2 ? end : read), omissions: [{ what }, ...omissions] };
+}
