@@ -10,25 +10,32 @@ const failOnSkip: Reporter = {
   },
 };
 
-/** For `npm run test:slow`. */
-const SLOW = [
-  "test/install.test.ts",
-  "test/{bun,faults}/*.test.ts",
-  "test/bench/{live,live-installed,mutants}.test.ts",
-  "test/**/*.slow.test.ts",
-];
+const SLOW = ["test/install.test.ts", "test/{bench,bun,faults}/**/*.test.ts", "test/**/*.slow.test.ts"];
 
-export default defineConfig({
+/** The quick suite runs these with the parsers in process (test/support/parsers.ts), so the slow one repeats them. */
+const WITH_CHILDREN = ["test/projectors/**/*.test.ts"];
+
+export default defineConfig(({ mode }) => ({
   test: {
     projects: [
-      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: SLOW } },
-      { extends: true, test: { name: "slow", include: SLOW } },
+      // Files share their workers, so that each library loads once.
+      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: SLOW, isolate: false } },
+      {
+        extends: true,
+        test: {
+          name: "slow",
+          include: mode === "children" ? [...SLOW, ...WITH_CHILDREN] : SLOW,
+          provide: { realChildren: true },
+        },
+      },
     ],
     // Vitest would leave a core free, which on two is half the machine.
     maxWorkers: "100%",
+    unstubEnvs: true,
+    silent: "passed-only",
     reporters: ["default", ...(process.env.NO_SKIPS ? [failOnSkip] : [])],
     // Many tests start real Pi or a child process; the timeouts only catch hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

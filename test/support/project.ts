@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Standalone } from "../../core/testing/standalone.ts";
 import defaults from "../../plugins.config.ts";
+import { withParsersInProcess } from "./parsers.ts";
 import { ScriptedPi } from "./scripted/scripted-pi.ts";
 
 /** A scratch folder holding `files`, removed when the test ends. */
@@ -30,7 +31,7 @@ export const readCallsIn = (text) =>
 /** A folder with the real pipelines on it, in this process. `config` goes over the default plugins. */
 export function project(files = {}, config = {}) {
   const place = folder(files);
-  const engine = new Standalone(place.cwd, [defaults, config]);
+  const engine = new Standalone(place.cwd, [defaults, config].map(withParsersInProcess));
   const read = async (path, args = {}) => (await engine.read(typeof path === "string" ? { path, ...args } : path)).text;
   const call = async (tool, args) => (await engine.edit(tool, args)).text;
   return {
