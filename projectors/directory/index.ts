@@ -1,11 +1,5 @@
-import { lazy, type Options, type Projector, type ReadBounds } from "../../core/api.ts";
-
-export interface DirectoryBounds extends ReadBounds {
-  /** Entries shown by one call. */
-  readonly entries: number;
-  /** A larger folder is sorted in a child process, where that cannot stall Pi. */
-  readonly inProcessEntries: number;
-}
+import { lazy, type Options, type Projector } from "../../core/api.ts";
+import type { DirectoryBounds } from "./listing.ts";
 
 const loadListing = lazy(() => import("./listing.ts"));
 

@@ -1,7 +1,13 @@
 import { lstat, opendir, readlink, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { formatBytes, type Input, type TextProjection } from "../../core/api.ts";
-import type { DirectoryBounds } from "./index.ts";
+import { formatBytes, type Input, type ReadBounds, type TextProjection } from "../../core/api.ts";
+
+export interface DirectoryBounds extends ReadBounds {
+  /** Entries shown by one call. */
+  readonly entries: number;
+  /** A larger folder is sorted in a child process, where that cannot stall Pi. */
+  readonly inProcessEntries: number;
+}
 
 interface Entry {
   readonly name: string;

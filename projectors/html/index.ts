@@ -1,12 +1,5 @@
-import type { Options, Projector, ReadBounds } from "../../core/api.ts";
-
-export interface HtmlBounds extends ReadBounds {
-  /** Elements that nest deeper are read as siblings. */
-  readonly depth: number;
-  /** A larger or deeper page is shown whole, as the search for its main content would take too long. */
-  readonly mainContentElements: number;
-  readonly mainContentDepth: number;
-}
+import type { Options, Projector } from "../../core/api.ts";
+import type { HtmlBounds } from "./project.ts";
 
 export interface HtmlOptions extends Options<HtmlBounds> {
   /** With `source`, a local page reads as tagged text unless `full` is asked for. That suits web projects. */

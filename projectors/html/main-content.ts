@@ -1,7 +1,7 @@
 import defuddle from "defuddle";
 import { parseHTML } from "linkedom/worker";
 import { serialize } from "parse5";
-import { shield, unshield } from "./shield.ts";
+import { protect, unprotect } from "./protect.ts";
 import { attribute, charactersIn, type Element, type Node, parseTree, type Tree } from "./tree.ts";
 
 // The package's types describe an ES module, but what it exports is the class itself.
@@ -38,11 +38,11 @@ export function mainContent(page: Tree, url: string | undefined, maxDepth: numbe
   // Defuddle works on a copy, so one document serves both tries.
   const extract = (removeExactSelectors: boolean): Weighed => {
     const { content } = new Defuddle(document, { ...OPTIONS, removeExactSelectors, url }).parse();
-    return weigh(unshield(parseTree(content, maxDepth).document));
+    return weigh(unprotect(parseTree(content, maxDepth).document));
   };
 
   try {
-    shield(document);
+    protect(document);
     const whole = weigh(page.document);
     let best = extract(true);
     if (whole.prose - best.prose >= NOTABLE_LOSS) {

@@ -1,4 +1,4 @@
-import { codeSpan, codeText, control, fenced, formula, itemLabels, type Place, resolve, script } from "./leaves.ts";
+import { codeSpan, codeText, control, fenced, formula, itemLabels, type Place, resolve, script } from "./elements.ts";
 import { Lines } from "./lines.ts";
 import { tableRows } from "./table.ts";
 import { attribute, childrenOf, type Element, find, isElement, type Node, textOf } from "./tree.ts";
@@ -84,20 +84,15 @@ export function toMarkdown(root: Node, place: Place): string {
     const href = attribute(anchor, "href");
     const isPermalink = href?.includes("#") && /^\s*[¶#§🔗]\s*$/u.test(textOf(anchor));
     if (isPermalink) return;
-    if (!href || !find(anchor, BLOCK)) wrap(anchor, (text) => link(text, href));
-    else {
-      writeChildren(anchor);
-      lines.add(link("link", href, ""));
-    }
+    wrap(anchor, (text) => link(text, href));
+    if (find(anchor, BLOCK)) lines.add(link("link", href, ""));
   }
 
   /** Marks text, with the spaces at its edges outside. A tag that repeats, or is open around blocks, marks nothing. */
   function wrap(element: Element, mark: (text: string) => string): void {
     const name = element.tagName;
-    if (marking.has(name) || find(element, /^h\d$/.test(name) ? /^(pre|table)$/ : BLOCK)) {
-      writeChildren(element);
-      return;
-    }
+    const inner = /^h\d$/.test(name) ? /^(pre|table)$/ : BLOCK;
+    if (marking.has(name) || find(element, inner)) return void writeChildren(element);
     marking.add(name);
     const [typed, text] = [textOf(element), oneLine(element, " ")];
     marking.delete(name);

@@ -1,8 +1,15 @@
-import { clip, count, type Input, type Projection, type TextProjection } from "../../core/api.ts";
+import { clip, count, type Input, type Projection, type ReadBounds, type TextProjection } from "../../core/api.ts";
 import { decodePage } from "./decode.ts";
-import type { HtmlBounds } from "./index.ts";
 import { toMarkdown } from "./markdown.ts";
 import { attribute, charactersIn, find, type Node, parseTree, textOf } from "./tree.ts";
+
+export interface HtmlBounds extends ReadBounds {
+  /** Elements that nest deeper are read as siblings. */
+  readonly depth: number;
+  /** A larger or deeper page is shown whole, as the search for its main content would take too long. */
+  readonly mainContentElements: number;
+  readonly mainContentDepth: number;
+}
 
 /** Runs in the isolated process, as some markup keeps a parser busy for minutes. */
 export default async function project(input: Input<HtmlBounds>): Promise<Projection> {

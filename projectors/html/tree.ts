@@ -69,9 +69,7 @@ export function textOf(node: Node, skip?: (element: Element) => boolean): string
   if ("value" in node) return node.value;
   if (isElement(node) && skip?.(node)) return "";
   if (node.nodeName === "br") return "\n";
-  let text = "";
-  for (const child of childrenOf(node)) text += textOf(child, skip);
-  return text;
+  return childrenOf(node).reduce((text, child) => text + textOf(child, skip), "");
 }
 
 /** The length of the text, not counting white space. */

@@ -1,7 +1,17 @@
 import { STATUS_CODES } from "node:http";
 import { unescape as decodeEscapes } from "node:querystring";
-import type { Address, Context, Opener } from "../../core/api.ts";
-import type { UrlOptions } from "./index.ts";
+import type { Address, Context, Opener, Options, ReadBounds } from "../../core/api.ts";
+
+export interface UrlBounds extends ReadBounds {
+  readonly redirects: number;
+}
+
+export interface UrlOptions extends Options<UrlBounds> {
+  /** Hosts to reach although they are not public: `host:port`, or `host` for all of its ports. */
+  readonly allow?: readonly string[];
+  /** Follow `https_proxy`, `http_proxy` and `no_proxy`. */
+  readonly proxy?: "env";
+}
 
 export async function download(address: Address, context: Context, options: UrlOptions): ReturnType<Opener["open"]> {
   const { url, status, mediaType, body } = await context.fetch(address.url).catch((error) => {

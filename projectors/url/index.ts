@@ -1,15 +1,5 @@
-import { lazy, type Opener, type Options, type ReadBounds } from "../../core/api.ts";
-
-export interface UrlBounds extends ReadBounds {
-  readonly redirects: number;
-}
-
-export interface UrlOptions extends Options<UrlBounds> {
-  /** Hosts to reach although they are not public: `host:port`, or `host` for all of its ports. */
-  readonly allow?: readonly string[];
-  /** Follow `https_proxy`, `http_proxy` and `no_proxy`. */
-  readonly proxy?: "env";
-}
+import { lazy, type Opener } from "../../core/api.ts";
+import type { UrlBounds, UrlOptions } from "./download.ts";
 
 const load = lazy(() => import("./download.ts"));
 

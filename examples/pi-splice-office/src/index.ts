@@ -1,11 +1,7 @@
-import type { Options, Projector, ReadBounds } from "pi-splice";
+import type { Options, Projector } from "pi-splice";
+import type { OfficeBounds } from "./bounds.ts";
 
-export interface OfficeBounds extends ReadBounds {
-  /** Rows of each sheet in a workbook's overview. */
-  readonly previewRows: number;
-  /** One read of a sheet ends with the row that takes it past this size. */
-  readonly batchBytes: number;
-}
+export type { OfficeBounds };
 
 const WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 const EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";

@@ -1,6 +1,6 @@
 import type { Input, Projection } from "pi-splice";
 import readWorkbook, { type Sheet } from "read-excel-file/node";
-import type { OfficeBounds } from "./index.ts";
+import type { OfficeBounds } from "./bounds.ts";
 import { tableHead, tableRow } from "./table.ts";
 
 const KIND = "Excel workbook";

@@ -12,7 +12,7 @@ const TEXT_BLOCKS = "h1, h2, h3, h4, h5, h6, dt, p, li, dd, td, th, figcaption, 
 const MARK = "\uFDD0";
 
 /** A date or cross-reference dropped from a sentence changes what it says. Defuddle spares whatever is inside code. */
-export function shield(document: Dom): void {
+export function protect(document: Dom): void {
   const holding = (name: string, element: Dom): Dom => {
     const holder = document.createElement(name);
     for (const child of element.childNodes) holder.append(child);
@@ -33,9 +33,9 @@ function isSentence(block: Dom): boolean {
   return hasWords && (block.localName === "li" || !block.querySelector(TEXT_BLOCKS));
 }
 
-export function unshield(node: Node): Node {
+export function unprotect(node: Node): Node {
   for (const child of childrenOf(node)) {
-    if (!("value" in child)) unshield(child);
+    if (!("value" in child)) unprotect(child);
     else if (child.value.includes(MARK)) {
       child.value = child.value.replaceAll(MARK, "");
       if (isElement(node, /^code$/)) node.nodeName = node.tagName = "span";
