@@ -11,6 +11,8 @@ export interface TextFile {
   readonly digest: string;
   /** Why this file gets no label, such as its size. */
   readonly untagged?: string;
+  /** There is no such file yet, and a plan for it creates it. See `Editor.creates`. */
+  readonly missing?: boolean;
 }
 
 /** A plugin's records on the active branch of the conversation. They survive compaction, reload and resume. */

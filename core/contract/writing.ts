@@ -41,6 +41,8 @@ export interface Plan {
 
 export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> extends Declaration<Bounds, TextFile> {
   readonly tool: { readonly name: string; readonly description: string; readonly parameters: object };
+  /** With `false`, the tool can be called, but the model is told of it only if the user asks or it has no other. */
+  readonly declared?: boolean;
   /** Replaces the default, `normalize(tool.parameters, raw)`. The result must fit `tool.parameters`. */
   prepare?(raw: unknown, normalize: Conform): Args;
   /** For each key, what models send in its place, in lower-case letters alone. The refusal then names the key. */
@@ -48,6 +50,8 @@ export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> 
   /** The paths in arguments that may be half streamed or wrong, to title the call. By default, their `path`. */
   draftPaths?(raw: Record<string, unknown>): readonly unknown[];
   paths(args: Args): readonly string[];
+  /** Those of `paths(args)` that need not exist. A missing one comes as an empty file. */
+  creates?(args: Args): readonly string[];
   /**
    * Gets a file for each of `paths(args)`, in order; two names of one file get the same object.
    * Returns at most one plan a file, or throws an `Error` that says what to send instead.

@@ -21,7 +21,7 @@ export async function commit(writes: readonly Pending[], signal: AbortSignal): P
   try {
     for (current of writes) {
       const { place, stats, bytes } = current.loaded;
-      staged.push(await stageWrite(place.realPath, stats, bytes, current.bytes));
+      staged.push(await stageWrite(place.realPath, stats!, bytes, current.bytes));
     }
     // The last chance to stop. Past here, finishing is safer than turning back.
     signal.throwIfAborted();
@@ -47,7 +47,7 @@ export async function commit(writes: readonly Pending[], signal: AbortSignal): P
 async function assertUntouched({ place, stats, bytes }: Loaded): Promise<void> {
   const [now, realPath] = await Promise.all([readFileUpTo(place.realPath, bytes.length), realpath(place.absolutePath)]);
   const same = (["ino", "dev", "mode", "uid", "gid", "nlink"] satisfies (keyof Stats)[]).every(
-    (key) => now.stats[key] === stats[key],
+    (key) => now.stats[key] === stats?.[key],
   );
   if (!same || realPath !== place.realPath || !now.bytes?.equals(bytes)) {
     throw new Error("something else changed it during this call. Read it again.");

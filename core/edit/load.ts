@@ -1,12 +1,13 @@
 import { constants, type Stats } from "node:fs";
-import { access, realpath, stat } from "node:fs/promises";
-import { relative } from "node:path";
+import { access, lstat, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
 import type { TextFile } from "../contract/sight.ts";
 import { configuredEncoding, describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
 import { readFileUpTo } from "../files/input.ts";
-import { type FilePath, resolvePath } from "../files/paths.ts";
+import { errorCode, type FilePath, resolvePath, withoutLabel } from "../files/paths.ts";
 import { createTextFile, parse } from "../files/text-file.ts";
 import type { Registry } from "../plugins/registry.ts";
+import { Document } from "../text/document.ts";
 import { isUrl } from "../text/selector.ts";
 import { formatBytes } from "../text/words.ts";
 
@@ -15,31 +16,62 @@ export interface Loaded {
   readonly file: TextFile;
   readonly bytes: Buffer;
   readonly encoding: string;
-  readonly stats: Stats;
+  /** Absent for a file that is to be created. */
+  readonly stats?: Stats;
 }
 
-export async function locate(path: string, cwd: string): Promise<FilePath> {
-  if (path === "") throw new Error("the path is empty. Send a file's path.");
-  if (isUrl(path)) throw new Error("a URL is read-only.");
+export async function resolveFile(
+  name: string,
+  cwd: string,
+  labels: readonly RegExp[],
+  creatable: boolean,
+): Promise<FilePath> {
+  if (name === "") throw new Error("the path is empty. Send a file's path.");
+  if (isUrl(name)) throw new Error("a URL is read-only.");
+  const path = withoutLabel(name, labels, cwd);
   const absolutePath = resolvePath(path, cwd);
-  return { path, absolutePath, realPath: await realpath(absolutePath) };
+  if (creatable && /[\\/]$/.test(path)) throw new Error("it names a folder. Send a file's path.");
+  return { path, absolutePath, creatable, realPath: await (creatable ? futureRealPath : realpath)(absolutePath) };
+}
+
+async function futureRealPath(path: string): Promise<string> {
+  if (await lstat(path).catch(unlessMissing)) {
+    const real = await realpath(path).catch(unlessMissing);
+    if (real) return real;
+    throw new Error("it leads through a link to nothing.");
+  }
+  return join(await futureRealPath(dirname(path)), basename(path));
+}
+
+function unlessMissing(error: unknown): undefined {
+  if (errorCode(error) !== "ENOENT") throw error;
+}
+
+export async function assertWritable({ stats, place }: Loaded): Promise<void> {
+  if (!stats) return;
+  // Root may write anything, but a file marked read-only is meant to stay as it is.
+  if (!(stats.mode & 0o222)) throw new Error("it is read-only. Ask the user before making it writable.");
+  await access(place.realPath, constants.W_OK);
 }
 
 /** Reads a file for editing. Whatever could not be written back unharmed is refused here. */
 export async function load(place: FilePath, fileBytes: number, { setup, host }: Registry): Promise<Loaded> {
   const { realPath } = place;
-  const seen = await stat(realPath);
+  const configured = configuredEncoding(setup.encodings, host.cwd, place.absolutePath);
+  const seen = await stat(realPath).catch(place.creatable ? unlessMissing : undefined);
+  if (!seen) {
+    const empty = { bytes: Buffer.alloc(0), document: Document.parse("") };
+    const file = { ...createTextFile({ ...place, links: 1 }, empty, setup.bounds), missing: true };
+    return { place, file, bytes: empty.bytes, encoding: encodingOf(empty.bytes, configured) };
+  }
   if (!seen.isFile())
     throw new Error(`it is ${seen.isDirectory() ? "a folder" : "not a regular file"}. Send a file's path.`);
-  // Root may write anything, and a rename ignores the mode, but a file marked read-only is meant to stay as it is.
-  if (!(seen.mode & 0o222)) throw new Error("it is read-only. Ask the user before making it writable.");
-  await access(realPath, constants.W_OK);
   const { bytes, stats } = await readFileUpTo(realPath, fileBytes);
   if (!bytes)
     throw new Error(`${formatBytes(stats.size)} is over the limit of ${formatBytes(fileBytes)}. Use a shell tool.`);
 
   const name = relative(host.cwd, place.absolutePath);
-  const encoding = encodingOf(bytes, configuredEncoding(setup.encodings, host.cwd, place.absolutePath));
+  const encoding = encodingOf(bytes, configured);
   if (isBinary(bytes, encoding)) throw new Error(`it is ${describeBinary(bytes, name)}.`);
   const parsed = await parse(bytes, encoding, setup.bounds);
   if (!parsed.exact) throw new Error(`it is ${describeUndecodable(encoding, name)}.`);

@@ -42,7 +42,7 @@ export async function prepareOutcome(
   if (isBinary(bytes, encoding) || (encoding !== loaded.encoding && (await decode(bytes, encoding)).text !== content)) {
     throw new Error("the result would no longer read as this text. Send control characters as escapes.");
   }
-  const file = createTextFile({ ...loaded.place, links: loaded.stats.nlink }, { bytes, document: after }, bounds);
+  const file = createTextFile({ ...loaded.place, links: loaded.stats?.nlink ?? 1 }, { bytes, document: after }, bounds);
   const mixing = mixingNotes(loaded.encoding, loaded.bytes, bytes);
   const notes = [...(plan.notes ?? []), ...repeatNotes(change), ...mixing, ...guardNotes];
   const details = { path: file.path, diff: displayDiff(change), patch: unifiedPatch(file.path, change), notes };
@@ -51,6 +51,17 @@ export async function prepareOutcome(
 
 /** Tells the model of a write that was made. It knows the new lines without being shown them if it `authored` them. */
 export async function announce(
+  outcomes: readonly Outcome[],
+  unchanged: readonly string[],
+  registry: Registry,
+  authored: boolean,
+): Promise<string> {
+  const texts: string[] = [];
+  for (const outcome of outcomes) texts.push(await announceFile(outcome, registry, authored));
+  return [...texts, ...unchanged.map((path) => `[${path}: unchanged]`)].join("\n");
+}
+
+async function announceFile(
   { loaded, bytes, plan, file, report, details }: Outcome,
   registry: Registry,
   authored: boolean,

@@ -9,6 +9,8 @@ export interface FilePath {
   readonly path: string;
   readonly absolutePath: string;
   readonly realPath: string;
+  /** It need not exist yet. */
+  readonly creatable?: boolean;
 }
 
 /** The absolute path that a model means. It accepts the spellings that Pi's own tools do; Pi exports no helper. */
@@ -29,7 +31,8 @@ export function resolvePath(path: string, cwd: string): string {
 /** Models paste a result's header as the path. Unless a file has that very name, a plugin's label comes off it. */
 export function withoutLabel(path: string, labels: readonly RegExp[], cwd: string): string {
   const at = labels.map((label) => path.search(new RegExp(`(?:${label.source})$`, label.flags))).find((at) => at > 0);
-  return at === undefined || existsSync(resolvePath(path, cwd)) ? path : path.slice(0, at);
+  const exists = (name: string): boolean => existsSync(resolvePath(name, cwd));
+  return at !== undefined && !exists(path) && exists(path.slice(0, at)) ? path.slice(0, at) : path;
 }
 
 function expand(path: string, cwd: string): string {

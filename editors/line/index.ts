@@ -4,13 +4,15 @@ import { type Args, parameters, synonyms } from "./arguments.ts";
 const loadPlanner = lazy(() => import("./plan.ts"));
 
 /** Replaces lines by number, guarded by their text. */
-export function line(options?: Options<EditBounds>): Editor<Args> {
+export function line(options?: Options<EditBounds> & { readonly declare?: boolean }): Editor<Args> {
   return {
     name: "line",
     api: 1,
     summary: "line edits, guarded by the lines' text",
     bounds: { fileBytes: 64 << 20, files: 1, changes: 1_000, argumentBytes: 4 << 20, plannedBytes: 16 << 20 },
     options,
+    optionSchemas: { declare: { type: "boolean" } },
+    declared: options?.declare ?? false,
     tool: {
       name: "quick_edit",
       description:

@@ -4,13 +4,15 @@ import { type Args, parameters, synonyms } from "./arguments.ts";
 const loadPlanner = lazy(() => import("./plan.ts"));
 
 /** Finds text, then replaces it, deletes it or adds lines around it. */
-export function target(options?: Options<EditBounds>): Editor<Args> {
+export function target(options?: Options<EditBounds> & { readonly declare?: boolean }): Editor<Args> {
   return {
     name: "target",
     api: 1,
     summary: "edits at a piece of text",
     bounds: { fileBytes: 64 << 20, files: 1, changes: 1_000, argumentBytes: 4 << 20, plannedBytes: 16 << 20 },
     options,
+    optionSchemas: { declare: { type: "boolean" } },
+    declared: options?.declare ?? false,
     tool: {
       name: "target_edit",
       description:

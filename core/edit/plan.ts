@@ -1,0 +1,133 @@
+import { labelPatternsOf } from "../config/setup.ts";
+import type { Editor, Plan } from "../contract/writing.ts";
+import type { FilePath } from "../files/paths.ts";
+import { callToRead } from "../plugins/read-call.ts";
+import type { Registry } from "../plugins/registry.ts";
+import { runChecks } from "../plugins/runner.ts";
+import { assertSound, assertWithinBounds } from "./bounds.ts";
+import { assertWritable, type Loaded, load, resolveFile } from "./load.ts";
+import { type Outcome, prepareOutcome } from "./outcome.ts";
+import { about } from "./refusal.ts";
+
+/** A call, and each file that it names, by the name that it uses. */
+export interface EditRequest {
+  readonly editor: Editor;
+  readonly args: unknown;
+  readonly paths: ReadonlyMap<string, FilePath>;
+}
+
+/** All that a call would write. Making one needs no lock, and changes no file. */
+export interface PlannedEdit {
+  readonly loaded: ReadonlyMap<string, Loaded>;
+  readonly outcomes: readonly Outcome[];
+  /** The files that the call asks to be as they already are. */
+  readonly unchanged: readonly string[];
+}
+
+export async function resolveRequest(editor: Editor, args: unknown, { setup, host }: Registry): Promise<EditRequest> {
+  const names = [...new Set(editor.paths(args))];
+  const limit = editor.bounds.files;
+  if (names.length > limit) throw new Error(`${names.length} files are over the limit of ${limit}. Split the call.`);
+  const [labels, creatable] = [labelPatternsOf(setup), editor.creates?.(args) ?? []];
+  const resolve = (name: string) => about(name, () => resolveFile(name, host.cwd, labels, creatable.includes(name)));
+  return {
+    editor,
+    args,
+    paths: new Map(await Promise.all(names.map(async (name) => [name, await resolve(name)] as const))),
+  };
+}
+
+/**
+ * Decodes, plans once, asks the guards and renders. An `earlier` plan of the same call stands if no file has changed
+ * since. Otherwise the new one must remove and add the same text, which is what was approved.
+ */
+export async function planEdit(
+  request: EditRequest,
+  registry: Registry,
+  signal: AbortSignal,
+  earlier?: PlannedEdit,
+): Promise<PlannedEdit> {
+  signal.throwIfAborted();
+  const loaded = await loadAll(request, registry);
+  const isAsBefore = (name: string, { file }: Loaded): boolean => {
+    const before = earlier?.loaded.get(name)?.file;
+    return before?.digest === file.digest && before.realPath === file.realPath && before.missing === file.missing;
+  };
+  const changed = [...loaded].find(([name, now]) => !isAsBefore(name, now))?.[1];
+  if (earlier && !changed) {
+    const fresh = new Map([...loaded.values()].map((now) => [now.file.realPath, now]));
+    const outcomes = earlier.outcomes.map((outcome) => ({ ...outcome, loaded: fresh.get(outcome.file.realPath)! }));
+    for (const { loaded } of outcomes) await about(loaded.file.path, () => assertWritable(loaded));
+    return { ...earlier, loaded, outcomes };
+  }
+  const planned = await planLoaded(request, loaded, registry, signal);
+  if (earlier && textOf(planned) !== textOf(earlier))
+    throw new Error(`${changed!.file.path}: something else changed it during this call. Read it again.`);
+  return planned;
+}
+
+async function planLoaded(
+  { editor, args }: EditRequest,
+  loaded: PlannedEdit["loaded"],
+  registry: Registry,
+  signal: AbortSignal,
+): Promise<PlannedEdit> {
+  const { bounds } = editor;
+  const { host, setup } = registry;
+  const files = editor.paths(args).map((name) => loaded.get(name)!.file);
+  const planned = await editor.plan(args, files, {
+    bounds,
+    signal,
+    journal: host.journal(editor.name),
+    readCall: (file, lines) => callToRead(file, lines, setup),
+  });
+  assertSound(planned, files);
+  const plans = planned.filter(changesBytes);
+  if (plans.length === 0) throw new Error("This call changes nothing. If the text is already as you want it, go on.");
+  assertWithinBounds(plans, bounds);
+
+  const byFile = new Map([...loaded.values()].map((one) => [one.file, one]));
+  const outcomes: Outcome[] = [];
+  for (const plan of plans) {
+    const { file, change, reindented } = plan;
+    const prepare = async (): Promise<Outcome> => {
+      await assertWritable(byFile.get(file)!);
+      const notes = await registry.check([], { editor: editor.name, file, change, reindented }, signal);
+      return prepareOutcome(plan, byFile.get(file)!, notes, setup.bounds);
+    };
+    outcomes.push(await about(file.path, prepare));
+  }
+  return { loaded, outcomes, unchanged: planned.flatMap((plan) => (plans.includes(plan) ? [] : plan.file.path)) };
+}
+
+function changesBytes({ file, change: { before, after } }: Plan): boolean {
+  return file.missing || before.text !== after.text || before.toString() !== after.toString();
+}
+
+function textOf({ outcomes }: PlannedEdit): string {
+  return JSON.stringify(
+    outcomes.map(({ plan: { file, change } }) => [
+      file.realPath,
+      change.ranges().map(({ removed, added }) => [change.before.slice(removed), change.after.slice(added)]),
+    ]),
+  );
+}
+
+/** Maps each name to its file. Names that lead to one real path share one. */
+async function loadAll({ editor, paths }: EditRequest, registry: Registry): Promise<Map<string, Loaded>> {
+  const byName = new Map<string, Loaded>();
+  for (const [name, path] of paths) {
+    const earlier = [...byName.values()];
+    const loadChecked = async (): Promise<Loaded> => {
+      const loaded = await load(path, editor.bounds.fileBytes, registry);
+      const { ino, dev, nlink = 1 } = loaded.stats ?? {};
+      const twin = nlink > 1 && earlier.find(({ stats }) => stats?.ino === ino && stats?.dev === dev);
+      if (twin) throw new Error(`it is a hard link to ${twin.place.path}. Send all its changes under one name.`);
+      await runChecks(editor, loaded.file);
+      return loaded;
+    };
+    const same = earlier.find((other) => other.place.realPath === path.realPath);
+    byName.set(name, same ?? (await about(path.path, loadChecked)));
+  }
+  return byName;
+}
