@@ -5,4 +5,6 @@ import * as value from "typebox-for-testing/value";
 
 const virtualModules = { "@sinclair/typebox": typebox, "@sinclair/typebox/value": value };
 
-export const { testProjector } = await createJiti(import.meta.url, { virtualModules }).import("../testing.ts");
+export const { testProjector, testEditor, testGuard } = await createJiti(import.meta.url, { virtualModules }).import(
+  "../testing.ts",
+);

@@ -21,7 +21,7 @@ interface Reading {
 }
 
 /** Reads one sample, or a variation of it, with the projector over the default plugins. */
-export class Trial {
+export class ReadTrial {
   readonly projector: Projector;
   readonly sample: Reading & { readonly content: Uint8Array };
   private readonly defaults: Config;

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { pdf } from "../plugins.config.ts";
-import { testProjector } from "../testing.ts";
-import { refusalOf } from "./support/project.ts";
-import { pdfOf } from "./support/writers/pdf-writer.ts";
+import { pdf } from "../../plugins.config.ts";
+import { testProjector } from "../../testing.ts";
+import { refusalOf } from "../support/project.ts";
+import { pdfOf } from "../support/writers/pdf-writer.ts";
 
 const shout = {
   name: "shout",
@@ -15,14 +15,14 @@ const shout = {
 };
 const sample = { name: "é.shout", content: "one two", shows: ["ONE", /TWO/] };
 
-it("passes a sound projector, and returns what the model would see", async () => {
+it.concurrent("passes a sound projector, and returns what the model would see", async () => {
   const long = { name: "long.shout", content: `${"x".repeat(99)}\n`.repeat(900) };
   const broken = { name: "a.shout", content: Buffer.from([0xff]), refusal: "not UTF-8" };
   const [text] = await testProjector(shout, [sample, long, broken]);
   expect(text).toBe("[é.shout: shout, read-only]\nONE TWO");
 });
 
-it("passes a built-in one that isolates its parser", async () => {
+it.concurrent("passes a built-in one that isolates its parser", async () => {
   const [text] = await testProjector(pdf(), [{ name: "a.pdf", content: pdfOf(["one", "two"]), selector: "page=2" }]);
   expect(text).toContain("two");
 });
@@ -32,7 +32,7 @@ const waitUnlessQuick = async (_, { signal }) => {
   return signal.aborted ? new Promise(() => {}) : { text: "ONE TWO" };
 };
 
-it.each([
+it.concurrent.each([
   [{ bounds: undefined }, /^plugin shout: bounds must be object/],
   [{ match: { extensions: [".other"] } }, /the projector did not take it/],
   [{ project: () => ({ text: "ONE" }) }, /the result lacks \/TWO\//],
@@ -51,7 +51,7 @@ it.each([
   expect(await refusalOf(testProjector({ ...shout, ...flaw }, [sample]))).toMatch(fault);
 });
 
-it("refuses a sample with a misspelt key, which would check nothing", async () => {
+it.concurrent("refuses a sample with a misspelt key, which would check nothing", async () => {
   const misspelt = { name: "a.shout", content: "one", show: "TWO" };
   expect(await refusalOf(testProjector(shout, [misspelt]))).toContain('unknown key "show" (valid: ');
 });

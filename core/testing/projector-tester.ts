@@ -1,19 +1,43 @@
-import { setTimeout } from "node:timers/promises";
+import type { Config } from "../contract/config.ts";
 import type { Projector } from "../contract/reading.ts";
-import type { Trial } from "./trial.ts";
+import { ReadTrial } from "./read-trial.ts";
+import { CRASH, type Fault, faultOfResult, outlastsAbort, type Patterns, type Tester } from "./tester.ts";
 import { zipAround } from "./zip.ts";
 
-/** How long a projector may go on working after an abort. */
-const GRACE_MS = 5_000;
+export interface Sample {
+  /** A file name that the projector matches. */
+  readonly name: string;
+  readonly content: string | Uint8Array;
+  readonly selector?: string;
+  /** What the result must contain. */
+  readonly shows?: Patterns;
+  /** For a file that must be refused: what the message must contain. */
+  readonly refusal?: Patterns;
+}
 
-/** The words of a fault in code, or of a parser that had to be killed. They tell a model nothing about its file. */
-const CRASH =
-  /Cannot (read|destructure|set) propert|is not (a function|iterable|defined)|call stack size|out of range|outside (buffer|the) bounds|without an answer|\((timeoutMs|memoryBytes)\)/;
+export const projectorTester = (projector: Projector, defaults: Config): Tester<Sample> => ({
+  keys: [
+    ["name", "content"],
+    ["selector", "shows", "refusal"],
+  ],
+  titleOf: ({ name, selector }) => [name, selector].filter(Boolean).join(":"),
+  async run(sample, folder) {
+    const trial = new ReadTrial(projector, sample, defaults, folder);
+    const { text, refused, projected } = await trial.read();
+    const untaken = !refused && !projected && sample.refusal === undefined;
+    const variations = Object.entries(VARIATIONS).map(([name, vary]) => [name, () => vary(trial, text)]);
+    return {
+      text,
+      fault: untaken ? "the projector did not take it" : faultOfResult({ text, refused }, sample),
+      variations: refused ? {} : Object.fromEntries(variations),
+    };
+  },
+});
 
 const bodyOf = (text: string): string[] => text.split("\n").filter((row) => !row.startsWith("["));
 
 /** The cases that every sample gets unasked. Each has the sample's own result, and returns the fault that it finds. */
-export const VARIATIONS: Record<string, (trial: Trial, expected: string) => Promise<string | undefined>> = {
+const VARIATIONS: Record<string, (trial: ReadTrial, expected: string) => Promise<Fault>> = {
   async oversized(trial) {
     const { projector, sample } = trial;
     const options = { ...projector.options, bounds: { inputBytes: sample.content.length - 1 } };
@@ -32,18 +56,10 @@ export const VARIATIONS: Record<string, (trial: Trial, expected: string) => Prom
   },
 
   async aborted(trial) {
-    const abort = new AbortController();
-    let work: Promise<unknown> = Promise.resolve();
-    const project: Projector["project"] = (input, context) => {
-      const projection = (async () => trial.projector.project(input, context))();
-      work = projection.catch(() => {});
-      abort.abort();
-      return projection;
-    };
-    await trial.read({ projector: { ...trial.projector, project }, signal: abort.signal });
-    const patience = new AbortController();
-    const late = await Promise.race([work.then(() => false), setTimeout(GRACE_MS, true, { signal: patience.signal })]);
-    patience.abort();
+    const { projector } = trial;
+    const late = await outlastsAbort(projector.project.bind(projector), (project, signal) =>
+      trial.read({ projector: { ...projector, project }, signal }),
+    );
     return late ? "it went on working. Heed context.signal, or use context.isolate." : undefined;
   },
 
