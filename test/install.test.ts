@@ -107,7 +107,9 @@ it("type-checks and runs the docs' examples in a project that has installed it",
   const place = workplace({ ...FILES, "a.shout": "hi", "package.json": '{ "type": "module" }' });
   await run(place.cwd, "npm", ["install", tarball.splice, tarball.office, "@types/node@22"]);
   const configs = EXAMPLES.filter(({ file }) => file.endsWith("plugins.config.ts"));
-  const names = EXAMPLES.map((example, index) => (configs.includes(example) ? `config-${index}.ts` : example.file));
+  const names = EXAMPLES.map((example, index) =>
+    configs.includes(example) ? `config-${index}/plugins.config.ts` : example.file,
+  );
   for (const [index, name] of names.entries()) place.put(name, EXAMPLES[index].code);
 
   const compilerOptions = { strict: true, noEmit: true, module: "nodenext", skipLibCheck: true, types: ["node"] };
@@ -116,7 +118,9 @@ it("type-checks and runs the docs' examples in a project that has installed it",
     JSON.stringify({ compilerOptions: { ...compilerOptions, allowImportingTsExtensions: true }, files: names }),
   );
   await run(place.cwd, process.execPath, [join(PACKAGE_ROOT, "node_modules/typescript/bin/tsc")]);
-  expect((await run(place.cwd, process.execPath, ["--test", "shout.test.ts"])).stdout).toMatch(/pass 1/);
+  const tests = names.filter((name) => name.endsWith(".test.ts"));
+  expect(tests).toEqual(expect.arrayContaining(["shout.test.ts", "generated.test.ts", "sort.test.ts"]));
+  expect((await run(place.cwd, process.execPath, ["--test", ...tests])).stdout).toContain(`pass ${tests.length}`);
 
   place.trust();
   place.put("generated.txt", "// @generated\na\n");
