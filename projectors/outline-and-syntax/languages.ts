@@ -1,4 +1,4 @@
-/** The endings of file names, for each language. All but Markdown are named as their tree-sitter grammar is. */
+/** The endings of file names, for each language. One with a tree-sitter grammar is named as that is. */
 const ENDINGS = {
   typescript: [".ts", ".mts", ".cts"],
   tsx: [".tsx"],
@@ -12,30 +12,30 @@ const ENDINGS = {
   ruby: [".rb", ".rake", ".gemspec", "rakefile", "gemfile"],
   php: [".php"],
   bash: [".sh", ".bash", ".bashrc", ".bash_profile"],
+  lua: [".lua"],
+  css: [".css"],
+  component: [".vue", ".svelte", ".astro"],
   markdown: [".md", ".markdown", ".mdx"],
+  json: [".json", ".jsonc", ".geojson", ".webmanifest", ".code-workspace", ".babelrc", ".swcrc", ".jshintrc"],
+  yaml: [".yaml", ".yml"],
+  toml: [".toml", "cargo.lock", "poetry.lock", "uv.lock", "pipfile"],
 };
 
 export type Language = keyof typeof ENDINGS;
-export type Grammar = Exclude<Language, "markdown">;
+export type Grammar = Exclude<Language, "component" | "markdown" | "json" | "yaml" | "toml">;
 
 export const EXTENSIONS = Object.values(ENDINGS).flat();
-
-export function languageOf(fileName: string): Language | undefined {
-  const name = fileName.toLowerCase();
-  return (Object.keys(ENDINGS) as Language[]).find((key) => ENDINGS[key].some((ending) => name.endsWith(ending)));
-}
-
-/** For a script whose name says nothing. */
-export function languageOfScript(firstLine: string): Grammar | undefined {
-  const program = /^#!.*?\b(bash|sh|python|node|ruby|php)[\d.]*(\s|$)/.exec(firstLine)?.[1];
-  return (program === "sh" ? "bash" : program === "node" ? "javascript" : program) as Grammar | undefined;
-}
-
 export const JSON_LINES = /\.(jsonl|ndjson)$/i;
 
+/** By the file's name or, for a script whose name says nothing, by the `#!` line at the start of its text. */
+export function languageOf(fileName: string, text = ""): Language | undefined {
+  const name = fileName.toLowerCase();
+  const named = (Object.keys(ENDINGS) as Language[]).find((key) => ENDINGS[key].some((end) => name.endsWith(end)));
+  const program = /^#!.*?\b(bash|sh|python|node|ruby|php|lua)[\d.]*(\s|$)/.exec(text.slice(0, 200))?.[1];
+  return named ?? ((program === "sh" ? "bash" : program === "node" ? "javascript" : program) as Grammar | undefined);
+}
+
+/** Whether a file is JSON to the syntax check. Notebooks and logs have no outline. */
 export function isJson(fileName: string): boolean {
-  return (
-    /\.(jsonc?|ipynb|geojson|webmanifest|code-workspace|babelrc|swcrc|jshintrc)$/i.test(fileName) ||
-    JSON_LINES.test(fileName)
-  );
+  return languageOf(fileName) === "json" || /\.ipynb$/i.test(fileName) || JSON_LINES.test(fileName);
 }

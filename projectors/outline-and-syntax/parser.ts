@@ -30,7 +30,8 @@ const parsers = new Map<Grammar, TreeSitter.Parser>();
 export async function parse(grammar: Grammar, source: string, similar?: Parsed): Promise<Parsed> {
   if (parsers.size === 0) await Parser.init({ wasmMemory: new WebAssembly.Memory(MEMORY) } as never);
   if (!parsers.has(grammar)) {
-    const language = await Language.load(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`));
+    const folder = grammar === "lua" ? "@tree-sitter-grammars/tree-sitter-lua" : "@vscode/tree-sitter-wasm/wasm";
+    const language = await Language.load(require.resolve(`${folder}/tree-sitter-${grammar}.wasm`));
     parsers.set(grammar, new Parser().setLanguage(language));
   }
   const text = preprocess(grammar, source);

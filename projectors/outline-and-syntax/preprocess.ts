@@ -18,7 +18,7 @@ const DEFINITION = /^[ \t]*#[ \t]*define\b(?:.*\\\n)*.*/gm;
 /** The shell grammar derails at `[ \( a \) ]`, but takes the same words as a command's arguments. */
 const SHELL_TEST = /(?<!\S)\[( (?:[^[\]\n\\]|\\.)*)\]/gs;
 
-const blank = (text: string): string => text.replace(/[^\n]/g, " ");
+export const blank = (text: string): string => text.replace(/[^\n]/g, " ");
 
 export function preprocess(grammar: Grammar, text: string): string {
   if (grammar === "bash")
@@ -53,4 +53,16 @@ function withoutConditions(text: string): string {
     });
   });
   return lines.join("\n");
+}
+
+/** The first line, from `first`, such that the lines up to `last` hold no part of a condition without the rest. */
+export function afterStrayConditions(lines: readonly string[], first: number, last: number): number {
+  const closed: number[] = [];
+  for (let line = last; line >= first; line--) {
+    const word = CONDITION.exec(lines[line - 1]!)?.[1];
+    if (word === "endif") closed.push(line);
+    else if (word && closed.length === 0) return line + 1;
+    else if (word === "if") closed.pop();
+  }
+  return closed.length > 0 ? closed[0]! + 1 : first;
 }

@@ -1,5 +1,5 @@
 import { type Guard, type GuardBounds, lazy, type Options } from "../../core/api.ts";
-import type { Fault } from "./syntax/fault.ts";
+import type { Fault } from "./fault.ts";
 
 export interface SyntaxBounds extends GuardBounds {
   /** A longer file is not checked. */

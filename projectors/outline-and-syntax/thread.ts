@@ -2,15 +2,6 @@
 // shrinks; a thread can be ended at any moment, and takes that memory with it.
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import type { outline } from "./outline/project.ts";
-import type { newSyntaxFault } from "./syntax/compare.ts";
-import type { newJsonFault } from "./syntax/json.ts";
-
-interface Tasks {
-  readonly outline: typeof outline;
-  readonly json: typeof newJsonFault;
-  readonly syntax: typeof newSyntaxFault;
-}
 
 const IDLE_MS = 10 * 60_000;
 /** A task that took this long may have grown the thread by hundreds of megabytes. */
@@ -21,19 +12,15 @@ let idle: NodeJS.Timeout | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Tasks take turns, so ending one harms no other. */
-export function inThread<Name extends keyof Tasks>(
-  name: Name,
-  args: Parameters<Tasks[Name]>,
-  signal: AbortSignal,
-): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+export function compute<Result>(module: URL, argument: unknown, signal: AbortSignal): Promise<Result> {
   const turn = queue.then(async () => {
     signal.throwIfAborted();
-    const { value, error } = await exchange({ name, args }, signal);
+    const { value, error } = await exchange({ module: String(module), argument }, signal);
     if (error !== undefined) throw new Error(error);
     return value;
   });
   queue = turn.catch(() => {});
-  return turn as Promise<Awaited<ReturnType<Tasks[Name]>>>;
+  return turn as Promise<Result>;
 }
 
 async function exchange(task: object, signal: AbortSignal): Promise<{ value?: unknown; error?: string }> {

@@ -1,30 +1,36 @@
 import type { Grammar } from "../languages.ts";
+import type { Lines } from "../lines.ts";
 import { lastLineOf, type Node } from "../parser.ts";
+import type { Edges } from "./edges.ts";
 
 /** These apply across blank lines too. */
 const DECORATORS = ["decorator", "attribute_item"];
 /** Nodes that belong to the declaration below them. */
 export const LEADERS = ["comment", "line_comment", "block_comment", "preproc_pragma", ...DECORATORS];
-/** A shebang, and Rust's comments on the enclosing module. */
-const ABOUT_THE_FILE = /^(#!|\/[/*]!\s)/;
+/** Rust's comments on the enclosing module. */
+const INNER_DOC = /^\/[/*]!/;
 /** Sorbet's type of the Ruby method below. */
 const SIGNATURE = /^sig ?(\{|do\b)/;
+/** A blank line, or the end of a preprocessor's branch. */
+const BREAK = /^\s*($|#\s*(endif|el))/;
 const SPACE = /\s*/y;
 
 /** The runs of comments and decorators in a file, which must be added in order. */
 export class Leaders {
   private readonly grammar: Grammar;
-  private readonly sourceLines: readonly string[];
+  private readonly lines: Lines;
+  private readonly edges: Edges;
   private readonly text: string;
   /** From the row that a run leads to, to its first line. */
   private readonly firstLines = new Map<number, number>();
   /** Where the text resumes after the latest leader. */
   private resumesAt = -1;
 
-  /** `text` is `source` as it was parsed, with its directives and macros blanked. */
-  constructor(grammar: Grammar, source: string, text: string) {
+  /** `text` is the file as it was parsed, with its directives and macros blanked. `edges` is told of each leader. */
+  constructor(grammar: Grammar, lines: Lines, text: string, edges: Edges) {
     this.grammar = grammar;
-    this.sourceLines = source.split("\n");
+    this.lines = lines;
+    this.edges = edges;
     this.text = text;
   }
 
@@ -34,13 +40,18 @@ export class Leaders {
     const startsLike = (pattern: RegExp): boolean => pattern.test(text.slice(node.startIndex, node.startIndex + 6));
     const isSignature = grammar === "ruby" && node.type === "call" && startsLike(SIGNATURE);
     if (!isSignature && !LEADERS.includes(node.type)) return false;
-    if (grammar !== "cpp" && startsLike(ABOUT_THE_FILE)) return true;
+    if (node.type.endsWith("comment")) this.edges.addComment(node.startIndex, node.endIndex);
+    else this.edges.addDecorator(node.startIndex, node.endIndex);
+    if (grammar === "rust" && startsLike(INNER_DOC)) return true;
     if (node.startIndex !== this.resumesAt && !beginsLine(node, text)) return true;
 
     SPACE.lastIndex = node.endIndex;
     const gap = SPACE.exec(text)![0];
     const nextRow = node.endPosition.row + gap.split("\n").length - 1;
-    const isApart = this.sourceLines.slice(lastLineOf(node), nextRow).some((line) => line.trim() === "");
+    const isApart =
+      this.lines.all.slice(lastLineOf(node), nextRow).some((line) => BREAK.test(line)) ||
+      // It ends the block above.
+      (grammar === "python" && node.startPosition.column > this.lines.indentOf(nextRow + 1));
     if (!isApart || DECORATORS.includes(node.type)) this.firstLines.set(nextRow, this.firstLineOf(node));
     this.resumesAt = node.endIndex + gap.length;
     return true;

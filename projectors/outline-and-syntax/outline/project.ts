@@ -1,41 +1,40 @@
 import { clip, count, type Input, type Projection } from "../../../core/api.ts";
 import { languageOf } from "../languages.ts";
-import { declarationsOf } from "./declarations.ts";
-import { sectionsOf } from "./markdown.ts";
-import { findSymbol, NAME_LENGTH } from "./symbols.ts";
-import type { Declaration, Declared, OutlineBounds } from "./types.ts";
+import declarationsOf from "./declarations.ts";
+import { linesAround, linesOfNames } from "./select.ts";
+import { NAME_LENGTH, Symbols } from "./symbols.ts";
+import type { Declaration, OutlineBounds } from "./types.ts";
 
 /** To say that fewer rows were left out costs more than to show them. */
 const ROWS_PER_NOTICE = 5;
 /** Roughly where a model's tokenizer cuts code. */
 const TOKEN = /[A-Z]?[a-z]+|[A-Z]{1,4}|\d{1,3}|[^\w\s]+\n*|\n+| +(?=\d)/g;
 
-type Request = Pick<Input<OutlineBounds>, "name" | "part" | "bounds">;
-
-/** The entry for a child process. */
-export default async function isolated(input: Input<OutlineBounds>): Promise<Projection> {
-  return outline(input, await input.text());
+export interface Request extends Pick<Input<OutlineBounds>, "name" | "part" | "bounds"> {
+  readonly text: string | Input["text"];
 }
 
-/** Answers `outline`, `outline=all` and `symbol=NAME`. */
-export async function outline({ name, part, bounds }: Request, content: string): Promise<Projection> {
-  const language = languageOf(name)!;
-  const text = content.replaceAll("\r\n", "\n");
-  const lines = text.replace(/\n$/, "").split("\n");
-  const declared: Declared =
-    language === "markdown" ? { declarations: sectionsOf(lines) } : await declarationsOf(language, text, bounds.depth);
-  if (part!.startsWith("symbol="))
-    return { lines: findSymbol(declared, part!.slice("symbol=".length), bounds.candidates) };
+/** Answers `outline`, `outline=all`, `LINE:COLUMN` and names. The request may be the input itself. */
+export default async function project(request: Request): Promise<Projection> {
+  const { name, part = "", bounds } = request;
+  const text = (typeof request.text === "string" ? request.text : await request.text()).replaceAll("\r\n", "\n");
+  const language = languageOf(name, text)!;
+  const declared = await declarationsOf({ language, text, depth: bounds.depth });
+  if (/^\d+:\d+:?$/.test(part))
+    return { lines: [linesAround(declared.declarations, Number.parseInt(part, 10), bounds)] };
+  if (!/^outline(=all)?$/.test(part))
+    return { lines: linesOfNames(new Symbols(declared), part.replace(/^symbol=/, ""), bounds.candidates) };
 
+  const lineCount = text.replace(/\n$/, "").split("\n").length;
   const { declarations: all, unparsed } = declared;
   const doubt = unparsed ? `, maybe incomplete: ${unparsed} did not parse` : "";
-  const kind = `outline of ${count(lines.length, "line")}${doubt}`;
+  const kind = `outline of ${count(lineCount, "line")}${doubt}`;
   if (all.length === 0) return { kind, text: `No ${language === "markdown" ? "headings" : "declarations"} found.` };
   if (part === "outline=all") return { kind, text: all.map(rowOf).join("\n") };
 
   const listed = all.filter(({ minor }) => !minor);
   const major = listed.length > 0 && all.length - listed.length > ROWS_PER_NOTICE ? listed : all;
-  const shown = lines.length > bounds.wholeLines ? longest(major, (tokensIn(text) * bounds.percent) / 100) : major;
+  const shown = lineCount > bounds.wholeLines ? longest(major, (tokensIn(text) * bounds.percent) / 100) : major;
   const omitted = { what: count(all.length - shown.length, "short declaration"), part: "outline=all" };
   return { kind, text: shown.map(rowOf).join("\n"), omissions: shown.length < all.length ? [omitted] : [] };
 }

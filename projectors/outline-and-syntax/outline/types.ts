@@ -1,7 +1,7 @@
 import type { ReadBounds } from "../../../core/api.ts";
 
 export interface OutlineBounds extends ReadBounds {
-  /** A larger file is parsed in a child process, where its memory is bounded. */
+  /** A larger file is read in a child process of its own, which gives its memory back at once. */
   readonly threadBytes: number;
   /** The outline of a longer file leaves out its shortest declarations to stay within `percent` of its tokens. */
   readonly wholeLines: number;
@@ -10,7 +10,12 @@ export interface OutlineBounds extends ReadBounds {
   readonly depth: number;
   /** How many selectors a missing or ambiguous name is answered with. */
   readonly candidates: number;
+  /** The lines on each side of a `LINE:COLUMN` that lies in no declaration, or in one of over `wholeLines`. */
+  readonly around: number;
 }
+
+/** Why a declaration's lines cannot stand for it: they hold other code too, or a syntax error may have moved them. */
+export type Obstacle = "shared" | "doubt";
 
 export interface Declaration {
   /** The names that lead to it, its own last. */
@@ -22,6 +27,9 @@ export interface Declaration {
   readonly last: number;
   /** A one-line field or local: it can be selected, but is not worth a row. */
   readonly minor?: boolean;
+  readonly obstacle?: Obstacle;
+  /** Commas part it from its neighbours. */
+  readonly listed?: boolean;
 }
 
 export interface Declared {
@@ -29,4 +37,6 @@ export interface Declared {
   readonly declarations: readonly Declaration[];
   /** Lines, such as `12-40`, where some may be missing. */
   readonly unparsed?: string;
+  /** Names are keys or selectors, in which `.`, `:` and `#` are characters like any other. */
+  readonly literal?: boolean;
 }

@@ -1,8 +1,9 @@
 // A parser notices a lost brace only at the end of the file. Counting finds it, even in text that the grammar
 // does not understand, and indentation tells which one it was.
+
+import type { Fault, Span } from "../fault.ts";
 import type { Grammar } from "../languages.ts";
 import type { Node, Parsed } from "../parser.ts";
-import type { Fault, Span } from "./fault.ts";
 
 const PAIRS = ["{}", "()", "[]"];
 const TOKENS = ["{", "${", "#{", "}", "(", ")", "[", "]"];

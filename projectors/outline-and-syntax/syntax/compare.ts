@@ -1,8 +1,8 @@
+import { errorsOf, lapsesOf } from "../errors.ts";
+import { type Edited, type Fault, originOf, type Span, touches } from "../fault.ts";
 import type { Grammar } from "../languages.ts";
 import { type Parsed, parse } from "../parser.ts";
 import { bracesBalance, misplacedEnd, unmatchedBracket, upsetPairs } from "./brackets.ts";
-import { errorsOf, lapsesOf } from "./errors.ts";
-import { type Edited, type Fault, originOf, type Span, touches } from "./fault.ts";
 import { isDialect, isGrammarGap } from "./gaps.ts";
 
 /** The last text that parsed cleanly. The next edit is often to the same file, and then costs little. */

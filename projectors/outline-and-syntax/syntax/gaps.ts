@@ -1,5 +1,5 @@
+import { type Edited, type Fault, touches } from "../fault.ts";
 import type { Grammar } from "../languages.ts";
-import { type Edited, type Fault, touches } from "./fault.ts";
 
 const TYPES = /\bimport\(|\bglobal \{|^export (=|type \*)|(^|[<,])\s*(in|out) \w|[\w}\]]>+`/;
 const EXPORT_ATTRIBUTES = /\bfrom ["'][^"']*["'] with \{/;

@@ -1,6 +1,6 @@
 import { type ParseError, parse, printParseErrorCode, stripComments } from "jsonc-parser";
+import { type Edited, type Fault, originOf, type Span, unexpected } from "../fault.ts";
 import { JSON_LINES } from "../languages.ts";
-import { type Edited, type Fault, originOf, type Span, unexpected } from "./fault.ts";
 
 /** Files whose readers take comments and trailing commas. */
 const RELAXED =

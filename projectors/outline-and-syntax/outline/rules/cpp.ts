@@ -39,10 +39,16 @@ function definition(node: Node): Found {
   return { kind: type && !parameters ? type : "function", name };
 }
 
+/** `int a, b`, or `struct A { ... } a`. */
+function hasSeveralDeclarators(node: Node): boolean {
+  const type = node.type === "type_definition" ? undefined : field(node, "type");
+  return node.childrenForFieldName("declarator").length > 1 || Boolean(field(type, "body") && field(type, "name"));
+}
+
 function declaration(kind: string): Rule {
   return nonLocal((node) => {
     const { name, parameters } = declared(node);
-    return { kind: parameters ? "function" : kind, name };
+    return { kind: parameters ? "function" : kind, name, joined: hasSeveralDeclarators(node) };
   });
 }
 
@@ -52,7 +58,7 @@ function record(kind: string): Rule {
     const statement = name ? node.parent : undefined;
     // `typedef struct Name { ... } Name` is one declaration.
     const isRepeat = statement?.type === "type_definition" && declared(statement).name === name;
-    return isRepeat ? undefined : { kind, name };
+    return isRepeat ? undefined : { kind, name, joined: Boolean(field(statement, "declarator")) };
   };
 }
 
@@ -65,7 +71,7 @@ export const cpp: Rules = {
   union_specifier: record("union"),
   enum_specifier: record("enum"),
   namespace_definition: named("namespace"),
-  type_definition: (node) => ({ kind: "type", name: declared(node).name }),
+  type_definition: (node) => ({ kind: "type", name: declared(node).name, joined: hasSeveralDeclarators(node) }),
   alias_declaration: named("type"),
   concept_definition: named("concept"),
   preproc_function_def: named("macro"),

@@ -1,9 +1,21 @@
 // JavaScript, TypeScript and TSX.
 import type { Node } from "../../parser.ts";
-import { type Found, field, named, type Rules, several, unquoted } from "./rule.ts";
+import { type Found, field, hasSeveral, named, type Rules, several, unquoted } from "./rule.ts";
 
 const FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
 const TEST = /^(?:\w+\.)?([fx]?(?:describe|it|test)|suite|context|bench)\b/;
+/** An object literal of this many lines has all its members listed, and not only its functions. */
+const LARGE_LINES = 10;
+/** What may lie between an object literal and the name that it is given to. */
+const AROUND_LITERAL = [
+  "object",
+  "pair",
+  "arguments",
+  "call_expression",
+  "as_expression",
+  "satisfies_expression",
+  "parenthesized_expression",
+];
 const IMPORT = /^(await import|require)\(/;
 
 /** What a value makes of the name that it is given to, if it is a function or a class. */
@@ -25,12 +37,17 @@ function variable(node: Node): Found | undefined {
   const [name, value, statement] = [field(node, "name"), field(node, "value"), node.parent!];
   if (name?.type === "object_pattern" && statement.parent?.type === "export_statement") {
     const names = name.descendantsOfType(["shorthand_property_identifier_pattern", "identifier"]);
-    return { ...several(statement.firstChild!.type, names), whole: statement };
+    return {
+      ...several(statement.firstChild!.type, names),
+      whole: statement,
+      joined: hasSeveral(statement, "variable_declarator"),
+    };
   }
   if (name?.type !== "identifier") return undefined;
   const isData = (): boolean => isTopLevel(statement) && !IMPORT.test(value?.text ?? "");
   const kind = kindOf(value) ?? (isData() ? statement.firstChild!.type : undefined);
-  return kind ? { kind, name: name.text, whole: statement.namedChildCount === 1 ? statement : node } : undefined;
+  const joined = hasSeveral(statement, "variable_declarator");
+  return kind ? { kind, name: name.text, whole: joined ? node : statement, joined } : undefined;
 }
 
 function assignment(node: Node): Found | undefined {
@@ -46,6 +63,45 @@ function assignment(node: Node): Found | undefined {
 function member(node: Node): Found {
   const name = field(node, "name") ?? field(node, "property");
   return { kind: kindOf(field(node, "value")) ?? "field", name: unquoted(name?.text) };
+}
+
+/** Whether an object is long, and is the value of something that is declared or of a member of that. */
+function isLargeLiteral(object: Node): boolean {
+  let [node, outermost] = [object, object];
+  while (node.parent && AROUND_LITERAL.includes(node.parent.type)) {
+    node = node.parent;
+    if (node.type === "object") outermost = node;
+  }
+  if (outermost.endPosition.row - outermost.startPosition.row + 1 < LARGE_LINES) return false;
+  const owner = node.parent;
+  if (owner?.type === "export_statement" || owner?.type.endsWith("field_definition")) return true;
+  return ["variable_declarator", "assignment_expression"].includes(owner?.type ?? "") && isTopLevel(owner!.parent!);
+}
+
+/** `Cart` for the arguments of `Object.defineProperties(Cart.prototype, ...)`, or of another `method`. */
+function receiverOf(list: Node | null | undefined, method: string): string | undefined {
+  if (list?.type !== "arguments" || !field(list.parent, "function")?.text.endsWith(method)) return undefined;
+  return list.firstNamedChild?.text.replace(/^(this|(module\.)?exports)$|\.prototype$|^\{.*/s, "");
+}
+
+const qualified = (receiver: string, key: Node | undefined): string =>
+  [receiver, unquoted(key?.text)].filter(Boolean).join(".");
+
+function property(node: Node): Found | undefined {
+  const [key, object] = [field(node, "key"), node.parent!];
+  const receiver = receiverOf(object.parent, "defineProperties");
+  if (receiver !== undefined) return { kind: "property", name: qualified(receiver, key) };
+  const kind = kindOf(field(node, "value")) ?? (isLargeLiteral(object) ? "field" : undefined);
+  return kind ? { kind, name: unquoted(key?.text) } : undefined;
+}
+
+function definedProperty(node: Node): Found | undefined {
+  const list = field(node, "arguments");
+  const key = list?.namedChildCount === 3 ? list.namedChild(1) : undefined;
+  const receiver = key?.type === "string" ? receiverOf(list, "defineProperty") : undefined;
+  // Compilers mark their output with this one.
+  if (receiver === undefined || key!.text.includes("__esModule")) return undefined;
+  return { kind: "property", name: qualified(receiver, key!) };
 }
 
 /** A call with a title and a callback: a test anywhere, or such a thing as a route at the top level. */
@@ -79,11 +135,10 @@ export const javascript: Rules = {
   field_definition: member,
   public_field_definition: member,
   property_signature: (node) => (node.parent!.type === "interface_body" ? member(node) : undefined),
-  call_expression: titledBlock,
-  pair(node) {
-    const kind = kindOf(field(node, "value"));
-    return kind ? { kind, name: unquoted(field(node, "key")?.text) } : undefined;
-  },
+  call_expression: (node) => definedProperty(node) ?? titledBlock(node),
+  pair: property,
+  shorthand_property_identifier: (node) =>
+    isLargeLiteral(node.parent!) ? { kind: "field", name: node.text } : undefined,
   export_statement(node) {
     const value = field(node, "value");
     return value && { kind: kindOf(value) ?? "export", name: "default" };

@@ -4,6 +4,7 @@ import {
   childOfType,
   type Found,
   field,
+  hasSeveral,
   named,
   namespace,
   nonLocal,
@@ -31,7 +32,11 @@ export const python: Rules = {
     const [target, block] = [field(node, "left"), node.parent?.parent];
     if (target?.type !== "identifier") return undefined;
     // One under a top-level `if` or `try` is as likely a script's working variable.
-    return { kind: block?.type === "module" ? "var" : "field", name: target.text };
+    return {
+      kind: block?.type === "module" ? "var" : "field",
+      name: target.text,
+      joined: field(node, "right")?.type === "assignment",
+    };
   }),
 };
 
@@ -129,8 +134,16 @@ export const php: Rules = {
   trait_declaration: named("trait"),
   function_definition: named("function"),
   enum_case: named("field"),
-  const_declaration: (node) => ({ kind: "const", name: childOfType(node, "const_element")?.firstNamedChild?.text }),
-  property_declaration: (node) => ({ kind: "field", name: field(childOfType(node, "property_element"), "name")?.text }),
+  const_declaration: (node) => ({
+    kind: "const",
+    name: childOfType(node, "const_element")?.firstNamedChild?.text,
+    joined: hasSeveral(node, "const_element"),
+  }),
+  property_declaration: (node) => ({
+    kind: "field",
+    name: field(childOfType(node, "property_element"), "name")?.text,
+    joined: hasSeveral(node, "property_element"),
+  }),
 };
 
 const RUBY_BLOCK = /^(describe|context|it|specify|test|feature|scenario|shared_examples(_for)?|namespace|task)$/;
@@ -146,9 +159,15 @@ function heredocAfter(statement: Node): Node | undefined {
   return body;
 }
 
+function rubyMethod(node: Node): Found {
+  // As in `private def name`.
+  const list = node.parent?.type === "argument_list" && node.parent.namedChildCount === 1 ? node.parent : undefined;
+  return { kind: "function", name: field(node, "name")?.text, whole: list?.parent ?? undefined };
+}
+
 export const ruby: Rules = {
-  method: named("function"),
-  singleton_method: named("function"),
+  method: rubyMethod,
+  singleton_method: rubyMethod,
   class: named("class"),
   module: named("module"),
   assignment: nonLocal((node) => {
@@ -168,4 +187,44 @@ export const bash: Rules = {
     const statement = node.parent?.type === "declaration_command" ? node.parent : node;
     return statement.parent?.type === "program" ? named("var")(node, local) : undefined;
   }),
+};
+
+export const lua: Rules = {
+  function_declaration: named("function"),
+  assignment_statement(node, local) {
+    const whole = node.parent?.type === "variable_declaration" ? node.parent : node;
+    const value = childOfType(node, "expression_list")?.firstNamedChild;
+    const isFunction = value?.type === "function_definition";
+    if (!isFunction && (local || whole.parent?.type !== "chunk" || /^require\b/.test(value?.text ?? "")))
+      return undefined;
+    return {
+      ...several(
+        isFunction ? "function" : "var",
+        childOfType(node, "variable_list")?.childrenForFieldName("name") ?? [],
+      ),
+      whole,
+    };
+  },
+  field: (node, local) =>
+    field(node, "value")?.type === "function_definition" ? named("function")(node, local) : undefined,
+};
+
+/** A CSS rule is named by all that stands before its block. */
+function cssRule(node: Node): Found | undefined {
+  const block = node.lastNamedChild;
+  if (!block?.type.includes("block")) return undefined;
+  const name = node.text
+    .slice(0, block.startIndex - node.startIndex)
+    .replace(/\s+/g, " ")
+    .trim();
+  return { kind: "rule", name, label: name };
+}
+
+export const css: Rules = {
+  rule_set: cssRule,
+  media_statement: cssRule,
+  supports_statement: cssRule,
+  scope_statement: cssRule,
+  keyframes_statement: cssRule,
+  at_rule: cssRule,
 };

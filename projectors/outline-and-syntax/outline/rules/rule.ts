@@ -6,6 +6,8 @@ export interface Found {
   readonly name: string | undefined;
   /** More names that the same statement declares. */
   readonly others?: readonly string[];
+  /** Its statement declares something else too. */
+  readonly joined?: boolean;
   /** Replaces the kind and name in the outline. */
   readonly label?: string;
   /** The statement to show, if that is more than the node. */
@@ -13,6 +15,16 @@ export interface Found {
   /** The last node that it covers, if that lies after it. */
   readonly through?: Node;
 }
+
+/** Nodes with commas between their members. */
+export const LISTS = [
+  "object",
+  "enum_body",
+  "enum_variant_list",
+  "enum_member_declaration_list",
+  "field_declaration_list",
+  "table_constructor",
+];
 
 /** Says what a node declares, if anything. `local` is true directly inside a named function. */
 export type Rule = (node: Node, local: boolean) => Found | undefined;
@@ -45,6 +57,11 @@ export function named(kind: string): Rule {
 export function several(kind: string, nodes: readonly (Node | null | undefined)[]): Found {
   const [name, ...others] = nodes.flatMap((node) => (node?.isNamed ? node.text : []));
   return { kind, name, others };
+}
+
+/** Whether a statement has more than one child of a type. */
+export function hasSeveral(node: Node, type: string): boolean {
+  return node.namedChildren.filter((child) => child?.type === type).length > 1;
 }
 
 /** For variables, which only count outside functions. */

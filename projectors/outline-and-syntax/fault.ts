@@ -1,4 +1,4 @@
-import type { Change } from "../../../core/api.ts";
+import type { Change } from "../../core/api.ts";
 
 export interface Fault {
   readonly line: number;

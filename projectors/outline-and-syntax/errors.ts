@@ -1,6 +1,6 @@
-import type { Grammar } from "../languages.ts";
-import { lastLineOf, type Node, type Parsed } from "../parser.ts";
 import { type Fault, quoted, type Span, unexpected } from "./fault.ts";
+import type { Grammar } from "./languages.ts";
+import { lastLineOf, type Node, type Parsed } from "./parser.ts";
 
 const UNPARSED = "this does not parse";
 const SHELL_CLOSERS = /^(fi|done|esac|then|do|else|elif|})$/;

@@ -1,0 +1,75 @@
+// The lines that `edit` may take for a name. It is strict, as a wrong guess here destroys code.
+import { type Change, clip, type Document, type Located, type Replacement, type TextFile } from "../../../core/api.ts";
+import { formatRanges } from "../../../core/editing.ts";
+import { editsOf } from "../fault.ts";
+import { languageOf } from "../languages.ts";
+import { compute } from "../thread.ts";
+import type { Seams } from "./commas.ts";
+import type { Source } from "./declarations.ts";
+import { absenceIn, type Entry, listOf, Symbols } from "./symbols.ts";
+import type { Declared, OutlineBounds } from "./types.ts";
+
+const DECLARATIONS = new URL("./declarations.ts", import.meta.url);
+const COMMAS = new URL("./commas.ts", import.meta.url);
+
+interface Context {
+  readonly bounds: OutlineBounds;
+  readonly signal: AbortSignal;
+}
+
+/** The places of one call share a document, so it is parsed once. */
+const parsed = new WeakMap<Document, Promise<Symbols>>();
+
+export async function locate(place: string, file: TextFile, context: Context): Promise<Located | undefined> {
+  const { document, path, realPath } = file;
+  const language = languageOf(path) ?? languageOf(realPath, document.text);
+  if (!language) return undefined;
+  if (!parsed.has(document)) {
+    const source: Source = { language, text: document.text, depth: context.bounds.depth };
+    const symbols = compute<Declared>(DECLARATIONS, source, context.signal).then((declared) => new Symbols(declared));
+    parsed.set(document, symbols);
+    symbols.catch(() => parsed.delete(document));
+  }
+  const name = place.replace(/^\s*symbol=/, "").trim();
+  const { first, last, listed } = theOne(await parsed.get(document)!, name, context.bounds.candidates);
+
+  const mend = async (change: Change): Promise<Change> => {
+    const { before, after } = change;
+    const offsets = editsOf(change).flatMap(({ after: span }) =>
+      [span.first, span.last + 1].map((line) => after.offsetOf(line)),
+    );
+    const seams: Seams = { language, before: before.text, after: after.text, offsets };
+    const repairs = await compute<Replacement[]>(COMMAS, seams, AbortSignal.timeout(context.bounds.timeoutMs));
+    return repairs.length > 0 ? change.compose(after.replace(repairs)) : change;
+  };
+  return listed ? { lines: [first, last], mend } : { lines: [first, last] };
+}
+
+function theOne(symbols: Symbols, name: string, maxCandidates: number): Entry {
+  const matches = symbols.matching(name, { exact: true });
+  const quoted = JSON.stringify(clip(name, 80));
+  const linesOf = ({ first, last }: Entry): string => `"${formatRanges([[first, last]])}"`;
+  const list = (entries: readonly Entry[]): string =>
+    listOf(entries, maxCandidates, (entry) => `${linesOf(entry)} ${symbols.nameOf(entry)}`);
+
+  if (matches.length > 1)
+    throw new Error(`${quoted} names ${matches.length} declarations. Send the place of one:\n${list(matches)}`);
+  const [match] = matches;
+  if (match?.obstacle === "shared") {
+    throw new Error(
+      `${quoted} shares a line or statement with other code. Send oldText, or the lines ${linesOf(match)} to take all of it.`,
+    );
+  }
+  if (match?.obstacle === "doubt") {
+    throw new Error(
+      `${quoted} may be lines ${linesOf(match)}, but a syntax error puts that in doubt. Read them, and send lines.`,
+    );
+  }
+  if (match) return match;
+
+  const loose = symbols.matching(name);
+  const close = loose.length > 0 ? loose : symbols.similar(name);
+  const advice =
+    close.length > 0 ? `Close to it:\n${list(close)}` : 'Send lines such as "12-20", or read the selector outline.';
+  throw new Error(`${quoted} ${absenceIn(symbols)}. ${advice}`);
+}
