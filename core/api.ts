@@ -3,7 +3,7 @@
 export { lazy } from "./async/lazy.ts";
 export { createQueue } from "./async/queue.ts";
 export { type Config, defineConfig } from "./contract/config.ts";
-export type { Options } from "./contract/declaration.ts";
+export type { Compute, Options } from "./contract/declaration.ts";
 export type { Located, NewPiece, Piece } from "./contract/places.ts";
 export type { Plugin, PluginRequest } from "./contract/plugin.ts";
 export type {

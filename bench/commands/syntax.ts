@@ -1,7 +1,8 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import type { Change, Guard, Splice } from "../../core/api.ts";
+import type { Change, Compute, Guard, Splice } from "../../core/api.ts";
+import { compute } from "../../core/isolation/compute.ts";
 import { Document } from "../../core/text/document.ts";
 import { isJson, languageOf } from "../../projectors/outline-and-syntax/languages.ts";
 import { syntax } from "../../projectors/outline-and-syntax/syntax.ts";
@@ -74,7 +75,11 @@ async function noteOn(guard: Guard, path: string, change: Change): Promise<strin
   await setImmediate();
   const file = { path, realPath: path, document: change.before, digest: "" };
   const stop = new AbortController();
-  const verdict = await guard.check({ editor: "bench", file, change }, { bounds: guard.bounds, signal: stop.signal });
+  const inChild: Compute = (module, argument, signal = stop.signal) => compute(module, argument, signal);
+  const verdict = await guard.check(
+    { editor: "bench", file, change },
+    { bounds: guard.bounds, signal: stop.signal, compute: inChild },
+  );
   stop.abort();
   return verdict && "note" in verdict ? verdict.note : undefined;
 }

@@ -53,7 +53,10 @@ export const SettingsSchema = Type.Object({
 
 const READ_BOUNDS = ["inputBytes", "outputBytes", "timeoutMs"];
 const Parts = Type.Optional(
-  Type.Object({ pattern: Pattern, forms: Text, required: Type.Optional(Type.Boolean()) }, CLOSED),
+  Type.Object(
+    { pattern: Pattern, forms: Text, required: Type.Optional(Type.Boolean()), fallback: Type.Optional(Pattern) },
+    CLOSED,
+  ),
 );
 const Extension = Type.Refine(
   Type.String(),

@@ -1,5 +1,5 @@
 import type { Range } from "../text/ranges.ts";
-import type { Declaration } from "./declaration.ts";
+import type { Compute, Declaration } from "./declaration.ts";
 import type { Located, Piece } from "./places.ts";
 import type { TextFile } from "./sight.ts";
 
@@ -23,6 +23,8 @@ export interface Parts {
   readonly forms: string;
   /** The plugin runs only when one of its parts is asked for. A read that is cut short mentions `forms`. */
   readonly required?: boolean;
+  /** Parts that a projector is offered last, in any text, when no plugin has taken them. Never a URL's fragment. */
+  readonly fallback?: RegExp;
 }
 
 /** Any one of these selects a projector. */
@@ -121,6 +123,7 @@ export interface Context {
   ): Promise<ProgramResult>;
   /** GETs a URL under the address policy. An error that other `needs.network` settings could mend has them as `optIn`. */
   fetch(url: string): Promise<Response>;
+  readonly compute: Compute;
 }
 
 export interface ProjectContext extends Context {
@@ -146,7 +149,7 @@ export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Decla
   locate?(
     place: string,
     file: TextFile,
-    context: { bounds: Bounds; signal: AbortSignal },
+    context: { bounds: Bounds; signal: AbortSignal; compute: Compute },
   ): Located | undefined | Promise<Located | undefined>;
 }
 

@@ -1,6 +1,6 @@
 import type { Change } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
-import type { Declaration } from "./declaration.ts";
+import type { Compute, Declaration } from "./declaration.ts";
 import type { Journal, TextFile } from "./sight.ts";
 
 export interface EditBounds {
@@ -81,5 +81,5 @@ export type Verdict = { readonly veto: string } | { readonly note: string } | un
 
 export interface Guard<Bounds extends GuardBounds = GuardBounds> extends Declaration<Bounds, Write> {
   /** Sees each file's planned write before any is made. Throwing vetoes. */
-  check(write: Write, context: { bounds: Bounds; signal: AbortSignal }): Verdict | Promise<Verdict>;
+  check(write: Write, context: { bounds: Bounds; signal: AbortSignal; compute: Compute }): Verdict | Promise<Verdict>;
 }

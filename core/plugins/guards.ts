@@ -7,9 +7,9 @@ export function callGuard(guard: Guard, notes: string[], write: Write, signal: A
   return {
     signal,
     timeoutMs: bounds.timeoutMs,
-    async run({ signal }, check) {
+    async run({ signal, compute }, check) {
       await check(write);
-      const verdict = (await guard.check(write, { bounds, signal })) ?? {};
+      const verdict = (await guard.check(write, { bounds, signal, compute })) ?? {};
       // Anything else may be a misspelt veto, such as Pi's own `{ block: true }`.
       const plain = Object.prototype.toString.call(verdict) === "[object Object]";
       if (!plain || Object.keys(verdict).some((key) => key !== "veto" && key !== "note"))

@@ -54,9 +54,11 @@ export function callOpener(opener: Opener, given: Selector, budget: Budget): Rea
 }
 
 export function callProjector(projector: Projector, source: Source, given: Selector, budget: Budget): ReaderCall {
-  const selector = matches(projector.match, source) ? selectorFor(projector, given) : undefined;
+  const { bounds, match, parts } = projector;
+  const selector = given.unclaimed
+    ? source.size <= bounds.inputBytes && matchPart({ ...given, unclaimed: false }, parts?.fallback)
+    : matches(match, source) && selectorFor(projector, given);
   if (!selector) return undefined;
-  const { bounds } = projector;
   const { scratch } = budget;
   const { kind, file, handle, stats, ...known } = source;
   const facts: InputFacts = { ...known, part: selector.part, bounds };

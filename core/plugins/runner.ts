@@ -4,6 +4,7 @@ import type { Declaration } from "../contract/declaration.ts";
 import type { Context, ReadBounds } from "../contract/reading.ts";
 import { messageOf } from "../text/words.ts";
 
+const loadCompute = lazy(() => import("../isolation/compute.ts"));
 const loadPrograms = lazy(() => import("../isolation/program.ts"));
 const loadNetwork = lazy(() => import("../net/fetch.ts"));
 
@@ -45,6 +46,8 @@ function contextFor({ needs, bounds }: Declaration<object, never>, signal: Abort
   const limits = bounds as ReadBounds;
   return {
     signal,
+    compute: async (module, argument, until = signal) =>
+      (await loadCompute()).compute(module, argument, until, limits.memoryBytes),
     async run(program, args, env) {
       if (!needs?.programs?.includes(program)) throw new Error(`${program} is not declared in needs.programs.`);
       return (await loadPrograms()).runProgram(program, args, { env, maxBytes: limits.inputBytes, signal });

@@ -49,7 +49,11 @@ export async function read<Image = never>(
     // Binary data has no text, so there "source" may well be a table or a member.
     const asText = matchPart(selector, source.kind === "binary" ? /^raw$/ : TEXT_PARTS);
     if (asText || !(source.handle || source.kind === "folder")) return { selector: asText ?? selector };
-    return (await registry.project(source, selector, budget)) ?? { selector };
+    const answer = await registry.project(source, selector, budget);
+    if (answer || source.kind !== "text") return answer ?? { selector };
+    const rest = withoutFragment(selector);
+    const isUnclaimed = rest.part && !matchPart(rest, TEXT_PARTS);
+    return (isUnclaimed && (await registry.project(source, { ...rest, unclaimed: true }, budget))) || { selector };
   };
 
   try {

@@ -32,6 +32,8 @@ export interface Selector {
   readonly lines?: string;
   /** A URL's fragment is a part if some plugin knows it, and otherwise only an anchor in a page. */
   readonly fragment?: string;
+  /** Every plugin has passed over the part, so it is offered to their fallbacks. */
+  readonly unclaimed?: boolean;
 }
 
 export function selectorOf(request: ReadRequest): Selector {

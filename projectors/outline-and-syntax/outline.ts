@@ -1,11 +1,11 @@
-import { lazy, type Options, type Projector } from "../../core/api.ts";
-import { EXTENSIONS } from "./languages.ts";
+import { clip, lazy, type Options, type Projection, type Projector } from "../../core/api.ts";
+import { EXTENSIONS, languageOf } from "./languages.ts";
+import { lineOfPosition, linesAround } from "./outline/position.ts";
 import type { OutlineBounds } from "./outline/types.ts";
 
 const PROJECT = new URL("./outline/project.ts", import.meta.url);
 
 const loadLocate = lazy(() => import("./outline/locate.ts"));
-const loadThread = lazy(() => import("./thread.ts"));
 
 /** Lists a file's declarations, or gives the lines of one. */
 export function outline(options?: Options<OutlineBounds>): Projector<OutlineBounds> {
@@ -19,6 +19,8 @@ export function outline(options?: Options<OutlineBounds>): Projector<OutlineBoun
       pattern: /^(outline(=all)?|\d+:\d+:?|symbol=(?!.*:\d[\d,+-]*$).+)$/,
       forms: "outline, symbol=Class.method",
       required: true,
+      // A bare name, and the parts above in a file whose name says nothing.
+      fallback: /^(\d+:\d+:?|(?!.*:\d[\d,+-]*$).+)$/,
     },
     bounds: {
       inputBytes: 16 << 20,
@@ -32,10 +34,19 @@ export function outline(options?: Options<OutlineBounds>): Projector<OutlineBoun
       around: 10,
     },
     options,
-    async project(input, { isolate, signal }) {
-      const { name, part, bounds, size } = input;
-      if (size > bounds.threadBytes) return isolate(PROJECT);
-      return (await loadThread()).compute(PROJECT, { name, part, bounds, text: await input.text() }, signal);
+    async project(input, { isolate, compute }) {
+      const { name, part = "", bounds, size, head } = input;
+      if (languageOf(name, new TextDecoder().decode(head))) {
+        return size > bounds.threadBytes
+          ? isolate(PROJECT)
+          : compute<Projection>(PROJECT, { name, part, bounds, text: await input.text() });
+      }
+      const line = lineOfPosition(part);
+      if (line) return { lines: [linesAround([], line, bounds)] };
+      if (!/^(outline(=all)?$|symbol=)/.test(part)) return undefined;
+      throw new Error(
+        `no part ${JSON.stringify(clip(part, 80))}: this language is not covered. The selector takes lines such as 20-40.`,
+      );
     },
     locate: async (place, file, context) =>
       place === "end" ? undefined : (await loadLocate()).locate(place, file, context),

@@ -1,5 +1,4 @@
 import { createRequire } from "node:module";
-import { isMainThread } from "node:worker_threads";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 import type { Grammar } from "./languages.ts";
 import { preprocess } from "./preprocess.ts";
@@ -14,21 +13,16 @@ export interface Parsed {
 /** The parser copies all that it is handed, each time that it steps back, so it is handed little. */
 const CHUNK = 1024;
 
-/** In 64 KiB pages: 256 MiB in a thread, whose memory is Pi's. A child process has a bound of its own. */
-const MEMORY = { initial: 512, maximum: isMainThread ? 32_768 : 4_096 };
-
-declare const WebAssembly: { Memory: new (pages: typeof MEMORY) => unknown };
-
 const require = createRequire(import.meta.url);
 const { Language, Parser }: typeof TreeSitter = require("@vscode/tree-sitter-wasm");
 const parsers = new Map<Grammar, TreeSitter.Parser>();
 
 /**
- * Blocks for as long as it takes, so it never runs on Pi's thread. What `similar` shares with the start and end of
+ * Blocks for as long as it takes, so it runs in a child process. What `similar` shares with the start and end of
  * `source` is not parsed again. The caller must delete the tree.
  */
 export async function parse(grammar: Grammar, source: string, similar?: Parsed): Promise<Parsed> {
-  if (parsers.size === 0) await Parser.init({ wasmMemory: new WebAssembly.Memory(MEMORY) } as never);
+  if (parsers.size === 0) await Parser.init();
   if (!parsers.has(grammar)) {
     const folder = grammar === "lua" ? "@tree-sitter-grammars/tree-sitter-lua" : "@vscode/tree-sitter-wasm/wasm";
     const language = await Language.load(require.resolve(`${folder}/tree-sitter-${grammar}.wasm`));

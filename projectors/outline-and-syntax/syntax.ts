@@ -17,12 +17,12 @@ export function syntax(options?: Options<SyntaxBounds> & { readonly block?: bool
     bounds: { timeoutMs: 6_000, characters: 1 << 20 },
     options,
     optionSchemas: { block: { type: "boolean" } },
-    async check(write, { bounds, signal }) {
+    async check(write, { bounds, compute }) {
       const fault = await new Promise<Fault | undefined>((resolve) => {
         // A guard that is late or throws vetoes the write. Core ends the parse as soon as we have answered.
         const timer = setTimeout(() => resolve(undefined), Math.min(bounds.timeoutMs, 2 ** 31) / 2);
         loadCheck()
-          .then(({ newFault }) => newFault(write, bounds.characters, signal))
+          .then(({ newFault }) => newFault(write, bounds.characters, compute))
           .then(resolve, () => resolve(undefined))
           .finally(() => clearTimeout(timer));
       });

@@ -226,7 +226,33 @@ it("stops at its depth", async () => {
 });
 
 it("stops a parse that balloons, and reads the next file", async () => {
-  const place = project({ "odd.ts": "a<".repeat(125_000), "a.ts": "function f() {}\n" });
-  expect(await refusalOf(place.read("odd.ts:outline"))).toContain("ran out of memory");
+  const place = project(
+    { "odd.ts": "a<".repeat(125_000), "a.ts": "function f() {}\n" },
+    { plugins: [outline({ bounds: { memoryBytes: 256 << 20 } })] },
+  );
+  expect(await refusalOf(place.read("odd.ts:outline"))).toContain("over 256 MiB of memory");
   expect(await place.read("a.ts:outline")).toContain("f()");
+});
+
+it("takes a bare name, several names, and a compiler's position", async () => {
+  const { read } = project({ "a.ts": CART, tool: "#!/bin/sh\nf() {\n  :\n}\n", "a.zig": "a\n".repeat(40) });
+  const ends = async (path) =>
+    numbersIn(await read(path)).filter((line, at, all) => all[at - 1] !== line - 1 || all[at + 1] !== line + 1);
+  expect(await ends("a.ts:Cart.add")).toEqual([6, 10]);
+  expect(await ends("a.ts:Cart:1-4")).toEqual([3, 4]);
+  expect(await ends("a.ts:symbol=Cart.add, Shelf")).toEqual([6, 10, 13, 15]);
+  expect(await ends("tool:f")).toEqual([2, 4]);
+  expect(await ends("a.ts:9:11")).toEqual([6, 10]);
+  expect(await ends("a.ts:1:1:")).toEqual([1, 11]);
+  expect(await ends("a.zig:20:3")).toEqual([10, 30]);
+  expect(await refusalOf(read("a.ts:symbol=Shelf,zzz"))).toContain('"zzz" is not declared');
+  expect(await refusalOf(read("a.ts:claer"))).toContain("symbol=clear");
+  expect(await refusalOf(read("a.zig:outline"))).toContain("not covered");
+});
+
+it("leaves other parts their meaning", async () => {
+  const { read } = project({ "a.js": "function raw() {}\nfunction source() {}\nfunction page() {}\n", "a.zig": "a\n" });
+  for (const part of ["raw", "source"]) expect((await read(`a.js:${part}`)).match(/function/g)).toHaveLength(3);
+  for (const path of ["a.js:zzz", "a.js:page=3", "a.zig:a"])
+    expect(await refusalOf(read(path))).toMatch(/no part .* takes raw/);
 });

@@ -1,5 +1,5 @@
 // The law of names as places: deleting or moving one declaration changes no other, and brings no syntax error unnoted.
-import type { Change, Located, Range, TextFile } from "../../core/api.ts";
+import type { Change, Compute, Located, Range, TextFile } from "../../core/api.ts";
 import { Document } from "../../core/text/document.ts";
 import { codeOf } from "../../projectors/outline-and-syntax/component.ts";
 import { type Grammar, type Language, languageOf } from "../../projectors/outline-and-syntax/languages.ts";
@@ -17,18 +17,20 @@ export interface Trial {
 
 const [projector, guard] = [outline(), syntax({ bounds: { timeoutMs: 60_000 } })];
 const { signal } = new AbortController();
+/** In this process, which has the parsers loaded already. */
+const compute: Compute = async (module, argument) => (await import(module.href)).default(argument);
 
 export function fileOf(path: string, content: string): TextFile {
   return { path, realPath: path, document: Document.parse(content), digest: "" };
 }
 
 export async function locateIn(file: TextFile, place: string): Promise<Extract<Located, { lines: Range }> | undefined> {
-  return (await projector.locate!(place, file, { bounds: projector.bounds, signal })) as never;
+  return (await projector.locate!(place, file, { bounds: projector.bounds, signal, compute })) as never;
 }
 
 export async function noteOn(file: TextFile, change: Change, reindented?: Range[]): Promise<string | undefined> {
   const write = { editor: "trial", file, change, reindented };
-  const verdict = await guard.check(write, { bounds: { ...guard.bounds, timeoutMs: 60_000 }, signal });
+  const verdict = await guard.check(write, { bounds: { ...guard.bounds, timeoutMs: 60_000 }, signal, compute });
   return verdict && "note" in verdict ? verdict.note : undefined;
 }
 

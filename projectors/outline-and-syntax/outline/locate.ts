@@ -1,9 +1,16 @@
 // The lines that `edit` may take for a name. It is strict, as a wrong guess here destroys code.
-import { type Change, clip, type Document, type Located, type Replacement, type TextFile } from "../../../core/api.ts";
+import {
+  type Change,
+  type Compute,
+  clip,
+  type Document,
+  type Located,
+  type Replacement,
+  type TextFile,
+} from "../../../core/api.ts";
 import { formatRanges } from "../../../core/editing.ts";
 import { editsOf } from "../fault.ts";
 import { languageOf } from "../languages.ts";
-import { compute } from "../thread.ts";
 import type { Seams } from "./commas.ts";
 import type { Source } from "./declarations.ts";
 import { absenceIn, type Entry, listOf, Symbols } from "./symbols.ts";
@@ -14,24 +21,28 @@ const COMMAS = new URL("./commas.ts", import.meta.url);
 
 interface Context {
   readonly bounds: OutlineBounds;
-  readonly signal: AbortSignal;
+  readonly compute: Compute;
 }
 
 /** The places of one call share a document, so it is parsed once. */
 const parsed = new WeakMap<Document, Promise<Symbols>>();
 
-export async function locate(place: string, file: TextFile, context: Context): Promise<Located | undefined> {
+export async function locate(
+  place: string,
+  file: TextFile,
+  { bounds, compute }: Context,
+): Promise<Located | undefined> {
   const { document, path, realPath } = file;
   const language = languageOf(path) ?? languageOf(realPath, document.text);
   if (!language) return undefined;
   if (!parsed.has(document)) {
-    const source: Source = { language, text: document.text, depth: context.bounds.depth };
-    const symbols = compute<Declared>(DECLARATIONS, source, context.signal).then((declared) => new Symbols(declared));
+    const source: Source = { language, text: document.text, depth: bounds.depth };
+    const symbols = compute<Declared>(DECLARATIONS, source).then((declared) => new Symbols(declared));
     parsed.set(document, symbols);
     symbols.catch(() => parsed.delete(document));
   }
   const name = place.replace(/^\s*symbol=/, "").trim();
-  const { first, last, listed } = theOne(await parsed.get(document)!, name, context.bounds.candidates);
+  const { first, last, listed } = theOne(await parsed.get(document)!, name, bounds.candidates);
 
   const mend = async (change: Change): Promise<Change> => {
     const { before, after } = change;
@@ -39,7 +50,12 @@ export async function locate(place: string, file: TextFile, context: Context): P
       [span.first, span.last + 1].map((line) => after.offsetOf(line)),
     );
     const seams: Seams = { language, before: before.text, after: after.text, offsets };
-    const repairs = await compute<Replacement[]>(COMMAS, seams, AbortSignal.timeout(context.bounds.timeoutMs));
+    // By now the signal of `locate` has fired.
+    const repairs = await compute<Replacement[]>(
+      COMMAS,
+      seams,
+      AbortSignal.timeout(Math.min(bounds.timeoutMs, 2 ** 31 - 1)),
+    );
     return repairs.length > 0 ? change.compose(after.replace(repairs)) : change;
   };
   return listed ? { lines: [first, last], mend } : { lines: [first, last] };

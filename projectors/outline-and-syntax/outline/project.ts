@@ -1,7 +1,8 @@
 import { clip, count, type Input, type Projection } from "../../../core/api.ts";
 import { languageOf } from "../languages.ts";
 import declarationsOf from "./declarations.ts";
-import { linesAround, linesOfNames } from "./select.ts";
+import { lineOfPosition, linesAround } from "./position.ts";
+import { linesOfNames } from "./select.ts";
 import { NAME_LENGTH, Symbols } from "./symbols.ts";
 import type { Declaration, OutlineBounds } from "./types.ts";
 
@@ -20,10 +21,12 @@ export default async function project(request: Request): Promise<Projection> {
   const text = (typeof request.text === "string" ? request.text : await request.text()).replaceAll("\r\n", "\n");
   const language = languageOf(name, text)!;
   const declared = await declarationsOf({ language, text, depth: bounds.depth });
-  if (/^\d+:\d+:?$/.test(part))
-    return { lines: [linesAround(declared.declarations, Number.parseInt(part, 10), bounds)] };
-  if (!/^outline(=all)?$/.test(part))
-    return { lines: linesOfNames(new Symbols(declared), part.replace(/^symbol=/, ""), bounds.candidates) };
+  const line = lineOfPosition(part);
+  if (line) return { lines: [linesAround(declared.declarations, line, bounds)] };
+  if (!/^outline(=all)?$/.test(part)) {
+    const lines = linesOfNames(new Symbols(declared), part, bounds.candidates);
+    return lines && { lines };
+  }
 
   const lineCount = text.replace(/\n$/, "").split("\n").length;
   const { declarations: all, unparsed } = declared;

@@ -1,16 +1,26 @@
-// The lines that `read` shows for a name or a position. It is lenient, as a wrong guess here harms nothing.
+// The lines that `read` shows for a name. It is lenient, as a wrong guess here harms nothing.
 import { clip, type Range } from "../../../core/api.ts";
 import { absenceIn, type Entry, listOf, type Symbols } from "./symbols.ts";
-import type { Declaration, OutlineBounds } from "./types.ts";
 
-/** The lines of one name, or of several with commas between. Throws the selectors to try if one is unknown, or a choice. */
-export function linesOfNames(symbols: Symbols, names: string, maxCandidates: number): Range[] {
+/**
+ * The lines of one name, or of several with commas between. Throws the selectors to try if one is unknown, or a choice.
+ * A part that has no `symbol=` and is like no name was not meant for one.
+ */
+export function linesOfNames(symbols: Symbols, part: string, maxCandidates: number): Range[] | undefined {
+  const bare = (name: string): string => name.replace(/^\s*symbol=/, "").trim();
   // A title or a CSS selector may hold commas of its own.
-  const split =
-    symbols.matching(names.trim()).length > 0 ? [] : names.split(/,(?![^(]*\))/).filter((name) => name.trim());
-  return (split.length > 1 ? split : [names]).flatMap((name) =>
-    linesOfName(symbols, name.replace(/^\s*symbol=/, "").trim(), maxCandidates),
-  );
+  const isOne = symbols.matching(bare(part)).length > 0;
+  const split = isOne
+    ? []
+    : part
+        .split(/,(?![^(]*\))/)
+        .map(bare)
+        .filter(Boolean);
+  const names = split.length > 0 ? split : [bare(part)];
+  const isName = (name: string): boolean =>
+    symbols.matching(name).length > 0 || (!name.includes("=") && symbols.similar(name).length > 0);
+  if (!part.startsWith("symbol=") && !names.some(isName)) return undefined;
+  return names.flatMap((name) => linesOfName(symbols, name, maxCandidates));
 }
 
 function linesOfName(symbols: Symbols, name: string, maxCandidates: number): Range[] {
@@ -32,11 +42,4 @@ function linesOfName(symbols: Symbols, name: string, maxCandidates: number): Ran
 function distinct(entries: readonly Entry[]): Entry[] {
   const seen = new Set<string>();
   return entries.filter(({ key }) => !seen.has(key) && seen.add(key));
-}
-
-/** The innermost declaration that holds a line, or else the lines on each side of it. */
-export function linesAround(declarations: readonly Declaration[], line: number, bounds: OutlineBounds): Range {
-  const holder = declarations.findLast(({ first, last, minor }) => !minor && first <= line && line <= last);
-  if (holder && holder.last - holder.first < bounds.wholeLines) return [holder.first, holder.last];
-  return [Math.max(1, line - bounds.around), line + bounds.around];
 }

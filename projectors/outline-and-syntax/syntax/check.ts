@@ -1,14 +1,13 @@
 import { basename } from "node:path";
-import type { Write } from "../../../core/api.ts";
+import type { Compute, Write } from "../../../core/api.ts";
 import { editsOf, type Fault } from "../fault.ts";
 import { isJson, languageOf } from "../languages.ts";
-import { compute } from "../thread.ts";
 
 /** The first syntax error that a write would add, if its language is known. */
 export async function newFault(
   { file, change }: Write,
   characters: number,
-  signal: AbortSignal,
+  compute: Compute,
 ): Promise<Fault | undefined> {
   const { before, after } = change;
   if (after.lineCount === 0 || Math.max(before.text.length, after.text.length) > characters) return undefined;
@@ -16,6 +15,6 @@ export async function newFault(
   const language = isJson(name) ? "json" : languageOf(name, after.text);
   if (!language || ["markdown", "yaml", "toml", "css", "component"].includes(language)) return undefined;
   const versions = { language, path: file.realPath, before: before.text, after: after.text, edits: editsOf(change) };
-  const fault = await compute<Fault | undefined>(new URL("./inspect.ts", import.meta.url), versions, signal);
+  const fault = await compute<Fault | undefined>(new URL("./inspect.ts", import.meta.url), versions);
   return fault && { ...fault, line: Math.min(fault.line, after.lineCount) };
 }
