@@ -23,7 +23,8 @@ export function parseNotebook(text: string): Notebook {
   const json = replaceNonFinite(text, (number) => `"${number}"`);
   let root = fieldsOf(parseJson(json));
   if (root.worksheets) root = JSON.parse(json, joinBareLines);
-  if (Number(root.nbformat) > 4) throw new Error(`nbformat ${Number(root.nbformat)} is not supported; 3 and 4 are.`);
+  const version = Number(textOf(root.nbformat));
+  if (version > 4) throw new Error(`nbformat ${version} is not supported; 3 and 4 are.`);
   const sheets = Array.isArray(root.worksheets) ? root.worksheets.map(fieldsOf) : [root];
   if (!sheets.every((sheet) => Array.isArray(sheet.cells)))
     throw new Error("JSON, but no notebook: it lists no cells.");
@@ -60,11 +61,19 @@ export function indexOfCell(cells: readonly Cell[], name: string): number {
 
 function parseJson(json: string): unknown {
   try {
-    return JSON.parse(json);
+    // A reviver is slow, so it runs only where a number may be shown that a double would alter.
+    const exact = json.includes('"application/json"') || (json.includes('+json"') && /[\s:,[-]\d{16}/.test(json));
+    return JSON.parse(json, exact ? keepSpelling : undefined);
   } catch (error) {
     if (/^<{7} /m.test(json)) throw new Error("the notebook holds merge conflict markers.");
     throw new Error(`the notebook is damaged or cut short (${(error as Error).message.replace(/\s+/g, " ")}).`);
   }
+}
+
+function keepSpelling(_key: string, value: unknown, context?: { source?: string }): unknown {
+  const isAltered = typeof value === "number" && context?.source && context.source !== String(value);
+  // TypeScript's library lacks rawJSON.
+  return isAltered ? (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(context.source!) : value;
 }
 
 /** Before nbformat 4, some writers stored lines without their endings. */

@@ -1,4 +1,5 @@
 import { count, type Input, type Omission, type Projection, type TextProjection } from "../../core/api.ts";
+import { chooseForms, isBinary } from "./forms.ts";
 import { parseOutputs } from "./outputs.ts";
 import { type Cell, indexOfCell, type Notebook, parseNotebook } from "./parse.ts";
 import { type NotebookBounds, renderCell } from "./render.ts";
@@ -51,14 +52,19 @@ function showCells({ cells, language }: Notebook, first: number, last: number, b
 }
 
 /** Hands one output to core, which shows a plot as an image, HTML as Markdown, and text of any length in pages. */
-function openOutput(cell: Cell, number: number, part: string | undefined): Projection {
+function openOutput(cell: Cell, number: number, rest = ""): Projection {
   const outputs = parseOutputs(cell.outputs);
   const output = outputs[number - 1];
   if (!output) throw new Error(`no output ${number}: they count from 1, and that cell has ${outputs.length}.`);
-  const { content, mediaType, binary } = output.rich ?? {
-    content: output.text && `${output.text}\n`,
-    mediaType: "text/plain",
-  };
-  const bytes = Buffer.from(content, binary ? "base64" : "utf8");
-  return { inner: { name: "output", bytes, part, mediaType: binary ? mediaType : `${mediaType}; charset=utf-8` } };
+  const named = output.forms.find(({ mediaType }) => `${rest}:`.startsWith(`${mediaType}:`));
+  if (!named && /^[a-z]+\/[\w.+-]+$/.test(rest)) {
+    throw new Error(`that output has only ${output.forms.map(({ mediaType }) => mediaType).join(", ")}.`);
+  }
+  const { shown, rich } = chooseForms(output.forms);
+  const form = named ?? rich[0] ?? { mediaType: "text/plain", content: shown?.content ?? "" };
+  const { content, mediaType } = form;
+  const part = (named ? rest.slice(mediaType.length + 1) : rest) || undefined;
+  if (isBinary(form)) return { inner: { name: "output", bytes: Buffer.from(content, "base64"), part, mediaType } };
+  const bytes = Buffer.from(content && `${content.trimEnd()}\n`);
+  return { inner: { name: "output", bytes, part, mediaType: `${mediaType}; charset=utf-8` } };
 }

@@ -1,4 +1,5 @@
 import { count, formatBytes, type ReadBounds } from "../../core/api.ts";
+import { chooseForms, type Form, isBinary } from "./forms.ts";
 import { parseOutputs } from "./outputs.ts";
 import type { Cell } from "./parse.ts";
 
@@ -24,20 +25,24 @@ export function renderCell(cell: Cell, number: number, bounds: NotebookBounds): 
   const rows = [`--- cell ${number} (${facts.join(", ")})`, source.replace(/\r\n/g, "\n").trimEnd()];
   const sourceRows = rows[1] ? rows[1].split("\n").length : 0;
   const shortened: string[] = [];
-  for (const [index, { label, text, rich }] of parseOutputs(cell.outputs).entries()) {
+  for (const [index, { label, forms }] of parseOutputs(cell.outputs).entries()) {
     const selector = `output=${number}.${index + 1}`;
-    if (rich) {
-      const size = Buffer.byteLength(rich.content, rich.binary ? "base64" : "utf8");
-      // The selector gives the rich form, so text beside it has no other call and is never shortened.
-      rows.push(`--- ${label} [${rich.mediaType}, ${formatBytes(size)}: ${selector}]`, withoutBase64(text));
-      shortened.push(selector);
-    } else if (text) {
-      const shown = shorten(withoutBase64(text), selector, bounds);
-      rows.push(`--- ${label}`, shown);
-      if (shown !== text) shortened.push(selector);
-    }
+    const { shown, rich } = chooseForms(forms);
+    const text = shown?.content.trimEnd() ?? "";
+    if (!text && rich.length === 0) continue;
+    // The bare selector gives the richest form.
+    const short = shorten(withoutBase64(text), rich.length ? `${selector}:${shown?.mediaType}` : selector, bounds);
+    rows.push(`--- ${label}${noteOn(rich, selector)}`, short);
+    if (rich.length || short !== text) shortened.push(selector);
   }
   return { text: rows.filter(Boolean).join("\n"), sourceRows, shortened, hasData: source !== cell.source };
+}
+
+function noteOn([richest, ...others]: readonly Form[], selector: string): string {
+  if (!richest) return "";
+  const size = Buffer.byteLength(richest.content, isBinary(richest) ? "base64" : "utf8");
+  const also = others.map(({ mediaType }) => `; ${selector}:${mediaType}`).join("");
+  return ` [${richest.mediaType}, ${formatBytes(size)}: ${selector}${also}]`;
 }
 
 function withoutBase64(text: string): string {
