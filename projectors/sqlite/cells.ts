@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { DatabaseSync } from "node:sqlite";
 import { formatBytes } from "../../core/api.ts";
 import { limitOf, quote, select } from "./sql.ts";
@@ -34,15 +35,28 @@ export class Cells {
     if (typeof value === "number") return String(value).replace(/^-?\d+$/, "$&.0");
     if (typeof value === "bigint") return String(value);
     const stream = this.isClipped(value);
-    // As a stream, so that a character cut in two is dropped.
-    const decoder = new TextDecoder(this.encoding, { ignoreBOM: true });
-    const text = decoder.decode(value.subarray(0, this.maxBytes), { stream });
-    return stream ? `${showText(text)}…` : showText(text);
+    const bytes = value.subarray(0, this.maxBytes);
+    const end = stream ? "…" : "";
+    const decoder = new TextDecoder(this.encoding, { ignoreBOM: true, fatal: true });
+    try {
+      // As a stream, so that a character cut in two is dropped.
+      return showText(decoder.decode(bytes, { stream })) + end;
+    } catch {
+      return `<not ${this.encoding}: ${showBytes(bytes)}${end}>`;
+    }
   }
+}
+
+/** SQLite stores any bytes as text. Those that are no UTF-8 are spelt `\xe9`, so that two values never look alike. */
+function showBytes(bytes: Uint8Array): string {
+  return JSON.stringify(Buffer.from(bytes).toString("latin1")).replace(/[\x80-\xff]+/g, (text) => {
+    const run = Buffer.from(text, "latin1");
+    return isUtf8(run) ? run.toString() : run.toString("hex").replace(/../g, "\\x$&");
+  });
 }
 
 /** Bare, unless it could pass for another type, for quoted or clipped text, or holds what a row would hide. */
 export function showText(text: string): string {
-  const ambiguous = !Number.isNaN(Number(text)) || /^(NULL$|<blob|["\s])|[\s…]$|\p{Cc}/u.test(text);
+  const ambiguous = !Number.isNaN(Number(text)) || /^(NULL$|<blob|<not |["\s])|[\s…]$|\p{Cc}/u.test(text);
   return ambiguous ? JSON.stringify(text) : text;
 }

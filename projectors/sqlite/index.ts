@@ -8,14 +8,18 @@ export function sqlite(options?: Options<SqliteBounds>): Projector<SqliteBounds>
   return {
     name: "sqlite",
     api: 1,
-    summary: "SQLite (TABLE, TABLE:ROWID)",
+    summary: "SQLite (TABLE, TABLE?col=value)",
     match: {
       extensions: [".sqlite", ".sqlite3", ".db", ".db3"],
       mediaTypes: ["application/vnd.sqlite3", "application/x-sqlite3"],
       magic: [MAGIC],
     },
-    // A table may have any name. After a colon, a lone number is a rowid, and a range or list selects lines.
-    parts: { pattern: /^(?!.*:\d+[-+,@][\d ,@+-]*$)/s, forms: "TABLE, TABLE:ROWID, TABLE?limit=N&offset=N" },
+    // A table may have any name. After a colon, a lone number is a rowid, and a range or list selects lines,
+    // except in a column's bare value, such as the time 10:00+02.
+    parts: {
+      pattern: /^(?!.*:\d+[-+,@][\d ,@+-]*$)|[?&](?!limit=|offset=|after=)[^=&?]+=[^&"']*$/s,
+      forms: "TABLE, TABLE:ROWID, TABLE?COLUMN=VALUE, TABLE?limit=N&offset=N",
+    },
     bounds: {
       inputBytes: Infinity,
       outputBytes: 2 << 20,

@@ -9,14 +9,27 @@ export interface Entry {
   readonly sql: string;
 }
 
+export interface Filter {
+  readonly column: string;
+  readonly value: string;
+  /** A value in quotes is text, whatever it looks like. */
+  readonly quoted: boolean;
+  /** The pair as it was sent. */
+  readonly text: string;
+}
+
 export interface Selector {
   readonly table: string;
+  readonly filters: readonly Filter[];
   readonly rowid?: bigint;
   readonly limit?: bigint;
   readonly offset?: bigint;
   /** Only rows with a greater rowid. Unlike an offset, it costs nothing however deep it goes. */
   readonly after?: bigint;
 }
+
+/** `key=value` up to its `&`. A key may be in SQL's quotes, and a value in JSON's or SQL's. */
+const PAIR = /(?:"((?:[^"]|"")*)"|([^=&]*))=(?:("(?:[^"\\]|\\.)*")|'((?:[^']|'')*)'|([^&]*))(?=&|$)|[^&]+/gs;
 
 const SCHEMA_TABLES = ["sqlite_schema", "sqlite_master"].map((name) => ({ type: "table", name }));
 
@@ -33,26 +46,45 @@ export function parseSelector(part: string, schema: readonly Entry[]): Selector 
     known.find(({ name }) => [name.toLowerCase(), quote(name).toLowerCase()].includes(text.toLowerCase()));
 
   // A table that is really named `a:1` wins over row 1 of `a`, which is then `"a":1`.
-  const suffix = find(part) ? null : /:(-?\d+)$|\?([^?"]*)$/.exec(part);
-  const name = part.slice(0, suffix?.index);
+  const joints = [...part.matchAll(/\?|:(?=-?\d+$)|$/g)].map(({ index }) => index);
+  const joint = joints.findLast((index) => find(part.slice(0, index))) ?? joints[0]!;
+  const name = part.slice(0, joint);
   const entry = find(name);
   if (!entry) {
     const tables = schema.filter(({ type }) => type === "table").map((table) => spell(table.name));
     throw new Error(
-      `no table ${JSON.stringify(clip(name, 80))}. The selector takes TABLE, TABLE:ROWID or TABLE?limit=N&offset=N. Tables: ${clip(tables.join(", "), 1000) || "none"}.`,
+      `no table ${JSON.stringify(clip(name, 80))}. The selector takes TABLE, TABLE:ROWID, TABLE?COLUMN=VALUE or TABLE?limit=N&offset=N. Tables: ${clip(tables.join(", "), 1000) || "none"}.`,
     );
   }
   if (entry.type !== "table") throw new Error(`${entry.name} is a ${entry.type}, which is never run. Read its tables.`);
-  const [, rowid, query] = suffix ?? [];
-  return { table: entry.name, ...(rowid ? { rowid: integer(rowid) } : parseQuery(query ?? "")) };
+  const rest = part.slice(joint + 1);
+  return { table: entry.name, ...(part[joint] === ":" ? { rowid: integer(rest), filters: [] } : parseQuery(rest)) };
 }
 
 function parseQuery(query: string): Omit<Selector, "table"> {
-  const pairs = query.split("&").filter(Boolean);
-  const bad = pairs.find((pair) => !/^(limit=0*[1-9]|offset=\d|after=-?\d)\d*$/.test(pair));
-  if (bad)
-    throw new Error(`cannot take ${clip(bad, 80)}. Send limit=N (from 1), offset=N or after=ROWID; no SQL is run.`);
-  return Object.fromEntries(pairs.map((pair) => pair.split("=")).map(([key, value]) => [key, integer(value!)]));
+  const paging: Record<string, bigint> = {};
+  const filters: Filter[] = [];
+  for (const [text, quotedKey, key, json, literal, bare] of query.matchAll(PAIR)) {
+    const column = quotedKey?.replaceAll('""', '"') ?? key;
+    if (/^(limit=0*[1-9]|offset=\d|after=-?\d)\d*$/.test(text)) paging[key!] = integer(bare!);
+    else if (column === undefined || /^(limit|offset|after)=/.test(text)) {
+      throw new Error(
+        `cannot take ${clip(text, 80)}. Send COLUMN=VALUE, limit=N (from 1), offset=N or after=ROWID; no SQL is run. Put a value that holds & in double quotes.`,
+      );
+    } else {
+      const value = bare ?? literal?.replaceAll("''", "'") ?? unquote(json!);
+      filters.push({ column, value, quoted: bare === undefined, text });
+    }
+  }
+  return { ...paging, filters };
+}
+
+function unquote(json: string): string {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new Error(`${clip(json, 80)} is no JSON string. Double each backslash, or use single quotes.`);
+  }
 }
 
 function integer(digits: string): bigint {

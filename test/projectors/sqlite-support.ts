@@ -2,7 +2,11 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { onTestFinished } from "vitest";
 import { sqlite } from "../../projectors/sqlite/index.ts";
+import { showRows } from "../../projectors/sqlite/rows.ts";
+import { schemaOf } from "../../projectors/sqlite/schema.ts";
+import { parseSelector } from "../../projectors/sqlite/selector.ts";
 import { project } from "../support/project.ts";
 
 /** A project with a closed database, a.db, made by `sql`. */
@@ -12,6 +16,15 @@ export function database(sql, bounds = {}, config = {}) {
   connection.exec(`PRAGMA synchronous = OFF; ${sql}`);
   connection.close();
   return place;
+}
+
+/** Projects selectors in this process, which is quick. `alter` may change the file's bytes first. */
+export function viewOf(sql, alter = (file) => file) {
+  const { path, put, bytes } = database(sql);
+  put("a.db", Buffer.from(alter(bytes("a.db").toString("latin1")), "latin1"));
+  const connection = new DatabaseSync(path("a.db"), { readOnly: true });
+  onTestFinished(() => connection.close());
+  return (part) => showRows(connection, parseSelector(part, schemaOf(connection)), sqlite().bounds);
 }
 
 /** A query for the numbers from 1 to `last`, as `n`. */

@@ -1,7 +1,8 @@
 import { gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { withSnapshot } from "../../projectors/sqlite/snapshot.ts";
 import { readCallsIn, refusalOf, startPi } from "../support/project.ts";
-import { bodyOf, database, upTo } from "./sqlite-support.ts";
+import { bodyOf, database, upTo, viewOf } from "./sqlite-support.ts";
 
 const USERS = `CREATE TABLE users (
   id INTEGER PRIMARY KEY, -- never reused
@@ -173,4 +174,74 @@ test("works in Pi, with nothing on stderr", async () => {
   const pi = await startPi(database(USERS).cwd);
   expect((await pi.call("read", { path: "a.db", selector: "users:5" })).text).toContain("id: 5\nname: bo");
   expect(pi.stderr).toBe("");
+});
+
+test("a column's value picks rows, spelt as rows show it, and is never SQL", () => {
+  const view = viewOf(`CREATE TABLE t (id INTEGER PRIMARY KEY, name TEXT, any, "limit", "a=b" COLLATE NOCASE);
+    INSERT INTO t VALUES (1, '007', 7, 1, 'X'), (2, '7', '7', 2, 'y'), (3, 'NULL', 1.5, 2, ''), (4, NULL, 9007199254740993, 0, 0),
+      (5, 'R&D?', 9007199254740992, 0, 0), (6, 'it''s 10:30', 0, 0, 0)`);
+  const picks = {
+    "name=007": [1],
+    "NAME=7": [2],
+    "any=7": [1, 2],
+    'any="7"': [2],
+    "any=1.50": [3],
+    "any=9007199254740993": [4],
+    "name=NULL": [4],
+    'name="NULL"': [3],
+    'name="R&D?"': [5],
+    "name=R%26D?": [5],
+    "name=it's 10:30": [6],
+    "name='it''s 10:30'": [6],
+    '"limit"=2&any=7': [2],
+    '"a=b"=x': [1],
+    '"a=b"=': [3],
+    "rowid=1&id=3": [1, 3],
+    "name=x' OR '1'='1": [],
+  };
+  const idsOf = (query) => [...view(`t?${query}`).text.matchAll(/^\d+/gm)].map(Number);
+  expect(Object.fromEntries(Object.keys(picks).map((query) => [query, idsOf(query)]))).toEqual(picks);
+  expect(view("t?any=7").kind).toBe("sqlite, 1-2 of 2 matching rows");
+  expect(() => view("t?id>=2")).toThrow('no column "id>". Send COLUMN=VALUE; no SQL is run. Columns: id, name,');
+  expect(() => view("t?name=R&D")).toThrow("in double quotes");
+});
+
+test.each(["", "WITHOUT ROWID"])("the calls for more keep to the picked rows %s", async (kind) => {
+  const { read } = database(
+    `CREATE TABLE t (k PRIMARY KEY, at, v) ${kind}; INSERT INTO t SELECT n, (n % 3) || ':00+02', 'key ' || n FROM ${upTo(9)}`,
+    { rows: 2 },
+  );
+  const { keys, last } = await pageThrough(read, "t?at=1:00+02");
+  expect(keys).toEqual([1, 4, 7]);
+  expect(last).toContain("3-3 of 3 matching rows");
+});
+
+test("an application's own collations and functions are read around, or named", () => {
+  const view = viewOf(
+    `CREATE TABLE t (tag COLLATE nocase UNIQUE, loud AS (upper(tag)), n); INSERT INTO t VALUES ('red', 1), ('Red ', 2);
+     CREATE TABLE keyed (tag PRIMARY KEY COLLATE nocase) WITHOUT ROWID`,
+    (file) => file.replaceAll("nocase", "custom").replace("upper", "shout"),
+  );
+  expect(view("t?tag=red")).toMatchObject({
+    text: "rowid\ttag\tn\n1\tred\t1",
+    omissions: [{ what: "column loud (unknown function: shout())" }],
+  });
+  expect(() => view("keyed")).toThrow("the collation custom");
+});
+
+test("text that does not decode is marked, with its bytes", () => {
+  const view = viewOf(`CREATE TABLE t (v);
+    INSERT INTO t VALUES (CAST(x'c3b1207072e9' AS TEXT)), (char(65533)), ('<not UTF-8: "a">')`);
+  expect(view("t").text.split("\n").slice(1)).toEqual([
+    '1\t<not UTF-8: "ñ pr\\xe9">',
+    "2\t\uFFFD",
+    '3\t"<not UTF-8: \\"a\\">"',
+  ]);
+});
+
+test("a runtime without node:sqlite is named", async () => {
+  const missing = vi.spyOn(process, "getBuiltinModule").mockReturnValueOnce(undefined);
+  const input = { head: [], bounds: { busyMs: 0 }, file: async () => "a.db" };
+  expect(await refusalOf(withSnapshot(input, () => {}))).toContain("lacks node:sqlite");
+  missing.mockRestore();
 });
