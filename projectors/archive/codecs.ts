@@ -1,6 +1,7 @@
 import { PassThrough, pipeline } from "node:stream";
 import zlib from "node:zlib";
 import { bytesAt, type Chunks, cutShort, damaged, type Span, slice } from "./bytes.ts";
+import { xz } from "./xz.ts";
 
 export type Codec = (packed: Span) => Chunks;
 
@@ -26,19 +27,6 @@ const gzip: Codec = (packed) => through("gzip", packed, zlib.createGunzip({ chun
 export async function* bzip2(packed: Span): Chunks {
   const { default: unbzip2 } = await import("unbzip2-stream");
   yield* through("bzip2", packed, unbzip2());
-}
-
-export async function* xz(packed: Span): Chunks {
-  const { XzReadableStream } = (await import("xz-decompress")).default;
-  try {
-    yield* new XzReadableStream(ReadableStream.from(packed.stream()));
-  } catch (error) {
-    // The library gives only the numbers of XZ Embedded's errors.
-    const code = /error code (\d+)/.exec(String(error))?.[1];
-    if (code === "6")
-      throw new Error("this xz data uses a filter or a SHA-256 check, which only xz itself can unpack.");
-    throw code === "8" ? cutShort("xz") : damaged("xz", "it does not decode");
-  }
 }
 
 /** Node stops after one frame and takes a cut frame for a whole one, so the frames are measured here. */

@@ -3,6 +3,14 @@ import { clip } from "../../core/api.ts";
 import { isFolder, keyOf, type Member, spell } from "./member.ts";
 
 const MAX_HINTS = 5;
+/** Where Linux gives up too. */
+const MAX_LINKS = 40;
+
+/** One path on its way through links. */
+interface Walk {
+  readonly sent: string;
+  links: number;
+}
 
 /** What a selector names, and the end of it that is left for that member or folder. */
 export interface Found {
@@ -51,28 +59,54 @@ export class Contents {
       .sort(([one], [other]) => (one < other ? -1 : one > other ? 1 : 0));
   }
 
-  find(selector: string): Found {
-    const readings = readingsOf(selector);
-    const found = readings.find(({ key }) => this.folders.has(key) || this.files.has(key));
-    if (!found) throw new Error(`no such member. ${this.hint(readings)}`);
-    return { ...this.follow(found.key), rest: found.rest };
+  has(key: string): boolean {
+    return this.files.has(key) || this.folders.has(key);
   }
 
-  /** Links are followed among the members only, never to this machine's files. */
-  private follow(start: string): Found {
-    const passed = new Set<string>();
-    for (let key = start; !passed.has(key); ) {
-      passed.add(key);
-      const member = key ? this.files.get(key) : undefined;
-      if (member?.problem) throw new Error(`the member ${quote(member.name)} cannot be read: it is ${member.problem}.`);
-      if (!member?.link) return { key, member };
-      const { target, hard } = member.link;
-      key = keyOf(hard ? target : posix.join(posix.dirname(key), target));
-      if (target.startsWith("/") || !(this.files.has(key) || this.folders.has(key))) {
-        throw new Error(`the member ${quote(member.name)} links to ${quote(target)}, which is not in the archive.`);
-      }
+  /** `sent` is the path as the selector has it, before any link is followed. */
+  find(selector: string): Found & { readonly sent: string } {
+    const readings = readingsOf(selector);
+    for (const { key: sent, rest } of readings) {
+      const walk = { sent, links: 0 };
+      // A member that is stored under a link's path is listed there, and so is read there.
+      const folder = this.has(sent) ? sent.slice(0, Math.max(0, sent.lastIndexOf("/"))) : "";
+      const key = this.resolve(folder, sent.slice(folder.length), walk);
+      if (key !== undefined) return { key, member: this.readable(key), rest, sent };
     }
-    throw new Error(`the links from ${quote(start)} go in a circle.`);
+    throw new Error(`no such member. ${this.hint(readings)}`);
+  }
+
+  /** Walks a path step by step, as the system would once unpacked, but among the members only. */
+  private resolve(folder: string, path: string, walk: Walk, followLast = true): string | undefined {
+    const steps = keyOf(path).split("/").filter(Boolean);
+    let key = folder;
+    for (const [index, step] of steps.entries()) {
+      if (!this.folders.has(key) || (step === ".." && !key)) return undefined;
+      const parent = key;
+      key = keyOf(posix.join(parent, step));
+      if (!this.has(key)) return undefined;
+      if (followLast || index < steps.length - 1) key = this.follow(parent, key, walk);
+    }
+    return key;
+  }
+
+  /** Where the member `key` leads when it lies in `folder`. A hard link to a symbolic one is a copy of that link. */
+  private follow(folder: string, key: string, walk: Walk): string {
+    const member = this.readable(key);
+    if (!member?.link) return key;
+    if (++walk.links > MAX_LINKS) throw new Error(`the links from ${quote(walk.sent)} go in a circle.`);
+    const { target, hard } = member.link;
+    const end = target.startsWith("/") ? undefined : this.resolve(hard ? "" : folder, target, walk, !hard);
+    if (end === undefined) {
+      throw new Error(`the member ${quote(member.name)} links to ${quote(target)}, which is not in the archive.`);
+    }
+    return hard ? this.follow(folder, end, walk) : end;
+  }
+
+  private readable(key: string): Member | undefined {
+    const member = key ? this.files.get(key) : undefined;
+    if (member?.problem) throw new Error(`the member ${quote(member.name)} cannot be read: it is ${member.problem}.`);
+    return member;
   }
 
   /** The usual slips are letter case, and leaving out the folder that holds everything. */

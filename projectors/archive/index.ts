@@ -15,10 +15,11 @@ export function archive(options: ArchiveOptions = {}): Projector<ArchiveBounds> 
     optionSchemas: { nameEncoding: { type: "string" } },
     match: {
       // The signatures catch zip's many other kin. Names are for files that start with a launcher, or are damaged.
-      extensions: ".zip .jar .war .whl .pyz .tar .gz .tgz .bz2 .tbz .tbz2 .xz .txz .zst .tzst".split(" "),
+      extensions: ".zip .jar .war .whl .pyz .tar .gz .tgz .bz2 .tbz .tbz2 .xz .txz .zst .tzst .deb".split(" "),
       magic: [
         "PK\x03\x04",
         "PK\x05\x06",
+        "!<arch>\n",
         "\x1f\x8b\x08",
         "\xfd7zXZ\0",
         "\x28\xb5\x2f\xfd",

@@ -46,12 +46,13 @@ function total(entries: Entries): string {
 }
 
 function rowOf(member: Member): string {
-  const { name, size, link, problem } = member;
+  const { name, size, link, problem, comment } = member;
   const label = link && !link.hard ? `${spell(name)} -> ${spell(link.target)}` : spell(name);
   const facts = [
     link?.hard && `same as ${spell(link.target)}`,
     size !== undefined && !link && !isFolder(member) && formatBytes(size),
     problem,
+    comment && `comment ${JSON.stringify(clip(comment, 300))}`,
   ].filter(Boolean);
   return facts.length > 0 ? `${label} (${facts.join(", ")})` : label;
 }

@@ -17,6 +17,7 @@ export interface Member {
   readonly name: string;
   readonly size?: number;
   readonly link?: { readonly target: string; readonly hard?: boolean };
+  readonly comment?: string;
   /** Why it cannot be read, in words that follow "it is". */
   readonly problem?: string;
   bytes(): Chunks;

@@ -24,6 +24,7 @@ export interface Directory {
 export interface Entry {
   readonly name: string;
   readonly size: number;
+  readonly comment?: string;
   readonly method: number;
   readonly encrypted: boolean;
   readonly symlink: boolean;
@@ -81,6 +82,7 @@ export function listEntries(records: Buffer, names: Names, bounds: ArchiveBounds
     entries.push({
       name: names.decode(unicodeName(extra, rawName) ?? rawName).replaceAll("\\", "/"),
       size: size === SEE_ZIP64 ? Number(fieldIn(extra, ZIP64_FIELD, 8)?.readBigUInt64LE() ?? size) : size,
+      comment: end > extraEnd ? names.decode(records.subarray(extraEnd, end)) : undefined,
       method: records.readUInt16LE(at + 10),
       encrypted: (records.readUInt16LE(at + 8) & 1) === 1,
       symlink: records.readUInt32LE(at + 38) >>> 28 === 0xa,

@@ -1,8 +1,9 @@
 import { crc32 } from "node:zlib";
 import type { Input } from "../../core/api.ts";
 import { bytesAt, type Chunks, collect, cutShort, damaged, type Span, slice } from "./bytes.ts";
-import { bzip2, type Codec, deflate, xz, zstd } from "./codecs.ts";
+import { bzip2, type Codec, deflate, zstd } from "./codecs.ts";
 import type { Archive, ArchiveBounds, Member, Names } from "./member.ts";
+import { xz } from "./xz.ts";
 import { type Entry, findDirectory, listEntries } from "./zip-directory.ts";
 
 const HEADER = "PK\x03\x04";
@@ -22,7 +23,8 @@ export async function openZip(input: Input<ArchiveBounds>, names: Names): Promis
   const zip = slice(input, directory.prefix, input.size - directory.prefix);
   const members: Member[] = [];
   for (const entry of listEntries(directory.records, names, input.bounds)) {
-    const member = { name: entry.name, size: entry.size, problem: problemOf(entry), bytes: () => unpack(zip, entry) };
+    const { name, size, comment } = entry;
+    const member = { name, size, comment, problem: problemOf(entry), bytes: () => unpack(zip, entry) };
     const isLink = entry.symlink && !member.problem && entry.size <= PATH_MAX;
     members.push(isLink ? await asLink(member, names) : member);
   }

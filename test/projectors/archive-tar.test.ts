@@ -61,6 +61,13 @@ test.runIf(has("xz"))("does not call an xz damaged for options that it lacks", a
   expect(await refusalOf(read("a.xz"))).toContain("only xz itself can unpack");
 });
 
+test.runIf(has("xz"))("reads an xz that asks for a huge dictionary, or names the limit", async () => {
+  const packed = packWith("xz", "text\n", "--lzma2=preset=0,dict=128MiB");
+  const { read } = project({ "a.xz": packed, "twice.xz": Buffer.concat([packed, packed]) });
+  expect(rowsOf(await read("a.xz"))).toEqual(["1:text"]);
+  expect(await refusalOf(read("twice.xz"))).toContain("a dictionary over 64 MiB");
+});
+
 test("reads a member too large to keep in a second pass", async () => {
   const tar = tarOf([hello, { name: "big", data: numbers }, { name: "after", data: "no\n" }]);
   const files = { "a.tar": tar, "a.tgz": gzipSync(tar) };
