@@ -21,7 +21,10 @@ export function githubPr(options: GithubPrOptions = {}): Opener<GithubPrBounds> 
     summary: "GitHub PR URLs",
     match: { url: new RegExp(`^https?://(${anyHost})${PULL_PATH}$`, "i") },
     // The lookbehind leaves a trailing line selection to core.
-    parts: { pattern: /^diff(:.+|-[\da-f]{64}[LR\d-]*)?$(?<!:\d[\d,+@ -]*)/s, forms: "diff, diff:PATH" },
+    parts: {
+      pattern: /^commits$|^diff(:.+|-[\da-f]{64}[LR\d-]*)?$(?<!:\d[\d,+@ -]*)/s,
+      forms: "diff, diff:PATH, commits",
+    },
     bounds: { inputBytes: 16 << 20, outputBytes: 2 << 20, timeoutMs: 60_000, listItems: 1_000 },
     checks: {
       // Dots would steer the user's token to another part of the API.

@@ -1,7 +1,7 @@
 import type { Address, Context, TextProjection } from "../../core/api.ts";
 import { Gh, type GithubPrBounds } from "./gh.ts";
-import { overview } from "./overview.ts";
-import { patches } from "./patches.ts";
+import { commits, overview } from "./overview.ts";
+import { patches, undecoded } from "./patches.ts";
 
 export async function open({ url, part, bounds }: Address<GithubPrBounds>, context: Context): Promise<TextProjection> {
   const { hostname, pathname } = new URL(url);
@@ -9,9 +9,10 @@ export async function open({ url, part, bounds }: Address<GithubPrBounds>, conte
   const host = hostname === "www.github.com" ? "github.com" : hostname;
   const gh = new Gh({ host, owner, repo, number }, context, bounds.inputBytes);
   if (!part) return overview(gh, bounds.listItems);
+  if (part === "commits") return commits(gh, bounds.listItems);
   if (part !== "diff") return patches(gh, part);
   return gh.rest("", "application/vnd.github.diff").then(
-    (text) => ({ kind: "diff", text }),
+    (text) => ({ kind: "diff", text, omissions: undecoded(text) }),
     // GitHub refuses a large diff. A fault that is not the diff's own fails the overview too.
     (error) => overview(gh, bounds.listItems, error.message),
   );

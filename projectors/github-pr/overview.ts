@@ -1,18 +1,23 @@
-import type { Omission, TextProjection } from "../../core/api.ts";
+import { count, type Omission, type TextProjection } from "../../core/api.ts";
+import { renderChecks } from "./checks.ts";
 import type { Gh } from "./gh.ts";
 import {
   CHECKS,
   type ChangedFile,
   COMMENTS,
+  COMMITS,
+  type Commit,
   FILES,
   fetchList,
   REVIEWS,
+  SIDEBAR,
+  type Sidebar,
   SUMMARY,
   type Summary,
   THREADS,
   type Thread,
 } from "./queries.ts";
-import { renderChecks, renderComments, renderFiles, renderReviews, renderSummary, renderThreads } from "./render.ts";
+import { renderComments, renderCommits, renderFiles, renderReviews, renderSummary, renderThreads } from "./render.ts";
 
 interface Section<Item> {
   readonly items: readonly Item[];
@@ -22,7 +27,12 @@ interface Section<Item> {
 
 /** Everything but the diff. `noDiff` is the reason that the whole diff cannot be had, if it was asked for. */
 export async function overview(gh: Gh, maxItems: number, noDiff?: string): Promise<TextProjection> {
-  const summary = await gh.query<Summary>(SUMMARY);
+  const barred: Omission[] = [];
+  // A token that may not see teams or issues fails the whole query.
+  const summary = await gh.query<Summary & Partial<Sidebar>>(`${SUMMARY} ${SIDEBAR}`).catch((error: Error) => {
+    barred.push({ what: `labels, assignees and the like (${error.message})` });
+    return gh.query<Summary & Partial<Sidebar>>(SUMMARY);
+  });
 
   // Each list is asked for alone: a token may be barred from one, such as checks, and still see the rest.
   async function section<Item>(
@@ -57,10 +67,21 @@ export async function overview(gh: Gh, maxItems: number, noDiff?: string): Promi
     text: [...renderSummary(summary), ...sections.flatMap(({ lines }) => lines)].join("\n"),
     omissions: [
       omittedDiff(noDiff, files.items[0]),
+      ...barred,
+      ...(summary.commits
+        ? [{ what: `events, reactions, ${count(summary.commits.totalCount, "commit")} (selector commits)` }]
+        : []),
       ...sections.flatMap(({ omissions }) => omissions),
       ...threads.items.flatMap(omittedReplies),
     ],
   };
+}
+
+export async function commits(gh: Gh, maxItems: number): Promise<TextProjection> {
+  const { nodes, totalCount } = await fetchList<Commit>(gh, COMMITS, maxItems);
+  const omissions =
+    totalCount > nodes.length ? [{ what: `${totalCount - nodes.length} of ${totalCount} commits` }] : [];
+  return { kind: "commits", text: renderCommits(nodes).join("\n"), omissions };
 }
 
 function omittedDiff(reason: string | undefined, example: ChangedFile | undefined): Omission {

@@ -51,7 +51,12 @@ function show(files: readonly Patch[], omissions: readonly Omission[]): TextProj
   const withheld = files
     .filter(({ patch, changes }) => !patch && changes > 0)
     .map(({ filename }) => ({ what: `the patch of ${filename}, too large for GitHub to list`, part: "diff" }));
-  return { kind: "diff", text: files.map(render).join("\n"), omissions: [...omissions, ...withheld] };
+  const text = files.map(render).join("\n");
+  return { kind: "diff", text, omissions: [...omissions, ...withheld, ...undecoded(text)] };
+}
+
+export function undecoded(diff: string): Omission[] {
+  return diff.includes("\uFFFD") ? [{ what: "any bytes that are not UTF-8, shown as \uFFFD" }] : [];
 }
 
 function render({ filename, previous_filename = filename, status, changes, patch }: Patch): string {

@@ -22,7 +22,33 @@ export interface Summary {
   readonly changedFiles: number;
 }
 
+/** What the page's sidebar shows. */
+export interface Sidebar {
+  readonly commits: { readonly totalCount: number };
+  readonly labels: List<{ readonly name: string }> | null;
+  readonly assignees: List<Author>;
+  readonly reviewRequests: List<{
+    readonly requestedReviewer: { readonly login?: string; readonly slug?: string } | null;
+  }> | null;
+  readonly closingIssuesReferences: List<{ readonly url: string }> | null;
+  readonly milestone: { readonly title: string } | null;
+  readonly autoMergeRequest: { readonly mergeMethod: string } | null;
+  readonly mergedBy: Author;
+  readonly closedAt: string | null;
+}
+
+export interface Commit {
+  readonly commit: {
+    readonly oid: string;
+    readonly message: string;
+    readonly authoredDate: string;
+    readonly author: { readonly name: string | null } | null;
+  };
+}
+
 export interface Comment {
+  /** Why the page folds it away, such as "outdated". */
+  readonly minimizedReason?: string | null;
   readonly author: Author;
   readonly createdAt: string;
   readonly body: string;
@@ -36,6 +62,9 @@ export interface Thread {
   readonly path: string;
   readonly line: number | null;
   readonly originalLine: number | null;
+  /** Of a thread on several lines. */
+  readonly startLine: number | null;
+  readonly originalStartLine: number | null;
   readonly diffSide: string;
   readonly isResolved: boolean;
   readonly isOutdated: boolean;
@@ -49,6 +78,12 @@ export interface Check {
   readonly conclusion?: string | null;
   readonly state?: string;
   readonly detailsUrl: string | null;
+  readonly description?: string | null;
+  readonly startedAt?: string | null;
+  readonly createdAt?: string;
+  readonly checkSuite?: {
+    readonly workflowRun: { readonly event: string; readonly workflow: { readonly name: string } } | null;
+  };
 }
 
 export interface ChangedFile {
@@ -72,21 +107,29 @@ const COMMENT = "author { login } createdAt body";
 export const SUMMARY = `title ${COMMENT} state isDraft mergeable reviewDecision baseRefName headRefName headRefOid
   isCrossRepository headRepositoryOwner { login } additions deletions changedFiles`;
 
+const some = (connection: string, fields: string): string =>
+  `${connection}(first: 100) { totalCount nodes { ${fields} } }`;
+
+export const SIDEBAR = `commits { totalCount } milestone { title } autoMergeRequest { mergeMethod } mergedBy { login } closedAt
+  ${some("labels", "name")} ${some("assignees", "login")} ${some("closingIssuesReferences", "url")}
+  ${some("reviewRequests", "requestedReviewer { ... on Actor { login } ... on Team { slug } }")}`;
+
 const paged = (connection: string, fields: string): string =>
   `list: ${connection}(first: 100, after: $after) { totalCount pageInfo { hasNextPage endCursor } nodes { ${fields} } }`;
 
 export const FILES = paged("files", "path changeType additions deletions");
-export const COMMENTS = paged("comments", COMMENT);
+export const COMMENTS = paged("comments", `${COMMENT} minimizedReason`);
+export const COMMITS = paged("commits", "commit { oid message authoredDate author { name } }");
 export const REVIEWS = paged("reviews", `${COMMENT} state`);
 export const THREADS = paged(
   "reviewThreads",
-  `path line originalLine diffSide isResolved isOutdated
-  opening: comments(first: 1) { nodes { diffHunk } } comments(first: 100) { totalCount nodes { ${COMMENT} } }`,
+  `path line originalLine startLine originalStartLine diffSide isResolved isOutdated
+  opening: comments(first: 1) { nodes { diffHunk } } comments(first: 100) { totalCount nodes { ${COMMENT} minimizedReason } }`,
 );
 export const CHECKS = `commits(last: 1) { nodes { commit { statusCheckRollup { ${paged(
   "contexts",
-  `... on CheckRun { name conclusion detailsUrl }
-  ... on StatusContext { name: context state detailsUrl: targetUrl }`,
+  `... on CheckRun { name conclusion detailsUrl startedAt checkSuite { workflowRun { event workflow { name } } } }
+  ... on StatusContext { name: context state detailsUrl: targetUrl description createdAt }`,
 )} } } } }`;
 
 interface Holder<Item> {

@@ -1,37 +1,48 @@
 import { clip, count } from "../../core/api.ts";
-import type { Author, ChangedFile, Check, Comment, Review, Summary, Thread } from "./queries.ts";
+import type { Author, ChangedFile, Comment, Commit, List, Review, Sidebar, Summary, Thread } from "./queries.ts";
 
-const QUIET_CHECKS = ["success", "skipped", "neutral"];
-
-export function renderSummary(pull: Summary): string[] {
+export function renderSummary(pull: Summary & Partial<Sidebar>): string[] {
   const open = pull.state === "OPEN";
   const state = [
     open && pull.isDraft ? "draft" : words(pull.state),
     open && pull.reviewDecision && words(pull.reviewDecision),
     open && pull.mergeable === "CONFLICTING" && "has conflicts",
+    open && pull.autoMergeRequest && `auto-merge by ${words(pull.autoMergeRequest.mergeMethod)}`,
+    pull.mergedBy && `by @${nameOf(pull.mergedBy)}`,
+    !open && pull.closedAt?.slice(0, 10),
   ];
   const head = `${pull.isCrossRepository ? `${nameOf(pull.headRepositoryOwner)}:` : ""}${pull.headRefName}`;
   return [
     `# ${pull.title}`,
     `State: ${state.filter(Boolean).join(", ")}`,
     `${head} (${pull.headRefOid.slice(0, 10)}) into ${pull.baseRefName}, ${count(pull.changedFiles, "file")}, ${sizeOf(pull)}`,
+    ...renderSidebar(pull),
     ...renderComment(pull, "opened it"),
   ];
 }
 
-/** A check that needs attention gets a line and its link; the others share a line. */
-export function renderChecks(checks: readonly Check[]): string[] {
-  const byOutcome = Map.groupBy(checks, (check) => words(check.conclusion ?? check.state ?? "pending"));
-  const loud = [...byOutcome]
-    .filter(([outcome]) => !QUIET_CHECKS.includes(outcome))
-    .flatMap(([outcome, group]) =>
-      group.map(({ name, detailsUrl }) => `${outcome}: ${name} ${detailsUrl ?? ""}`.trim()),
-    );
-  const quiet = QUIET_CHECKS.flatMap((outcome) => {
-    const names = byOutcome.get(outcome)?.map((check) => check.name);
-    return names ? [`${outcome}: ${names.join(", ")}`] : [];
-  });
-  return [...loud, ...quiet];
+/** A line for each thing that is set. */
+function renderSidebar(pull: Partial<Sidebar>): string[] {
+  const names = <Item>(list: List<Item> | null | undefined, name: (item: Item) => string | undefined): string => {
+    const known = list?.nodes.map((item) => item && name(item)).filter(Boolean) ?? [];
+    const others = (list?.totalCount ?? 0) - known.length;
+    return [...known, ...(others > 0 ? [`${others} more`] : [])].join(", ");
+  };
+  const facts = {
+    Labels: names(pull.labels, ({ name }) => name),
+    Assignees: names(pull.assignees, nameOf),
+    "Review requested": names(pull.reviewRequests, ({ requestedReviewer: who }) => who?.login ?? who?.slug),
+    Milestone: pull.milestone?.title,
+    Closes: names(pull.closingIssuesReferences, ({ url }) => url),
+  };
+  return Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : []));
+}
+
+export function renderCommits(commits: readonly Commit[]): string[] {
+  return commits.flatMap(({ commit: { oid, author, authoredDate, message } }) => [
+    `${oid.slice(0, 10)} ${author?.name ?? "ghost"}, ${authoredDate.slice(0, 10)}`,
+    ...indented(message),
+  ]);
 }
 
 export function renderReviews(reviews: readonly Review[]): string[] {
@@ -64,27 +75,36 @@ export function quoted(path: string): string {
 
 function renderThread(thread: Thread): string[] {
   const line = thread.line ?? thread.originalLine;
+  const start = thread.line ? thread.startLine : thread.originalStartLine;
+  const lines = start && start !== line ? `${start}-${line}` : line;
   const marks = [
     thread.isResolved ? "resolved" : "unresolved",
     thread.isOutdated && "outdated",
     thread.diffSide === "LEFT" && "old side",
   ];
-  // The hunk ends at the line that the thread is about.
-  const code = line ? thread.opening.nodes[0]?.diffHunk.trimEnd().split("\n").at(-1) : undefined;
+  // The hunk ends at the line that the thread is about, which may be blank.
+  const code = line
+    ? thread.opening.nodes[0]?.diffHunk
+        .split("\n")
+        .findLast((row) => /^[-+ ]/.test(row))
+        ?.trimEnd()
+    : undefined;
   return [
-    `### ${quoted(thread.path)}${line ? `:${line}` : ""} (${marks.filter(Boolean).join(", ")})`,
+    `### ${quoted(thread.path)}${line ? `:${lines}` : ""} (${marks.filter(Boolean).join(", ")})`,
     ...(code ? [`> ${clip(code, 200)}`] : []),
     ...renderComments(thread.comments.nodes),
   ];
 }
 
+function renderComment({ author, createdAt, body, minimizedReason }: Comment, verb?: string): string[] {
+  const hidden = minimizedReason ? `, hidden as ${words(minimizedReason)}` : "";
+  return [`@${nameOf(author)}${verb ? ` ${verb}` : ""}, ${createdAt.slice(0, 10)}${hidden}`, ...indented(body)];
+}
+
 /** What people wrote is indented, so that it cannot pass for a heading or for someone else's approval. */
-function renderComment({ author, createdAt, body }: Comment, verb?: string): string[] {
+function indented(body: string): string[] {
   const lines = body.trim() ? body.trimEnd().split(/\r\n?|\n/) : [];
-  return [
-    `@${nameOf(author)}${verb ? ` ${verb}` : ""}, ${createdAt.slice(0, 10)}`,
-    ...lines.map((line) => line && `  ${line}`),
-  ];
+  return lines.map((line) => line && `  ${line}`);
 }
 
 function nameOf(author: Author): string {
@@ -95,6 +115,6 @@ function sizeOf({ additions, deletions }: Summary | ChangedFile): string {
   return `+${additions} -${deletions}`;
 }
 
-function words(constant: string): string {
+export function words(constant: string): string {
   return constant.toLowerCase().replaceAll("_", " ");
 }

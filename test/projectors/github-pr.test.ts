@@ -97,6 +97,67 @@ describe.runIf(has("gh"))("with gh", () => {
     `);
   });
 
+  test("each check is given by its latest run", async () => {
+    const run = (name, conclusion, hour, workflow = "CI") => ({
+      name,
+      conclusion,
+      startedAt: hour && `2026-03-04T0${hour}:00:00Z`,
+      checkSuite: { workflowRun: { event: "push", workflow: { name: workflow } } },
+    });
+    const contexts = [
+      ...[run("unit", "FAILURE", 1), run("unit", "SUCCESS", 2)],
+      ...[run("lint", "FAILURE", 2), run("lint", "SUCCESS", 1)],
+      ...[run("e2e", null, null), run("e2e", "FAILURE", 1)],
+      ...[run("build", "FAILURE", 1, "Docs"), run("build", "SUCCESS", 2)],
+      { name: "coverage", state: "ERROR", description: "71% of 80%" },
+    ];
+    await mockGithub({ contexts });
+    expect(await read(PR)).toContain(`## Checks
+failure: lint
+failure: build (Docs on push)
+pending: e2e
+error: coverage (71% of 80%)
+success: unit, build (CI on push)
+`);
+  });
+
+  test("the sidebar, a thread's lines and hidden comments are shown, and the commits are a read away", async () => {
+    const list = (...nodes) => ({ totalCount: nodes.length, nodes });
+    const commit = {
+      oid: "abcdef0123456",
+      message: "Round\n\nOnce.",
+      authoredDate: "2026-03-01T00:00:00Z",
+      author: { name: "Ann" },
+    };
+    const opening = { nodes: [{ diffHunk: "@@ -1 +1 @@\n+not this\n " }] };
+    await mockGithub({
+      labels: list({ name: "bug" }, { name: "do not merge" }),
+      assignees: list({ login: "ann" }),
+      reviewRequests: list({ requestedReviewer: { slug: "core" } }, { requestedReviewer: null }),
+      closingIssuesReferences: list({ url: "https://github.com/acme/shop/issues/3" }),
+      milestone: { title: "2.0" },
+      autoMergeRequest: { mergeMethod: "SQUASH" },
+      commits: [{ commit }],
+      reviewThreads: [thread("a.ts", 7, [by("bo", "Hm.", { minimizedReason: "OUTDATED" })], { startLine: 3, opening })],
+    });
+    const text = await read(PR);
+    expect(text).toContain("State: open, auto-merge by squash\n");
+    expect(text).toContain(
+      "Labels: bug, do not merge\nAssignees: ann\nReview requested: core, 1 more\nMilestone: 2.0\nCloses: https:",
+    );
+    expect(text).toContain("### a.ts:3-7 (unresolved)\n@bo, 2026-03-04, hidden as outdated\n");
+    expect(text).toContain("[Left out: events, reactions, 1 commit (selector commits)]");
+    expect(await read(PR, { selector: "commits" })).toContain("\nabcdef0123 Ann, 2026-03-01\n  Round\n\n  Once.");
+  });
+
+  test("a sidebar that the token may not see is named, as are bytes of a diff that do not decode", async () => {
+    const barred = ({ query }) =>
+      query?.includes("reviewRequests") ? [200, { errors: [{ message: "Not accessible" }] }] : undefined;
+    await mockGithub({ diff: "+caf\uFFFD\n" }, barred);
+    expect(await read(PR)).toMatch(/# Fix the total.*Left out: labels, assignees and the like \(.*Not accessible/s);
+    expect(await read(PR, { selector: "diff" })).toContain("Left out: any bytes that are not UTF-8");
+  });
+
   test("empty sections are left out, and a merged one has no stale state", async () => {
     await mockGithub({ state: "MERGED", reviewDecision: "REVIEW_REQUIRED", body: "" });
     const text = await read(PR);

@@ -93,7 +93,8 @@ function graphql(pull, { query, variables: { owner, repo, after } }) {
   }
   const answer = (pullRequest) => [200, { data: { repository: { pullRequest } } }];
   const [, name, first] = /list: (\w+)\(first: (\d+)/.exec(query) ?? [];
-  if (!name) return answer({ ...pull, files: undefined, diff: undefined, changedFiles: pull.files.length });
+  const commits = pull.commits && { totalCount: pull.commits.length };
+  if (!name) return answer({ ...pull, commits, files: undefined, diff: undefined, changedFiles: pull.files.length });
 
   const asNode = (file) => ({ ...file, path: file.filename, changeType: file.status.toUpperCase() });
   const items = name === "files" ? pull.files.map(asNode) : (pull[name] ?? []);
