@@ -1,32 +1,42 @@
 import { isUtf8 } from "node:buffer";
-import { readdirSync, readFileSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { median } from "../offline/statistics.ts";
 import { table } from "../offline/table.ts";
 
-export const summary = "Tokens of an outline against those of its file, by language";
+export const summary = "Tokens of an outline against those of its file, and the safety of names as places";
 
 const USAGE = `${summary}
 
-Usage: npm run bench -- outlines [--files N] [FOLDER...]
+Usage: npm run bench -- outlines [--files N] [--places N] [FOLDER...]
 
 Takes N files a language (60 by default), evenly spread, from those of over 300 lines in the folders.
-With no folder, it looks in this package's node_modules.`;
+With no folder, it looks in this package's node_modules.
+--places deletes N declarations of each file by name, and moves each beside a sibling. It fails if one of
+those changes another declaration, or brings a syntax error, with no note. It takes short files too.`;
 
 const LONG_FILE = 300;
 const MAX_FILE_BYTES = 1 << 20;
 const CEILING = 0.2;
 
+type Sample = readonly [language: string, files: readonly Dirent[]];
+
 const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
 
 export default async function outlines(args: string[]): Promise<void> {
-  const options = { help: { type: "boolean" }, files: { type: "string", default: "60" } } as const;
+  const options = {
+    help: { type: "boolean" },
+    files: { type: "string", default: "60" },
+    places: { type: "string", default: "0" },
+  } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (values.help) return console.log(USAGE);
   const wanted = Number(values.files);
   if (!Number.isInteger(wanted) || wanted < 1) throw new Error("--files takes a whole number from 1.");
+  const places = Number(values.places);
+  if (!Number.isInteger(places) || places < 0) throw new Error("--places takes a whole number.");
   const { Standalone } = await import("../../core/testing/standalone.ts");
   const { outline } = await import("../../projectors/outline-and-syntax/outline.ts");
   const { languageOf } = await import("../../projectors/outline-and-syntax/languages.ts");
@@ -35,14 +45,21 @@ export default async function outlines(args: string[]): Promise<void> {
   const folders = positionals.length ? positionals : [fileURLToPath(new URL("../../node_modules", import.meta.url))];
   const files = folders
     .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile() && languageOf(entry.name) && isLong(join(entry.parentPath, entry.name)));
+    .filter(
+      (entry) =>
+        entry.isFile() && languageOf(entry.name) && isLong(join(entry.parentPath, entry.name), places ? 0 : LONG_FILE),
+    );
+
+  const samples = [...Map.groupBy(files, ({ name }) => languageOf(name)!)].map(([language, all]): Sample => {
+    const length = Math.min(wanted, all.length);
+    return [language, Array.from({ length }, (_, index) => all[Math.round((index * all.length) / length)]!)];
+  });
+  if (places) return tryPlaces(samples, places);
 
   const rows = [];
-  for (const [language, all] of Map.groupBy(files, ({ name }) => languageOf(name)!)) {
-    const step = Math.max(1, all.length / wanted);
+  for (const [language, sample] of samples) {
     const shares: number[] = [];
-    for (let index = 0; Math.round(index) < all.length; index += step) {
-      const { parentPath, name } = all[Math.round(index)]!;
+    for (const { parentPath, name } of sample) {
       const engine = new Standalone(parentPath, [{ plugins: [outline()] }]);
       const { text } = await engine.read({ path: name, selector: "outline" });
       shares.push(tokensOf(text) / tokensOf(readFileSync(join(parentPath, name), "utf8")));
@@ -56,7 +73,27 @@ export default async function outlines(args: string[]): Promise<void> {
   console.log("\nThe whole result of the read, against the file's plain text with no line numbers (o200k).");
 }
 
-function isLong(path: string): boolean {
+async function tryPlaces(samples: readonly Sample[], count: number): Promise<void> {
+  const { fileOf, tryDeclarations } = await import("../../test/support/declaration-law.ts");
+  const { Random } = await import("../../test/support/naive/random.ts");
+  const random = new Random(1);
+  const rows = [];
+  for (const [language, sample] of samples) {
+    const counts = { refused: 0, clean: 0, noted: 0, breach: 0 };
+    for (const path of sample.map(({ parentPath, name }) => join(parentPath, name))) {
+      const file = fileOf(path, readFileSync(path, "utf8"));
+      for (const { outcome, what, why } of await tryDeclarations(file, count, (limit) => random.below(limit))) {
+        counts[outcome]++;
+        if (outcome === "breach" || outcome === "noted") console.log(`${outcome}: ${path}: ${what}: ${why}`);
+      }
+    }
+    if (counts.breach > 0) process.exitCode = 1;
+    rows.push([language, sample.length, ...Object.values(counts)]);
+  }
+  console.log(table([["Language", "Files", "Names refused", "Clean edits", "Noted", "Breaches"], ...rows.sort()]));
+}
+
+function isLong(path: string, lines: number): boolean {
   const bytes = readFileSync(path);
   const isText = bytes.length <= MAX_FILE_BYTES && isUtf8(bytes) && !bytes.includes(0);
   return (
@@ -64,6 +101,6 @@ function isLong(path: string): boolean {
     bytes
       .toString()
       .trimEnd()
-      .split("\n", LONG_FILE + 1).length > LONG_FILE
+      .split("\n", lines + 1).length > lines
   );
 }

@@ -25,7 +25,7 @@ export function compute<Result>(
   signal: AbortSignal,
   memoryBytes = DEFAULT_MEMORY_BYTES,
 ): Promise<Result> {
-  return inTurn(async () => {
+  const turn = inTurn(async () => {
     signal.throwIfAborted();
     clearTimeout(idle);
     if (warm?.memoryBytes !== memoryBytes || !warm.process.connected) await stop();
@@ -35,6 +35,13 @@ export function compute<Result>(
     else idle = setTimeout(() => inTurn(stop), IDLE_MS).unref();
     if (error !== undefined) throw new Error(error);
     return value as Result;
+  });
+  // A call that is aborted while it waits for its turn must not wait on.
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(signal.reason);
+    if (signal.aborted) onAbort();
+    signal.addEventListener("abort", onAbort);
+    turn.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
   });
 }
 

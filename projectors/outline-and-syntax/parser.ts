@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+import { downlevel } from "./downlevel.ts";
 import type { Grammar } from "./languages.ts";
 import { preprocess } from "./preprocess.ts";
 
@@ -28,14 +29,40 @@ export async function parse(grammar: Grammar, source: string, similar?: Parsed):
     const language = await Language.load(require.resolve(`${folder}/tree-sitter-${grammar}.wasm`));
     parsers.set(grammar, new Parser().setLanguage(language));
   }
+  const parser = parsers.get(grammar)!;
   const text = preprocess(grammar, source);
+  const parsed = parseWith(parser, text, text, similar);
+  const older = parsed.tree.rootNode.hasError ? downlevel(grammar, text) : text;
+  if (older === text) return parsed;
+  const retried = parseWith(parser, older, text);
+  const [best, other] = damageIn(retried) < damageIn(parsed) ? [retried, parsed] : [parsed, retried];
+  other.tree.delete();
+  return best;
+}
+
+/** The nodes will give their text from `spelt`. */
+function parseWith(parser: TreeSitter.Parser, text: string, spelt: string, similar?: Parsed): Parsed {
   const reused = similar?.tree.copy();
+  let input = text;
   try {
     reused?.edit(editBetween(similar!.text, text));
-    return { text, tree: parsers.get(grammar)!.parse((index) => text.slice(index, index + CHUNK), reused)! };
+    return { text, tree: parser.parse((index) => input.slice(index, index + CHUNK), reused)! };
   } finally {
+    input = spelt;
     reused?.delete();
   }
+}
+
+/** The characters that did not parse, and one for each token that is missing. */
+export function damageIn({ tree }: Parsed): number {
+  let damage = 0;
+  for (const pending = tree.rootNode.hasError ? [tree.rootNode] : []; pending.length > 0; ) {
+    const node = pending.pop()!;
+    const inner = node.isError ? [] : (node.children as Node[]).filter((child) => child.hasError || child.isError);
+    if (inner.length === 0) damage += 1 + (node.isError ? node.endIndex - node.startIndex : 0);
+    for (const child of inner) pending.push(child);
+  }
+  return damage;
 }
 
 /** From 1. Some nodes take in the newline that ends them. */

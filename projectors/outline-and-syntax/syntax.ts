@@ -1,5 +1,4 @@
-import { type Guard, type GuardBounds, lazy, type Options } from "../../core/api.ts";
-import type { Fault } from "./fault.ts";
+import { type Compute, type Guard, type GuardBounds, lazy, type Options } from "../../core/api.ts";
 
 export interface SyntaxBounds extends GuardBounds {
   /** A longer file is not checked. */
@@ -17,21 +16,24 @@ export function syntax(options?: Options<SyntaxBounds> & { readonly block?: bool
     bounds: { timeoutMs: 6_000, characters: 1 << 20 },
     options,
     optionSchemas: { block: { type: "boolean" } },
-    async check(write, { bounds, compute }) {
-      const fault = await new Promise<Fault | undefined>((resolve) => {
-        // A guard that is late or throws vetoes the write. Core ends the parse as soon as we have answered.
-        const timer = setTimeout(() => resolve(undefined), Math.min(bounds.timeoutMs, 2 ** 31) / 2);
-        loadCheck()
-          .then(({ newFault }) => newFault(write, bounds.characters, compute))
-          .then(resolve, () => resolve(undefined))
-          .finally(() => clearTimeout(timer));
-      });
-      if (!fault) return undefined;
-      return options?.block && write.editor !== "undo"
-        ? {
-            veto: `the result would have a syntax error at its line ${fault.line}: ${fault.what}. Fix that and resend.`,
-          }
-        : { note: `New syntax error at line ${fault.line}: ${fault.what}.` };
+    async check(write, { bounds, signal, compute }) {
+      // A guard that is late vetoes the write, so the parser gets only half of the time.
+      const patience = new AbortController();
+      const timer = setTimeout(
+        () => patience.abort(new Error("it took too long.")),
+        Math.min(bounds.timeoutMs, 2 ** 31) / 2,
+      );
+      signal.addEventListener("abort", () => patience.abort(signal.reason));
+      const inTime: Compute = (module, argument) => compute(module, argument, patience.signal);
+      const { fault, notes } = await (await loadCheck()).checkWrite(write, bounds.characters, inTime);
+      clearTimeout(timer);
+      // Undo restores what was, and Pi's `write` has written by now.
+      if (fault && options?.block && write.editor !== "undo" && write.editor !== "write")
+        return {
+          veto: `the result would have a syntax error at its line ${fault.line}: ${fault.what}. Fix that and resend.`,
+        };
+      const note = [...(fault ? [`New syntax error at line ${fault.line}: ${fault.what}.`] : []), ...notes].join("\n");
+      return note ? { note } : undefined;
     },
   };
 }

@@ -32,7 +32,7 @@ it("gives a third party's guard a warm child, and a new one after a hang or a cr
   expect(await refusalOf(add("refuse"))).toContain("count: refused here.");
   expect(await state()).toEqual({ ...first, calls: 2 });
   expect(await refusalOf(add("spin"))).toContain("timeout");
-  expect(() => process.kill(first.pid, 0)).toThrow();
   expect(await refusalOf(add("exit"))).toContain("exit 3");
+  expect(() => process.kill(first.pid, 0)).toThrow();
   expect((await state()).calls).toBe(1);
 });

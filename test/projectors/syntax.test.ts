@@ -175,9 +175,11 @@ it("refuses when told to block, but never an undo", async () => {
 it.each([
   ["its deadline", { timeoutMs: 600 }, "/* ".repeat(200_000)],
   ["its size", { characters: 10 }, ""],
-])("gives up quietly at %s, even when it blocks", async (_, bounds, tail) => {
+])("says that it gave up at %s, and does not block", async (_, bounds, tail) => {
   const { target, get } = project({ "a.cpp": SCRIPT + tail }, { plugins: [syntax({ block: true, bounds })] });
-  expect(noteIn(await target("a.cpp", { type: "delete", target: "  }\n" }))).toBeUndefined();
+  const result = await target("a.cpp", { type: "delete", target: "  }\n" });
+  expect(noteIn(result)).toBeUndefined();
+  expect(result).toMatch(/Syntax not checked: (it took too long|the file is over 10 characters)\./);
   expect(get("a.cpp")).not.toContain("  }\n");
 });
 

@@ -18,7 +18,7 @@ export interface Trial {
 const [projector, guard] = [outline(), syntax({ bounds: { timeoutMs: 60_000 } })];
 const { signal } = new AbortController();
 /** In this process, which has the parsers loaded already. */
-const compute: Compute = async (module, argument) => (await import(module.href)).default(argument);
+export const compute: Compute = async (module, argument) => (await import(module.href)).default(argument);
 
 export function fileOf(path: string, content: string): TextFile {
   return { path, realPath: path, document: Document.parse(content), digest: "" };

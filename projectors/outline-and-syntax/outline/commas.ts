@@ -4,7 +4,7 @@ import type { Replacement } from "../../../core/api.ts";
 import { codeOf } from "../component.ts";
 import type { Grammar, Language } from "../languages.ts";
 import { Lines } from "../lines.ts";
-import { type Node, type Parsed, parse } from "../parser.ts";
+import { damageIn, type Parsed, parse } from "../parser.ts";
 import { LISTS } from "./rules/rule.ts";
 
 export interface Seams {
@@ -98,15 +98,4 @@ function endOfCodeBefore(offset: number, { text, tree }: Parsed): number {
     if (!node?.type.includes("comment")) return end;
     end = lines.trimmed(node.startIndex);
   }
-}
-
-/** The characters that did not parse, and one for each token that is missing. */
-function damageIn({ tree }: Parsed): number {
-  let damage = 0;
-  for (const pending = [tree.rootNode]; pending.length > 0; ) {
-    const node = pending.pop()!;
-    if (node.isError || node.isMissing) damage += 1 + node.endIndex - node.startIndex;
-    else for (const child of node.children as Node[]) if (child.hasError || child.isError) pending.push(child);
-  }
-  return damage;
 }

@@ -18,8 +18,10 @@ interface Bracket {
 /** The pairs whose count of opening less closing characters differs, strings and comments included. */
 export function upsetPairs(grammar: Grammar, before: string, after: string): string[] {
   const surplus = (text: string, [open, close]: string): number => text.split(open!).length - text.split(close!).length;
-  // A pattern of a shell's `case` ends in a lone parenthesis.
-  return (grammar === "bash" ? ["{}"] : PAIRS).filter((pair) => surplus(before, pair) !== surplus(after, pair));
+  // A pattern of a shell's `case` ends in a lone parenthesis, and a URL in CSS may hold one.
+  return (grammar === "bash" || grammar === "css" ? ["{}"] : PAIRS).filter(
+    (pair) => surplus(before, pair) !== surplus(after, pair),
+  );
 }
 
 /** The bracket that a change within `span` left without a partner. */

@@ -2,6 +2,9 @@ import { type Edited, type Fault, touches } from "../fault.ts";
 import type { Grammar } from "../languages.ts";
 
 const TYPES = /\bimport\(|\bglobal \{|^export (=|type \*)|(^|[<,])\s*(in|out) \w|[\w}\]]>+`/;
+/** A generic call signature, and an overload of a default export. */
+const SIGNATURES = /^\s*<(\w.*>\(|$)|^export default (async )?function ?[(<][^{]*;$/;
+const DECORATOR = /(^|\s)@\(/;
 const EXPORT_ATTRIBUTES = /\bfrom ["'][^"']*["'] with \{/;
 /** A bare `&` in an attribute, or in text. */
 const JSX_AMPERSAND = /="[^"]*&|(^|[>}])[^{}();=<>&]*&(?!&)/;
@@ -21,19 +24,29 @@ const GAPS: Partial<Record<Grammar, RegExp[]>> = {
     /\b(PRI|SCN)[a-zX]|\b(va_arg|typeid|\w*for_?each\w*) ?\(|, struct \w+,|\b(double|float) complex\b/,
     // Corners of C++, and Qt's sections.
     /\bnew [\w:]+ ?\*|->\*|^\s*(extern )?template (class|struct) |\b(slots|signals):/,
+    // C++20 to C++26, and C23.
+    /\bif !?consteval\b|\) (pre|post)\(|[[,] ?\.\.\.\w|[{,]\s*\.\w+\{|\^\^|\btemplate for\b|\.\.\.\[|= delete\(/,
+    /\btypeof_unqual\b|^\s*\w+:$|\((static|constexpr) |\bcase .* \.\.\. /,
   ],
-  bash: [/[!@+*?]\(/, /\$\{\w+:[^}]*\$|\d#\$|<>|\btime [{(]|\bfor \w+ do\b/],
-  "c-sharp": [/^\s*#/],
-  go: [/\bnew\(/],
-  java: [/\b(case|instanceof) \w+\.[\w.]+\(/],
+  bash: [
+    /[!@+*?]\(/,
+    /\$\{\w+:[^}]*\$|\d#\$|<>|\btime [{(]|\bfor \w+ do\b/,
+    /\$\{[ |]|\bcoproc\b|;&|<<.*(<<|;)|>.*<<</,
+  ],
+  "c-sharp": [/^\s*#/, /^\s*extension[<(]/, /\b(out|ref|in|scoped) \w+[,)].*=>/],
+  go: [/\bnew\(/, /^func \(.*?\) \w+\[/],
+  java: [/\b(case|instanceof) \w+(\.[\w.]+|<.*>)\(/, /\bcase .*( _|\)), /],
+  ruby: [/^\s*def .*= \w+[?!]? \S/, /^\s*(\|\||&&|and|or) /],
+  rust: [/\$[^\w(]|\)[^\w\s,;][*+]/, /[{,] #\[/],
   python: [/\{\w+:=[<>^]/],
-  javascript: [EXPORT_ATTRIBUTES, JSX_AMPERSAND],
-  typescript: [EXPORT_ATTRIBUTES, TYPES],
-  tsx: [EXPORT_ATTRIBUTES, TYPES, JSX_AMPERSAND],
+  javascript: [EXPORT_ATTRIBUTES, DECORATOR, JSX_AMPERSAND],
+  typescript: [EXPORT_ATTRIBUTES, DECORATOR, TYPES, SIGNATURES],
+  tsx: [EXPORT_ATTRIBUTES, DECORATOR, TYPES, SIGNATURES, JSX_AMPERSAND],
 };
 
-/** Flow, and Objective-C in a header. */
+/** Flow, Objective-C in a header, and all CSS, in which a browser skips what it does not know. */
 const DIALECTS: Partial<Record<Grammar, RegExp>> = {
+  css: /^/,
   javascript: /@flow\b/,
   cpp: /^(@(interface|protocol|class)|#import)\b/m,
 };

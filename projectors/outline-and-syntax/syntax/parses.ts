@@ -1,0 +1,19 @@
+import type { Grammar } from "../languages.ts";
+import { parse } from "../parser.ts";
+
+/** Whether each text is free of errors. */
+export default async function parses({
+  grammar,
+  texts,
+}: {
+  grammar: Grammar;
+  texts: readonly string[];
+}): Promise<boolean> {
+  for (const text of texts) {
+    const { tree } = await parse(grammar, text.endsWith("\n") ? text : `${text}\n`);
+    const { hasError } = tree.rootNode;
+    tree.delete();
+    if (hasError) return false;
+  }
+  return true;
+}
