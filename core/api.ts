@@ -16,6 +16,8 @@ export type {
   Projection,
   Projector,
   ReadBounds,
+  Scan,
+  Section,
   TextProjection,
 } from "./contract/reading.ts";
 export type { Journal, Shown, TextFile } from "./contract/sight.ts";

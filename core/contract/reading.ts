@@ -97,6 +97,31 @@ export interface LinesProjection {
 /** `undefined` declines: the next plugin is asked, and at last the input is read as text. */
 export type Projection = TextProjection | InnerProjection | LinesProjection | undefined;
 
+/** A stretch of a source for `find` to search. */
+export type Section = {
+  /** The selector that opens it, such as `page=680`. Absent if a read with none shows it. */
+  readonly part?: string;
+  /** Its place in the scan, from 1. By default, one more than the last. A scan that skips to `from` must give it. */
+  readonly index?: number;
+} & (
+  | {
+      readonly text: string;
+      /** The line at which `part` shows this text, if it shows exactly these lines. Hits then have numbers. */
+      readonly line?: number;
+    }
+  | InnerProjection
+  /** Why it cannot be searched, in a word or two, such as "encrypted". Sections are counted by this. */
+  | { readonly skipped: string }
+);
+
+export type Sections = AsyncIterable<Section> | Iterable<Section>;
+
+/** What a scan is given beside its input. */
+export interface Scan {
+  /** Core drops the sections before this index, so a scan need not extract them. It is 1 unless a search goes on. */
+  readonly from: number;
+}
+
 export interface ProgramResult {
   readonly status: number | null;
   readonly stdout: Uint8Array;
@@ -134,6 +159,11 @@ export interface ProjectContext extends Context {
   isolate(module: URL, options?: unknown): Promise<Projection>;
 }
 
+export interface ScanContext extends Context {
+  /** As for `project`, but the default export gives sections, which arrive while it runs. */
+  isolate(module: URL, options?: unknown): AsyncIterable<Section>;
+}
+
 export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Declaration<Bounds, Input<Bounds>> {
   readonly match: Match;
   readonly parts?: Parts;
@@ -142,6 +172,8 @@ export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Decla
   /** The plugin opens `localPath` itself and answers for a consistent view, so the file may change meanwhile. */
   readonly live?: boolean;
   project(input: Input<Bounds>, context: ProjectContext): Projection | Promise<Projection>;
+  /** All the text of the input, or of its `part`, for `find`. With none, or on `undefined`, core walks `project`. */
+  scan?(input: Input<Bounds> & Scan, context: ScanContext): Sections | undefined;
   /**
    * Answers a place of `edit` that is not line numbers, in a file that `match` selects. It is asked for `end` too.
    * `undefined` declines. A place that is not exactly one thing throws, saying what to send.
@@ -164,4 +196,6 @@ export interface Opener<Bounds extends ReadBounds = ReadBounds> extends Declarat
   readonly match: { readonly url: RegExp };
   readonly parts?: Parts;
   open(address: Address<Bounds>, context: Context): Promise<TextProjection | InnerProjection | undefined>;
+  /** As a projector's. */
+  scan?(address: Address<Bounds> & Scan, context: Context): Sections | undefined;
 }
