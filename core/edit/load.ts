@@ -61,7 +61,7 @@ export async function load(place: FilePath, fileBytes: number, { setup, host }: 
   const seen = await stat(realPath).catch(place.creatable ? unlessMissing : undefined);
   if (!seen) {
     const empty = { bytes: Buffer.alloc(0), document: Document.parse("") };
-    const file = { ...createTextFile({ ...place, links: 1 }, empty, setup.bounds), missing: true };
+    const file = { ...createTextFile(place, empty, setup.bounds), missing: true };
     return { place, file, bytes: empty.bytes, encoding: encodingOf(empty.bytes, configured) };
   }
   if (!seen.isFile())
@@ -75,6 +75,6 @@ export async function load(place: FilePath, fileBytes: number, { setup, host }: 
   if (isBinary(bytes, encoding)) throw new Error(`it is ${describeBinary(bytes, name)}.`);
   const parsed = await parse(bytes, encoding, setup.bounds);
   if (!parsed.exact) throw new Error(`it is ${describeUndecodable(encoding, name)}.`);
-  const file = createTextFile({ ...place, links: stats.nlink }, parsed, setup.bounds);
+  const file = createTextFile(place, parsed, setup.bounds);
   return { place, file, bytes, encoding, stats };
 }

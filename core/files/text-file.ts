@@ -27,18 +27,13 @@ export async function parse(bytes: Buffer, encoding: string, bounds: CoreBounds)
 }
 
 /** Why a file of this kind gets no tag, if it gets none. */
-export function whyUntagged(
-  file: { size: number; links: number; lines?: number },
-  bounds: CoreBounds,
-): string | undefined {
+export function whyUntagged(file: { size: number; lines?: number }, bounds: CoreBounds): string | undefined {
   if (file.size > bounds.taggedBytes) return `over ${formatBytes(bounds.taggedBytes)}`;
-  if ((file.lines ?? 0) > bounds.taggedLines) return `over ${bounds.taggedLines} lines`;
-  // A tag follows one real path, and would miss edits made through another name.
-  return file.links > 1 ? "hard-linked" : undefined;
+  return (file.lines ?? 0) > bounds.taggedLines ? `over ${bounds.taggedLines} lines` : undefined;
 }
 
 export function createTextFile(
-  place: { path: string; realPath: string; links: number },
+  place: { path: string; realPath: string },
   content: Pick<Parsed, "bytes" | "document" | "digest">,
   bounds: CoreBounds,
 ): TextFile {
@@ -49,6 +44,6 @@ export function createTextFile(
     realPath: place.realPath,
     document,
     digest: content.digest,
-    untagged: whyUntagged({ size: bytes.length, links: place.links, lines: document.lineCount }, bounds),
+    untagged: whyUntagged({ size: bytes.length, lines: document.lineCount }, bounds),
   };
 }

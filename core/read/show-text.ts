@@ -93,16 +93,15 @@ async function headerFor(
   const { localPath, encoding, size } = source;
   if (!localPath) return `[${addressOf(selector)}: text, read-only${undecodable ? `, not valid ${encoding}` : ""}]`;
   const { bounds } = registry.setup;
-  const links = Number(source.stats.nlink);
   const untagged = (reason: string): string => `[${selector.path}: no tag, ${reason}]`;
   if (undecodable) {
     const cause = describeUndecodable(encoding, source.projectPath!);
     return untagged(
-      whole ? cause : `${whyUntagged({ size, links }, bounds) ?? "streamed"}; \uFFFD may mean that it is ${cause}`,
+      whole ? cause : `${whyUntagged({ size }, bounds) ?? "streamed"}; \uFFFD may mean that it is ${cause}`,
     );
   }
-  if (!whole) return untagged(whyUntagged({ size, links }, bounds) ?? "its size is unknown");
-  const file = createTextFile({ path: selector.path, realPath: localPath, links }, whole, bounds);
+  if (!whole) return untagged(whyUntagged({ size }, bounds) ?? "its size is unknown");
+  const file = createTextFile({ path: selector.path, realPath: localPath }, whole, bounds);
   return file.untagged
     ? untagged(file.untagged)
     : `[${await registry.label(file.path, { file, lines: page.seen }, registry.host)}]`;

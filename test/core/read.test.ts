@@ -153,10 +153,10 @@ describe("files that get no tag", () => {
     expect(await project({ "a.log": content }).read("a.log", { offset })).toBe(`[a.log: no tag, ${reason}]\n${row}`);
   });
 
-  it("names hard links", async () => {
+  it("tags a hard-linked file like any other", async () => {
     const place = project({ "a.txt": "a\n" });
     linkSync(place.path("a.txt"), place.path("b.txt"));
-    expect(await place.read("a.txt")).toBe("[a.txt: no tag, hard-linked]\n1:a");
+    expect(await place.read("a.txt")).toMatch(/^\[a\.txt#\w+\]\n1:a$/);
   });
 
   it("shows text that is not UTF-8, with the config line that would mend it", async () => {

@@ -80,12 +80,12 @@ it("appends by the file's final-newline state", async () => {
   expect([place.get("a.txt"), place.get("b.txt")]).toEqual(["a\nb\nc", "a\r\nc\r\n"]);
 });
 
-it("writes a hard-linked file in place, for the editors that need no tag", async () => {
+it("edits a hard-linked file by its tag, under every name", async () => {
   const place = project({ "a.txt": "one\n" });
   linkSync(place.path("a.txt"), place.path("b.txt"));
-  const calls = firstLineEdits("a.txt", "0", "one", "two");
-  expect(await refusalOf(place.call("edit", calls.edit))).toContain("Use quick_edit or target_edit");
-  await place.call("quick_edit", calls.quick_edit);
+  const [a, b] = [await place.tag("a.txt"), await place.tag("b.txt")];
+  await place.call("edit", firstLineEdits("a.txt", a, "one", "two").edit);
+  await refusalOf(place.call("edit", firstLineEdits("b.txt", b, "one", "three").edit));
   expect(place.get("b.txt")).toBe("two\n");
 });
 

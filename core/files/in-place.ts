@@ -1,0 +1,118 @@
+// Every call here is synchronous, so that nothing else in this process, an exit included, comes between two steps.
+import * as fs from "node:fs";
+import { dirname } from "node:path";
+import { errorCode } from "./paths.ts";
+
+const { O_RDONLY, O_RDWR, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+const SET_ID = 0o6000;
+const BLOCK = 4096;
+
+/** One file's step from old bytes to new. A side is absent where there is no file. */
+export interface Rewrite {
+  readonly realPath: string;
+  readonly before?: Buffer;
+  readonly after?: Buffer;
+  readonly mode?: number;
+  /** The folders that come and go with the file, deepest first. */
+  readonly folders: readonly string[];
+}
+
+export interface Found {
+  readonly stats: fs.Stats;
+  /** Absent for anything but a regular file within the limit. */
+  readonly bytes?: Buffer;
+}
+
+/** What is at a path now, if anything. A link is not followed. */
+export function look(realPath: string, limit: number): Found | undefined {
+  const stats = fs.lstatSync(realPath, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size > limit) return stats && { stats };
+  return { stats, bytes: using(realPath, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, (fd) => fs.readFileSync(fd)) };
+}
+
+export function missingFolders(realPath: string): string[] {
+  const folder = dirname(realPath);
+  return fs.existsSync(folder) || folder === realPath ? [] : [folder, ...missingFolders(folder)];
+}
+
+/** `onOpen` is called once the file is ours to write: a failure before that has changed no file. */
+export function apply({ realPath, before, after, mode, folders }: Rewrite, onOpen?: () => void): void {
+  if (!after) {
+    if (before) fs.unlinkSync(realPath);
+    onOpen?.();
+    removeFolders(folders);
+    return;
+  }
+  if (!before) fs.mkdirSync(dirname(realPath), { recursive: true });
+  const write = (fd: number): void => {
+    onOpen?.();
+    overwrite(fd, before ?? Buffer.alloc(0), after);
+    // A write clears the set-id bits, and the umask narrows a file that comes back. Only the owner can set them.
+    if (mode !== undefined && (!before || mode & SET_ID)) ignoring(["EPERM"], () => fs.fchmodSync(fd, mode & 0o7777));
+  };
+  using(realPath, before ? O_RDWR | O_NOFOLLOW | O_NONBLOCK : "wx", write, mode);
+}
+
+/** A folder that has gained another file stays. */
+export function removeFolders(folders: readonly string[]): void {
+  for (const folder of folders) ignoring(["ENOENT", "ENOTEMPTY", "EEXIST", "ENOTDIR"], () => fs.rmdirSync(folder));
+}
+
+/** Grows first, so that a full disk stops the write before an old byte is lost. `isTorn` relies on this order. */
+function overwrite(fd: number, before: Buffer, after: Buffer): void {
+  const shared = Math.min(before.length, after.length);
+  const start = commonPrefix(before, after);
+  const end = shared - commonSuffix(before.subarray(start, shared), after.subarray(start, shared));
+  writeRange(fd, after, shared, after.length);
+  writeRange(fd, after, start, end);
+  if (after.length < before.length) fs.ftruncateSync(fd, after.length);
+}
+
+/** Whether a write from `before` to `after` can stop at `found`. If it was `reverting`, so can the way back. */
+export function isTorn(found: Buffer, before: Buffer, after: Buffer, reverting: boolean): boolean {
+  const shared = Math.min(before.length, after.length);
+  const longer = before.length > shared ? before : after;
+  if (found.length < shared || !found.subarray(shared).equals(longer.subarray(shared, found.length))) return false;
+  if (found.length < longer.length && !reverting) return longer === after && commonPrefix(found, before) === shared;
+  let at = 0;
+  for (const run of reverting ? [before, after, before] : [after, before])
+    at += commonPrefix(found.subarray(at, shared), run.subarray(at));
+  return at === shared;
+}
+
+export function commonPrefix(a: Buffer, b: Buffer): number {
+  const most = Math.min(a.length, b.length);
+  let at = 0;
+  while (at + BLOCK <= most && a.compare(b, at, at + BLOCK, at, at + BLOCK) === 0) at += BLOCK;
+  while (at < most && a[at] === b[at]) at++;
+  return at;
+}
+
+export function commonSuffix(a: Buffer, b: Buffer): number {
+  let [i, j] = [a.length, b.length];
+  while (Math.min(i, j) >= BLOCK && a.compare(b, j - BLOCK, j, i - BLOCK, i) === 0) [i, j] = [i - BLOCK, j - BLOCK];
+  for (; i > 0 && j > 0 && a[i - 1] === b[j - 1]; j--) i--;
+  return a.length - i;
+}
+
+function writeRange(fd: number, bytes: Buffer, start: number, end: number): void {
+  for (let at = start; at < end; ) at += fs.writeSync(fd, bytes, at, end - at, at);
+}
+
+/** A network file system may report a failed write only at the close, so that may throw too. */
+function using<Result>(path: string, flags: fs.OpenMode, task: (fd: number) => Result, mode?: number): Result {
+  const fd = fs.openSync(path, flags, mode);
+  try {
+    return task(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+function ignoring(codes: readonly string[], task: () => void): void {
+  try {
+    task();
+  } catch (error) {
+    if (!codes.includes(errorCode(error))) throw error;
+  }
+}
