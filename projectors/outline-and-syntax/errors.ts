@@ -39,6 +39,10 @@ export function lapsesOf(grammar: Grammar, { tree: { rootNode } }: Parsed, span:
       return (rootNode.namedChildren as Node[])
         .filter((node) => node.type === "identifier" && node.text === "end")
         .map(stray);
+    case "go":
+      return (rootNode.namedChildren as Node[])
+        .filter((node) => node.type.endsWith("_statement"))
+        .map((node) => ({ line: node.startPosition.row + 1, what: "a statement outside any function" }));
     case "bash":
       return (rootNode.descendantsOfType("command_name") as Node[])
         .filter((node) => SHELL_CLOSERS.test(node.text))

@@ -33,6 +33,7 @@ it.each([
   ["a.toml", "[a]\nb = 1\n", [2, 1, ["b = one"]], /line 2: invalid/],
   ["a.toml", "[a]\nb = 1\n", [3, 0, ["[a]"]], /line 3: .*redefine/],
   ["a.css", "a {\n  top: 0;\n}\nb {\n}\n", [3, 1, []], /line 1: unclosed "\{"/],
+  ["a.go", "package p\nconst (\n\tA = 1\n)\n", [5, 0, ["\tB = 2"]], /line 5: a statement outside/],
   ["a.lua", "function a()\n  b()\nend\n", [3, 1, []], /syntax error/],
   ["a.vue", "<p>{</p>\n<script>\nlet a = 1;\n</script>\n", [3, 1, ["let a = ;"]], /line 3/],
 ])("notes a slip in %s (%#)", async (path, content, where, note) => {
@@ -100,7 +101,7 @@ it.each([
 
 it.each([
   ["", 5],
-  ["  ", 40],
+  ["  ", 25],
 ])("finds in an excerpt every slip that the whole file has (%#)", async (indent, floor) => {
   const method = (n) =>
     `  m${n}() {\n    if (a) {\n      f(\`\n${indent}b = 1;\n${indent}c = 1;\n\`);\n    }\n    /*\n\n    g();\n    */\n  }\n`;

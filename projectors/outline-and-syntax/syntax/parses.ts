@@ -1,3 +1,4 @@
+import { lapsesOf } from "../errors.ts";
 import type { Grammar } from "../languages.ts";
 import { parse } from "../parser.ts";
 
@@ -10,9 +11,10 @@ export default async function parses({
   texts: readonly string[];
 }): Promise<boolean> {
   for (const text of texts) {
-    const { tree } = await parse(grammar, text.endsWith("\n") ? text : `${text}\n`);
-    const { hasError } = tree.rootNode;
-    tree.delete();
+    const parsed = await parse(grammar, text.endsWith("\n") ? text : `${text}\n`);
+    const hasError =
+      parsed.tree.rootNode.hasError || lapsesOf(grammar, parsed, { first: 1, last: text.length }).length > 0;
+    parsed.tree.delete();
     if (hasError) return false;
   }
   return true;
