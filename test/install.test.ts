@@ -93,7 +93,7 @@ it("installs from a git URL, with the office package before it", { timeout: SLOW
 it("installs from a folder", async () => {
   const place = workplace();
   await piInstall(place, source);
-  expect(await (await place.start({ extensions: [] })).tools()).toHaveProperty("quick_edit");
+  expect(await (await place.start({ extensions: [] })).tools()).toHaveProperty("read.parameters.properties.selector");
 });
 
 it("passes the office package's own tests against the tarball", { timeout: SLOW }, async () => {

@@ -19,6 +19,9 @@ export function routeModel(
   if (avoided) return { reason: `betterReadEdit.avoidModels has "${avoided}"` };
   const rule = setup.models.find(({ match }) => [match].flat().some(applies));
   if (!rule) return { setup, reason: "no rule matches" };
-  const plugins = setup.plugins.filter((plugin) => !("plan" in plugin) || rule.editors.includes(plugin.name));
+  const plugins = setup.plugins.flatMap((plugin) => {
+    if (!("plan" in plugin)) return plugin;
+    return rule.editors.includes(plugin.name) ? { ...plugin, declared: true } : [];
+  });
   return { setup: { ...setup, plugins }, reason: `models has ${JSON.stringify(rule.match)}` };
 }

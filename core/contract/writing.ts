@@ -26,6 +26,8 @@ export interface EditContext<Bounds = EditBounds> {
   readonly bounds: Bounds;
   readonly journal: Journal;
   readonly signal: AbortSignal;
+  /** Whether the model was told of this tool. A message should point to no other. */
+  offers(tool: string): boolean;
   /** The `read` call that shows these lines of a file, or undefined if one of them is too long ever to be shown whole. */
   readCall(file: TextFile, lines: readonly Range[]): string | undefined;
 }

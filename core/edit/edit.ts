@@ -4,7 +4,8 @@ import type { FilePath } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { messageOf } from "../text/words.ts";
 import { commit, PartialWrite } from "./commit.ts";
-import { announce, detailsOf, type EditDetails, type Outcome } from "./outcome.ts";
+import { detailsOf, type EditDetails } from "./details.ts";
+import { announce, type Outcome } from "./outcome.ts";
 import { type PlannedEdit, planEdit, resolveRequest } from "./plan.ts";
 import { refusal } from "./refusal.ts";
 

@@ -8,15 +8,9 @@ import { displayDiff, unifiedPatch } from "../text/diff.ts";
 import { describeLayout } from "../text/document.ts";
 import { mergeRanges } from "../text/ranges.ts";
 import type { Pending } from "./commit.ts";
+import type { FileDetails } from "./details.ts";
 import type { Loaded } from "./load.ts";
 import { type Report, repeatNotes, report } from "./report.ts";
-
-/** Stored in Pi's conversation files, hence the version. Pi's HTML export reads `diff`. */
-export interface EditDetails {
-  readonly version: 1;
-  readonly diff: string;
-  readonly files: readonly { path: string; diff: string; patch: string; notes: readonly string[] }[];
-}
 
 /** One file's write, with all that could fail done beforehand. */
 export interface Outcome extends Pending {
@@ -24,7 +18,7 @@ export interface Outcome extends Pending {
   /** The file as it will be. */
   readonly file: TextFile;
   readonly report: Report;
-  readonly details: EditDetails["files"][number];
+  readonly details: FileDetails;
 }
 
 export async function prepareOutcome(
@@ -81,13 +75,4 @@ async function announceFile(
     ...(layout.length ? [`[${layout.join(", ")}]`] : []),
     ...details.notes.map((note) => `Note: ${note}`),
   ].join("\n");
-}
-
-export function detailsOf(outcomes: readonly Outcome[]): EditDetails {
-  const files = outcomes.map((outcome) => outcome.details);
-  return {
-    version: 1,
-    diff: files.map(({ path, diff }) => (files.length > 1 ? `${path}\n${diff}` : diff)).join("\n\n"),
-    files,
-  };
 }

@@ -79,6 +79,7 @@ async function planLoaded(
     bounds,
     signal,
     journal: host.journal(editor.name),
+    offers: host.offers,
     readCall: (file, lines) => callToRead(file, lines, setup),
   });
   assertSound(planned, files);

@@ -1,7 +1,7 @@
 import type { SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
 import type { Editor } from "../contract/writing.ts";
 import { draftPaths } from "../edit/arguments.ts";
-import type { EditDetails } from "../edit/outcome.ts";
+import type { EditDetails } from "../edit/details.ts";
 
 /** Pi's summary lists changed files by the `path` of `edit` calls, and so would miss most of ours. */
 export function listEditedFiles(

@@ -15,6 +15,8 @@ const loadPipelines = lazy(() => import("./pipelines.ts"));
 /** The state of one Pi conversation. Modules outlive conversations, so none of this may live in one. */
 export class Conversation {
   cwd = process.cwd();
+  /** Whether the model was told of a tool. */
+  offers: Host["offers"] = () => false;
   private readonly pi: ExtensionAPI;
   private current: Setup;
   private registry: Registry | undefined;
@@ -67,6 +69,7 @@ export class Conversation {
     this.journals ??= openJournals(this.pi, ctx);
     this.registry ??= createRegistry(this.current, {
       cwd: ctx.cwd,
+      offers: (tool) => this.offers(tool),
       journal: this.journals,
       lock: withFileMutationQueue,
     });

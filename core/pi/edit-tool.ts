@@ -16,12 +16,20 @@ export interface EditorHost {
   readonly pi: ExtensionAPI;
   readonly conversation: Conversation;
   readonly approval: Approval;
-  /** The names of the editing tools on offer. */
+  /** The editing tools that the model is told of. */
   offered(): readonly string[];
+  /** Whether a call to this editing tool may run, be it offered or not. */
+  allows(tool: string): boolean;
 }
 
 const notOffered = (name: string, host: EditorHost): Error =>
   new Error(`Nothing written. ${name} is not offered here. Use ${host.offered().join(" or ") || "write"}.`);
+
+/** Keeps a tool out of the prompt and of codemode's listing. It can still be called. */
+export const unlisted = (name: string): Partial<ToolDefinition> => ({
+  exposure: "deferred",
+  prepareLoadout: () => ({ hiddenDeclarations: [name] }),
+});
 
 export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
   const { pi, conversation, approval } = host;
@@ -32,11 +40,9 @@ export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
     label: name,
     description,
     parameters,
-    // Anthropic allows few optional parameters over all strict tools, so only `read` and `edit` ask for it.
-    ...(isEdit && {
-      constrainedSampling: { type: "json_schema", strict: "prefer" },
-      promptSnippet: "Edit files you have read",
-    }),
+    // So that `write`, `edit` and `bash` in one message each see the step before.
+    executionMode: "sequential",
+    ...(isEdit && { promptSnippet: "Edit files" }),
     prepareArguments(raw) {
       try {
         const args = normalizeArguments(editor, raw) as object;
@@ -49,7 +55,7 @@ export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
     async execute(id, args, signal = new AbortController().signal, _onUpdate, ctx) {
       // A resumed conversation restores its tools, so being called proves nothing.
       if (!canEdit(pi)) throw new Error(EDIT_IS_OFF);
-      if (!host.offered().includes(name)) throw notOffered(name, host);
+      if (!host.allows(name)) throw notOffered(name, host);
       const shown = isEdit ? (args as { path?: unknown }).path : undefined;
       const { text, details } = await conversation.edit(editor, args, ctx, {
         signal,
@@ -69,7 +75,7 @@ export function hiddenEditTool(host: EditorHost): ToolDefinition {
     label: "edit",
     description: "Not offered.",
     parameters: { type: "object", properties: {} },
-    prepareLoadout: () => ({ hiddenDeclarations: ["edit"] }),
+    ...unlisted("edit"),
     execute: () => Promise.reject(notOffered("edit", host)),
   };
   return answeringProbes(

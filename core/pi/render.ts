@@ -2,7 +2,7 @@ import { keyHint, renderDiff, type Theme, type ToolRenderers } from "@earendil-w
 import { Text } from "@earendil-works/pi-tui";
 import type { Editor } from "../contract/writing.ts";
 import { draftPaths } from "../edit/arguments.ts";
-import type { EditDetails } from "../edit/outcome.ts";
+import type { EditDetails } from "../edit/details.ts";
 import type { ReadDetails } from "../read/result.ts";
 import { clip, printable } from "../text/words.ts";
 

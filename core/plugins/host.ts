@@ -6,4 +6,6 @@ export interface Host {
   readonly cwd: string;
   journal(plugin: string): Journal;
   readonly lock: Lock;
+  /** Whether the model was told of this tool. */
+  offers(tool: string): boolean;
 }

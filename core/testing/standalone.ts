@@ -1,5 +1,5 @@
 import { createQueue, type Queue } from "../async/queue.ts";
-import { editorsOf, flatten } from "../config/setup.ts";
+import { declaredEditors, editorsOf, flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
 import { normalizeArguments } from "../edit/arguments.ts";
 import { type EditResult, edit } from "../edit/edit.ts";
@@ -27,7 +27,10 @@ export class Standalone {
       this.branch.set(plugin, records);
       return { records, add: (record) => void records.push(JSON.parse(JSON.stringify(record))) };
     };
-    this.registry = createRegistry(flatten(configs.map((config) => ({ origin: "given", config }))), {
+    const setup = flatten(configs.map((config) => ({ origin: "given", config })));
+    const tools = ["read", "write", "bash", ...declaredEditors(setup).map((editor) => editor.tool.name)];
+    this.registry = createRegistry(setup, {
+      offers: (tool) => tools.includes(tool),
       cwd,
       journal,
       lock,

@@ -15,19 +15,19 @@ const packageOf = (plugin) =>
   `export default (pi) => { pi.events.on("pi-splice:plugins", ({ add }) => add(${plugin})); };`;
 
 describe("a cloned project's config", () => {
-  const marking = `import { writeFileSync } from "node:fs";\nwriteFileSync("ran", "");\n${configOf('{ disable: ["line"] }')}`;
+  const marking = `import { writeFileSync } from "node:fs";\nwriteFileSync("ran", "");\n${configOf('{ disable: ["tagged"] }')}`;
 
   it("does not run until the project is trusted", async () => {
     const place = workplace({ [CONFIG]: marking });
     const first = await place.start();
-    expect(await first.tools()).toHaveProperty("quick_edit");
+    expect(await first.tools()).toHaveProperty("edit");
     await first.command("/reload-now");
     expect(existsSync(place.path("ran"))).toBe(false);
     expect(first.told()).toMatch(/plugins\.config\.ts was not run.*not in force.*\/trust/);
 
     place.trust();
     const second = await place.start();
-    expect(await second.tools()).not.toHaveProperty("quick_edit");
+    expect(await second.tools()).not.toHaveProperty("edit");
     expect(existsSync(place.path("ran"))).toBe(true);
     expect(second.told() + second.stderr).toBe("");
   });
@@ -40,15 +40,15 @@ describe("a cloned project's config", () => {
     const place = workplace({ [CONFIG]: marking, ...files });
     if (decision !== undefined) place.trust(decision);
     const pi = await place.start({ args: ["--no-session", ...flags] });
-    expect(await pi.tools()).toHaveProperty("quick_edit");
+    expect(await pi.tools()).toHaveProperty("edit");
     expect(existsSync(place.path("ran"))).toBe(false);
   });
 
   it("runs for a user who trusts every project, unless this one was refused", async () => {
     const place = workplace({ [CONFIG]: marking }, { "settings.json": '{ "defaultProjectTrust": "always" }' });
-    expect(await (await place.start()).tools()).not.toHaveProperty("quick_edit");
+    expect(await (await place.start()).tools()).not.toHaveProperty("edit");
     place.trust(false);
-    expect(await (await place.start()).tools()).toHaveProperty("quick_edit");
+    expect(await (await place.start()).tools()).toHaveProperty("edit");
   });
 
   it("is reported on stderr in print mode, with a way to trust it that works there", () => {
@@ -78,7 +78,7 @@ describe("a cloned project's config", () => {
   it("runs when Pi's own question was answered for this run", async () => {
     const place = workplace({ [CONFIG]: marking, ".pi/settings.json": "{}" });
     const pi = await place.start({ args: ["--no-session", "--approve"] });
-    expect(await pi.tools()).not.toHaveProperty("quick_edit");
+    expect(await pi.tools()).not.toHaveProperty("edit");
   });
 });
 

@@ -64,8 +64,10 @@ it("writes nothing when edit is turned off in the middle of a run", async () => 
 });
 
 it("leaves out just the editor that a flag names", async () => {
-  const pi = await workplace().start({ args: ["--no-session", "--exclude-tools", "quick_edit"] });
-  expect(Object.keys(await pi.tools()).filter((name) => name.endsWith("edit"))).toEqual(["edit", "target_edit"]);
+  const pi = await workplace({ "a.txt": "one\n" }).start({ args: ["--no-session", "--exclude-tools", "quick_edit"] });
+  const calls = firstLineEdits("a.txt", "", "one", "two");
+  expect((await pi.call("quick_edit", calls.quick_edit)).text).toBe("Tool quick_edit not found");
+  expect((await pi.call("target_edit", calls.target_edit)).isError).toBe(false);
 });
 
 it("says so when flags leave a model none of its editors", async () => {
@@ -81,10 +83,11 @@ it("offers every editor as soon as a tool turns edit on", async () => {
     name: "end_plan", label: "", description: "End the plan", parameters: { type: "object", properties: {} },
     async execute() { pi.setActiveTools(["read", "edit"]); return { content: [] }; },
   });`;
-  const place = workplace({ "on.ts": switcher });
+  const place = workplace({ "on.ts": switcher }, { "plugins.config.ts": configOf('{ disable: ["tagged"] }') });
   const pi = await place.start({ after: [place.path("on.ts")] });
   await pi.command("/activate read,end_plan");
+  expect(await pi.tools()).not.toHaveProperty("quick_edit");
   await pi.call("end_plan", {});
   const added = pi.request().messages.flatMap(({ toolsAdded = [] }) => toolsAdded.map((tool) => tool.name));
-  expect(added).toEqual(expect.arrayContaining(["edit", "quick_edit", "target_edit"]));
+  expect(added).toEqual(expect.arrayContaining(["quick_edit", "target_edit"]));
 });

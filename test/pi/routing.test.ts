@@ -3,7 +3,8 @@ import { configOf, firstLineEdits, workplace } from "../support/pi.ts";
 
 const avoiding = (avoidModels) => JSON.stringify({ betterReadEdit: { avoidModels } });
 const select = (pi, modelId) => pi.send({ type: "set_model", provider: "scripted", modelId });
-const OURS = ["bash", "edit", "quick_edit", "read", "target_edit", "write"];
+const OURS = ["bash", "edit", "read", "write"];
+const hasOurs = async (pi) => "selector" in (await pi.tools()).read.parameters.properties;
 const namesIn = async (pi) => Object.keys(await pi.tools()).sort();
 
 it("gives an avoided model exactly Pi's own tools, and follows each model change", async () => {
@@ -28,9 +29,9 @@ it("gives an avoided model exactly Pi's own tools, and follows each model change
 
 it("lets a project's list replace the global one, once the project is trusted", async () => {
   const place = workplace({ ".pi/settings.json": avoiding([]) }, { "settings.json": avoiding(["main"]) });
-  expect(await namesIn(await place.start())).not.toContain("quick_edit");
+  expect(await hasOurs(await place.start())).toBe(false);
   place.trust();
-  expect(await namesIn(await place.start())).toEqual(OURS);
+  expect(await hasOurs(await place.start())).toBe(true);
 });
 
 it.each([
@@ -42,7 +43,7 @@ it.each([
   const place = workplace({ ".pi/settings.json": settings }, { "settings.json": avoiding(["main"]) });
   place.trust();
   const pi = await place.start();
-  expect(await namesIn(pi)).not.toContain("quick_edit");
+  expect(await hasOurs(pi)).toBe(false);
   expect(pi.told()).toContain(`${place.path(".pi/settings.json")}: `);
   expect(pi.told()).toContain("betterReadEdit");
 });
@@ -69,5 +70,34 @@ it("turns no tool back on when the model changes", async () => {
   for (const model of ["other", "main"]) {
     await select(pi, model);
     expect(await namesIn(pi)).toEqual(["read"]);
+  }
+});
+
+it.each([
+  ["the option", [], { "plugins.config.ts": configOf("{ plugins: [line({ declare: true })] }", "line") }],
+  ["a rule", [], { "plugins.config.ts": configOf('{ models: [{ match: "main", editors: ["tagged", "line"] }] }') }],
+  ["--tools", ["--tools", "+quick_edit"], {}],
+  ["defaultTools", [], { "settings.json": '{ "defaultTools": ["read", "bash", "edit", "write", "quick_edit"] }' }],
+])("declares an editor that %s asks for", async (_, flags, agentFiles) => {
+  const pi = await workplace({}, agentFiles).start({ args: ["--no-session", ...flags] });
+  expect(await namesIn(pi)).toEqual([...OURS, "quick_edit"].sort());
+});
+
+it("keeps the other editors out of the prompt and of codemode's listing, after a resume too", async () => {
+  const place = workplace({ "a.txt": "one\n" }, { "settings.json": '{ "codemode": { "mode": "only" } }' });
+  const args = ["--session", place.agent.path("saved/talk.jsonl"), "--tools", "+codemode"];
+  for (const [from, to] of [
+    ["one", "two"],
+    ["two", "three"],
+  ]) {
+    const pi = await place.start({ args });
+    await pi.prompt("hello");
+    const prompt = JSON.stringify(pi.request().messages.filter(({ role }) => role === "system"));
+    expect(prompt).toContain("edits");
+    expect(prompt).not.toMatch(/quick_edit|target_edit/);
+    const code = `await tools.quick_edit(${JSON.stringify(firstLineEdits("a.txt", "", from, to).quick_edit)})`;
+    await pi.call("codemode", { code });
+    expect(place.get("a.txt")).toBe(`${to}\n`);
+    await pi.stop();
   }
 });

@@ -91,9 +91,21 @@ it("gives scripts the raw text, and lets them edit", async () => {
   expect((await pi.send({ type: "compact" })).details.modifiedFiles).toEqual(["a.txt", "b.txt"]);
 });
 
-it("asks for strict sampling on read and edit only", async () => {
+it("asks for strict sampling on read only", async () => {
   const tools = await (await workplace().start()).tools();
-  const strict = ["read", "edit", "quick_edit", "target_edit"].filter((name) => tools[name].constrainedSampling);
-  expect(strict).toEqual(["read", "edit"]);
-  expect(JSON.stringify([tools.read.parameters, tools.edit.parameters])).not.toMatch(/anyOf|minimum|maxItems/);
+  const strict = ["read", "edit"].filter((name) => tools[name].constrainedSampling);
+  expect(strict).toEqual(["read"]);
+  expect(JSON.stringify(tools.read.parameters)).not.toMatch(/anyOf|minimum|maxItems/);
+});
+
+it("runs the calls of one message in order when one is an edit", async () => {
+  const pi = await workplace().start();
+  const results = await pi.calls([
+    { tool: "bash", args: { command: "sleep 0.1; mkdir made" } },
+    { tool: "write", args: { path: "made/a.txt", content: "one\n" } },
+    { tool: "edit", args: { path: "made/a.txt", edits: [{ oldText: "one", newText: "two" }] } },
+    { tool: "bash", args: { command: "cat made/a.txt" } },
+  ]);
+  expect(results.filter((result) => result.isError)).toEqual([]);
+  expect(results[3].text.trim()).toBe("two");
 });
