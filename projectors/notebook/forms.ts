@@ -45,14 +45,8 @@ function tellsMore(form: Form, known: ReadonlySet<string>): boolean {
   if (known.size === 0 || isBinary(form) || (isHtml && /<(img|iframe|video|audio|canvas)\b/i.test(form.content)))
     return true;
   const visible = isHtml ? form.content.replace(/<(script|style)\b.*?(<\/\1>|$)|<[^<>]*>|&\w+;/gis, " ") : form.content;
-  let hasWords = false;
-  for (const word of wordsOf(visible)) {
-    if (!known.has(word)) return true;
-    hasWords = true;
-  }
-  return !hasWords;
+  const words = wordsOf(visible);
+  return words.length === 0 || words.some((word) => !known.has(word));
 }
 
-function* wordsOf(text: string): Iterable<string> {
-  for (const [word] of text.matchAll(/[\p{L}\p{N}]+/gu)) yield word;
-}
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];

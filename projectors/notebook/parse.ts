@@ -20,9 +20,8 @@ export interface Notebook {
 
 /** Reads nbformat 3 and 4 into one shape. */
 export function parseNotebook(text: string): Notebook {
-  const json = replaceNonFinite(text, (number) => `"${number}"`);
-  let root = fieldsOf(parseJson(json));
-  if (root.worksheets) root = JSON.parse(json, joinBareLines);
+  let root = fieldsOf(parseJson(text));
+  if (root.worksheets) root = fieldsOf(parseJson(text, joinBareLines));
   const version = Number(textOf(root.nbformat));
   if (version > 4) throw new Error(`nbformat ${version} is not supported; 3 and 4 are.`);
   const sheets = Array.isArray(root.worksheets) ? root.worksheets.map(fieldsOf) : [root];
@@ -59,12 +58,15 @@ export function indexOfCell(cells: readonly Cell[], name: string): number {
   throw new Error(`no cell ${clip(name, 80)}: they count from 1, and it has ${cells.length}. ${send}`);
 }
 
-function parseJson(json: string): unknown {
+function parseJson(json: string, reviver?: typeof keepSpelling): unknown {
   try {
-    // A reviver is slow, so it runs only where a number may be shown that a double would alter.
-    const exact = json.includes('"application/json"') || (json.includes('+json"') && /[\s:,[-]\d{16}/.test(json));
-    return JSON.parse(json, exact ? keepSpelling : undefined);
+    // A reviver is slow, so it runs only where a JSON output may hold an integer that a double would round.
+    const exact = json.includes('json"') && /[ :,[\t-]\d{16}/.test(json);
+    return JSON.parse(json, reviver ?? (exact ? keepSpelling : undefined));
   } catch (error) {
+    const finite = replaceNonFinite(json, (number) => `"${number}"`);
+    // Once quoted they are inside strings, so this recurs once at most.
+    if (finite !== json) return parseJson(finite, reviver);
     if (/^<{7} /m.test(json)) throw new Error("the notebook holds merge conflict markers.");
     throw new Error(`the notebook is damaged or cut short (${(error as Error).message.replace(/\s+/g, " ")}).`);
   }

@@ -2,6 +2,9 @@ import { stripVTControlCharacters } from "node:util";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a terminal obeys
 const CONTROL = /([\r\b]|\x1b\[\d*[A-GJK])/;
+/** Most progress bars only return and draw again, which is quicker done with strings. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+const NEEDS_CURSOR = /[\b\x1b\x9b\ud800-\udbff]/;
 /** No screen is wider, so a move to the right cannot blow the text up. */
 const COLUMNS = 1000;
 
@@ -22,14 +25,14 @@ class Screen {
   private cells: string[] = [];
 
   print(line: string): void {
-    const tokens = line.split(CONTROL);
-    if (tokens.length === 1 && !this.lines[this.row]) {
-      this.lines[this.row++] = stripVTControlCharacters(line);
+    if (!this.lines[this.row] && !NEEDS_CURSOR.test(line)) {
+      const states = line.split("\r");
+      this.lines[this.row++] = states.reduceRight((top, under) => top + under.slice(top.length)).trimEnd();
       return;
     }
     this.cells = [...(this.lines[this.row] ?? "")];
     this.column = 0;
-    for (const [index, token] of tokens.entries()) {
+    for (const [index, token] of line.split(CONTROL).entries()) {
       if (index % 2) this.obey(token);
       else if (token) this.write(stripVTControlCharacters(token));
     }
