@@ -69,7 +69,7 @@ export async function overview(gh: Gh, maxItems: number, noDiff?: string): Promi
       omittedDiff(noDiff, files.items[0]),
       ...barred,
       ...(summary.commits
-        ? [{ what: `events, reactions, ${count(summary.commits.totalCount, "commit")} (selector commits)` }]
+        ? [{ what: `events, reactions, projects, ${count(summary.commits.totalCount, "commit")} (selector commits)` }]
         : []),
       ...sections.flatMap(({ omissions }) => omissions),
       ...threads.items.flatMap(omittedReplies),

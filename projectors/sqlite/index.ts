@@ -8,7 +8,7 @@ export function sqlite(options?: Options<SqliteBounds>): Projector<SqliteBounds>
   return {
     name: "sqlite",
     api: 1,
-    summary: "SQLite (TABLE, TABLE?col=value)",
+    summary: "SQLite (TABLE, TABLE:ROWID)",
     match: {
       extensions: [".sqlite", ".sqlite3", ".db", ".db3"],
       mediaTypes: ["application/vnd.sqlite3", "application/x-sqlite3"],

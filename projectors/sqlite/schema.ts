@@ -42,7 +42,7 @@ export function showSchema(database: DatabaseSync, schema: readonly Entry[], bou
     const what = "indexes, triggers and full definitions, which are the rows of sqlite_schema, numbered as above";
     omissions.push({ what, part: `sqlite_schema:${(first ?? own[0]!).rowid}` });
   }
-  if (first) omissions.push({ what: "each table's rows", part: spell(first.name) });
+  if (first) omissions.push({ what: "each table's rows (or TABLE?column=value)", part: spell(first.name) });
   return { kind: "sqlite schema", text: lines.join("\n") || "No tables.", omissions };
 }
 

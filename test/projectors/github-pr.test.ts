@@ -146,7 +146,7 @@ success: unit, build (CI on push)
       "Labels: bug, do not merge\nAssignees: ann\nReview requested: core, 1 more\nMilestone: 2.0\nCloses: https:",
     );
     expect(text).toContain("### a.ts:3-7 (unresolved)\n@bo, 2026-03-04, hidden as outdated\n");
-    expect(text).toContain("[Left out: events, reactions, 1 commit (selector commits)]");
+    expect(text).toContain("[Left out: events, reactions, projects, 1 commit (selector commits)]");
     expect(await read(PR, { selector: "commits" })).toContain("\nabcdef0123 Ann, 2026-03-01\n  Round\n\n  Once.");
   });
 
