@@ -23,10 +23,12 @@ const JAVASCRIPT: Rewrite[] = [
 const TYPESCRIPT: Rewrite[] = [
   ...JAVASCRIPT,
   [/(?<=\bkeyof )readonly\b|(?<=\babstract )override(?= )|\bstatic(?= (readonly )?\[\w+:)/g, blank],
+  // A type from another module, which takes no arguments in the grammar.
+  [/\bimport\((["'])[^"'\n]*\1\)(?=\.[A-Z])/g, as("_")],
   // The label of a tuple's element.
   [/\b(symbol|object|string|number|boolean|any|unknown|never)(?=\??:)/g, name],
   // A generic call signature, below a member that has no semicolon.
-  [/[ \t](?=<(\w.*>\(|$))(?<=[\w>\])}'"]\n[ \t]+)/gm, as(";")],
+  [/[ \t](?=<(\w.{0,300}>\(|$))(?<=[\w>\])}'"]\n[ \t]+)/gm, as(";")],
 ];
 
 const NESTED = String.raw`(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])`;
@@ -51,7 +53,7 @@ const REWRITES: Partial<Record<Grammar, Rewrite[]>> = {
     [/\bparams(?= )|(?<=\boperator (checked )?([-+*/%&|^]|<<|>>>?))=|\.\.(?= var )/g, blank],
     [/\ballows ref struct\b/g, as("class")],
     // An assignment through `?.`.
-    [/\?(?=[.[][\w.?[\]]+ [-+*/|&?]*= )/g, blank],
+    [/\?(?=[.[][\w.?[\]]{1,200} [-+*/|&?]*= )/g, blank],
   ],
   java: [
     [/(?<=\bcase )((final|@\w+) )+|(?<=[(,] ?)final(?= )|(?<=\bimport )module(?= \w)|@\w+(?= ?\.\.\.)/g, blank],

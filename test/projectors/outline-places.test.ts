@@ -1,5 +1,6 @@
-import { expect, it } from "vitest";
-import { fileOf, locateIn, take, tryDeclarations } from "../support/declaration-law.ts";
+import { expect, it, vi } from "vitest";
+import { outline } from "../../projectors/outline-and-syntax/outline.ts";
+import { compute, fileOf, locateIn, take, tryDeclarations } from "../support/declaration-law.ts";
 import { Random } from "../support/naive/random.ts";
 import { refusalOf } from "../support/project.ts";
 
@@ -29,6 +30,10 @@ it.each([
   ["ci.yml", "jobs:\n  lint:\n    run: |\n      # text\n  # Tests.\n  test:\n    run: x\n    # more: y\n\n  # Ships.\n  ship: {}\n", "jobs.test", [5, 8]],
   ["a.json", '{\n  "a": {\n    "lodash.merge": 1\n  },\n  "merge": 2\n}', "a.lodash.merge", [3, 3]],
   ["a.toml", '# Tools.\n[tool . "ruff"]\nselect = [\n  "]", # [x\n]\ntext = """\n[no]\n"""\n\n[b]\n', "tool.ruff", [1, 8]],
+  ["a.toml", "[[a]]\n[[a]]\n[a.b]\nc = 1\n[[a]]\n", "a[1]", [2, 4]],
+  ["a.c", "int a;\nLIB_API\nint b(void);\n", "b", [2, 3]],
+  ["a.cpp", "int a;\n// Ours.\nQT_BEGIN_NAMESPACE\nclass B {};\n", "B", [4, 4]],
+  ["a.d.ts", 'declare const a: import("b").C<{\n  d: 1;\n}>;\n', "a", [1, 3]],
   ["a.css", "#a {\n}\n/* Wide. */\n.a {\n}\n", ".a", [3, 5]],
 ])("locates in %s: %j", async (path, content, place, lines) => {
   expect((await locate(path, content, place)).lines).toEqual(lines);
@@ -85,6 +90,17 @@ it.each([
   ["a.json", '{\n"a": {\n"b": 1,\n"c": 2\n}\n', "a", /in doubt/],
 ])("refuses in %s: %j", async (path, content, place, message) => {
   expect(await refusalOf(locate(path, content, place))).toMatch(message);
+});
+
+it("parses a file once for all the places of a call, and gives them one mend", async () => {
+  const plugin = outline();
+  const counted = vi.fn(compute);
+  const file = fileOf("a.json", '{\n"a": 1,\n"b": 2\n}');
+  const [a, b] = await Promise.all(
+    ["a", "b"].map((place) => plugin.locate(place, file, { bounds: plugin.bounds, compute: counted })),
+  );
+  expect(counted).toHaveBeenCalledTimes(1);
+  expect([a.lines, b.lines, a.mend]).toEqual([[2, 2], [3, 3], b.mend]);
 });
 
 it("declines the end, and a language that it does not know", async () => {

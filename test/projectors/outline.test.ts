@@ -1,7 +1,9 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, it } from "vitest";
 import { outline } from "../../projectors/outline-and-syntax/outline.ts";
+import { url } from "../../projectors/url/index.ts";
 import { project, readCallsIn, refusalOf, tagIn } from "../support/project.ts";
+import { localNetwork, reply, serve } from "../support/server.ts";
 
 const rowsOf = (text) => text.split("\n").filter((line) => !line.startsWith("["));
 const numbersIn = (text) => [...text.matchAll(/^(\d+):/gm)].map((match) => Number(match[1]));
@@ -93,6 +95,47 @@ const SAMPLES = {
     ["#!/bin/sh", "usage() {", "  x=1", "}", "# Runs.", "function run-all { :; }"],
     ["2-4 usage()", "5-6 run-all()"],
     { "run-all": [5, 6] },
+  ],
+  "b.js": [
+    ["export default defineConfig({", "  server: {", "    port: 1,", "  },", "  list: [", "    { a: 1 },", "  ],", "  name,", "  b: 2,", "});",
+      "Object.defineProperties(Cart.prototype, {", "  size: {", "    value: 1,", "  },", "});", "Object.defineProperty(Cart, 'max', { value: 1 });", "const small = {", "  c: 1,", "};"],
+    ["1-10 export default", " 2-4 server", "  3 port", " 5-7 list", " 8 name", " 9 b", "12-14 property Cart.size", "16 property Cart.max", "17-19 const small"],
+    { "server.port": [3], size: [12, 13, 14] },
+  ],
+  "a.json": [
+    ["{", '  "a": [', "    1,", "    {", '      "name": "b"', "    }", "  ],", '  "c:d": {}', "}"],
+    ["2-7 a", " 4-6 1 b", "  5 name", "8 c:d"],
+    { "a[1]": [4, 5, 6], "a.1.name": [5], "c:d": [8] },
+  ],
+  "a.yaml": [
+    ["on: push", "jobs:", "  # Tests.", "  test:", "    steps:", "      - uses: a@v1", "        with: { b: 1 }"],
+    ["1 on", "2-7 jobs", " 3-7 test", "  5-7 steps", "   6-7 0 a@v1", "    6 uses", "    7 with", "     7 b"],
+    { "jobs.test": [3, 4, 5, 6, 7] },
+  ],
+  "a.toml": [
+    ["a = 1", "[tool.b]", "c = 1", "[tool.b.d]", "[[bin]]", 'name = "e"'],
+    ["1 a", "2-4 tool.b", " 3 c", " 4 d", "5-6 bin.0 e", " 6 name"],
+    { "tool.b.d": [4], "bin[0]": [5, 6] },
+  ],
+  "a.css": [
+    ["h1,", "h2 {", "}", "@media (width > 1px) {", "  .a:hover { top: 0 }", "}", "@keyframes b { to { top: 0 } }"],
+    ["1-3 h1, h2", "4-6 @media (width > 1px)", " 5 .a:hover", "7 @keyframes b"],
+    { "h1, h2": [1, 2, 3], ".a:hover": [5] },
+  ],
+  "a.lua": [
+    ["local a = require('a')", "local M = {}", "--- Adds.", "function M:add()", "end", "local function b() end", "M.c = function() end"],
+    ["2 var M", "3-5 M:add()", "6 b()", "7 M.c()"],
+    { "M.add": [3, 4, 5] },
+  ],
+  "a.svelte": [
+    ["<!--", "<script>function no() {}</script>", "-->", '<script lang="ts">', "  function a(b: 1) {}", "</script>", "<p>function no() {}</p>"],
+    ["5 a()"],
+    { a: [5] },
+  ],
+  "a.astro": [
+    ["---", "const a = 1;", "---", "<p>{a}</p>", "<script>", "function b() {}", "</script>"],
+    ["2 const a", "6 b()"],
+    { b: [6] },
   ],
   "a.md": [
     ["---", "# key", "title: x", "---", "Guide", "=====", "````sh", "```", "# comment", "````", "## `npm` use ##", "- item", "---", "<!--", "# hidden", "-->", "", "Two", "lines", "---", "    # code", ""],
@@ -255,4 +298,12 @@ it("leaves other parts their meaning", async () => {
   for (const part of ["raw", "source"]) expect((await read(`a.js:${part}`)).match(/function/g)).toHaveLength(3);
   for (const path of ["a.js:zzz", "a.js:page=3", "a.zig:a"])
     expect(await refusalOf(read(path))).toMatch(/no part .* takes raw/);
+});
+
+it("takes a name from the selector of a URL, but not from its fragment", async () => {
+  localNetwork();
+  const { host, origin } = await serve({ "/a.md": reply("# One\n# Two\n") });
+  const { read } = project({}, { plugins: [url({ allow: [host] })] });
+  expect(numbersIn(await read(`${origin}/a.md#Two`))).toEqual([1, 2]);
+  expect(numbersIn(await read(`${origin}/a.md#One`, { selector: "Two" }))).toEqual([2]);
 });

@@ -11,8 +11,11 @@ export const LEADERS = ["comment", "line_comment", "block_comment", "preproc_pra
 const INNER_DOC = /^\/[/*]!/;
 /** Sorbet's type of the Ruby method below. */
 const SIGNATURE = /^sig ?(\{|do\b)/;
-/** A blank line, or the end of a preprocessor's branch. */
-const BREAK = /^\s*($|#\s*(endif|el))/;
+/** A blank line, the end of a preprocessor's branch, or a macro that opens or closes a part of the file. */
+const BREAK = /^\s*($|#\s*(endif|el)|([A-Z\d]*_)+(BEGIN|END|PUSH|POP|OBJECT|GADGET)\w*\s*$|(BEGIN|END)_\w*\s*$)/;
+/** A macro that belongs to the C declaration below it. */
+const SPECIFIER =
+  /^\s*[A-Z\d_]*(API|EXPORT|EXTERN|PUBLIC|INLINE|CONSTEXPR|NODISCARD|NORETURN|DEPRECATED|UNUSED|ATTR)[A-Z\d_]*\s*$/;
 const SPACE = /\s*/y;
 
 /** The runs of comments and decorators in a file, which must be added in order. */
@@ -58,7 +61,14 @@ export class Leaders {
   }
 
   firstLineOf({ startPosition: { row } }: Node): number {
-    return this.firstLines.get(row) ?? row + 1;
+    let line = row + 1;
+    while (
+      this.grammar === "cpp" &&
+      SPECIFIER.test(this.lines.line(line - 1)) &&
+      !BREAK.test(this.lines.line(line - 1))
+    )
+      line--;
+    return this.firstLines.get(row) ?? line;
   }
 }
 

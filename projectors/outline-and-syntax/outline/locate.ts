@@ -10,7 +10,7 @@ import {
 } from "../../../core/api.ts";
 import { formatRanges } from "../../../core/editing.ts";
 import { editsOf } from "../fault.ts";
-import { languageOf } from "../languages.ts";
+import { type Language, languageOf } from "../languages.ts";
 import type { Seams } from "./commas.ts";
 import type { Source } from "./declarations.ts";
 import { absenceIn, type Entry, listOf, Symbols } from "./symbols.ts";
@@ -24,8 +24,13 @@ interface Context {
   readonly compute: Compute;
 }
 
-/** The places of one call share a document, so it is parsed once. */
-const parsed = new WeakMap<Document, Promise<Symbols>>();
+interface Parsed {
+  readonly symbols: Promise<Symbols>;
+  mend(change: Change): Promise<Change>;
+}
+
+/** The places of one call share a document, so it is parsed once and mended once. */
+const parsed = new WeakMap<Document, Parsed>();
 
 export async function locate(
   place: string,
@@ -38,27 +43,25 @@ export async function locate(
   if (!parsed.has(document)) {
     const source: Source = { language, text: document.text, depth: bounds.depth };
     const symbols = compute<Declared>(DECLARATIONS, source).then((declared) => new Symbols(declared));
-    parsed.set(document, symbols);
+    parsed.set(document, { symbols, mend: (change) => mendCommas(language, change, { bounds, compute }) });
     symbols.catch(() => parsed.delete(document));
   }
-  const name = place.replace(/^\s*symbol=/, "").trim();
-  const { first, last, listed } = theOne(await parsed.get(document)!, name, bounds.candidates);
-
-  const mend = async (change: Change): Promise<Change> => {
-    const { before, after } = change;
-    const offsets = editsOf(change).flatMap(({ after: span }) =>
-      [span.first, span.last + 1].map((line) => after.offsetOf(line)),
-    );
-    const seams: Seams = { language, before: before.text, after: after.text, offsets };
-    // By now the signal of `locate` has fired.
-    const repairs = await compute<Replacement[]>(
-      COMMAS,
-      seams,
-      AbortSignal.timeout(Math.min(bounds.timeoutMs, 2 ** 31 - 1)),
-    );
-    return repairs.length > 0 ? change.compose(after.replace(repairs)) : change;
-  };
+  const { symbols, mend } = parsed.get(document)!;
+  const { first, last, listed } = theOne(await symbols, place.replace(/^\s*symbol=/, "").trim(), bounds.candidates);
   return listed ? { lines: [first, last], mend } : { lines: [first, last] };
+}
+
+async function mendCommas(language: Language, change: Change, { bounds, compute }: Context): Promise<Change> {
+  const { before, after } = change;
+  const offsets = editsOf(change).flatMap(({ after: { first, last } }) => [
+    after.offsetOf(first),
+    after.offsetOf(last + 1),
+  ]);
+  const seams: Seams = { language, before: before.text, after: after.text, offsets };
+  // By now the signal of `locate` has fired.
+  const signal = AbortSignal.timeout(Math.min(bounds.timeoutMs, 2 ** 31 - 1));
+  const repairs = await compute<Replacement[]>(COMMAS, seams, signal);
+  return repairs.length > 0 ? change.compose(after.replace(repairs)) : change;
 }
 
 function theOne(symbols: Symbols, name: string, maxCandidates: number): Entry {

@@ -26,7 +26,7 @@ const BLOCK_SCALAR = /^(\s*(?:- +)*)(?:[^\s#].*?: +|--- +)?(?:[&!]\S* +)*[|>][-+
 export function linesInQuotes(name: string, document: Document): Range[] {
   if (PROSE.test(name)) return [];
   if (/\.ya?ml$/i.test(name)) return linesInBlockScalars(document);
-  const single = SINGLE_QUOTES.test(name) ? quoted("'") : String.raw`'(?:\\.|[^'\\\n])*'`;
+  const single = SINGLE_QUOTES.test(name) ? quoted("'") : String.raw`'(?:\\.|[^'\\\n]){0,200}'`;
   const tokens = MARKUP.test(name) ? [PREFORMATTED, quoted("`")] : [COMMENTS, ...STRINGS, single];
   const ranges: Range[] = [];
   for (const { index, 0: token, groups } of document.text.matchAll(new RegExp(tokens.join("|"), "gm"))) {

@@ -13,28 +13,38 @@ interface Statement {
   equals?: number;
 }
 
+interface Table {
+  /** As its header spells it. */
+  readonly name: string;
+  readonly member: { -readonly [Key in keyof Member]: Member[Key] };
+  /** How many elements each array of tables under it has had. */
+  readonly counts: Map<string, number>;
+}
+
+/** A table holds the tables of its own that follow it. Left behind, they could fall to another element of an array. */
 export function scanToml(lines: Lines): Scan {
   const { text } = lines;
   const { statements, comments } = statementsOf(text);
   const members: Member[] = [];
-  const counts = new Map<string, number>();
-  let table: { path: string[]; start: number; end: number; title?: string } | undefined;
+  const open: Table[] = [{ name: "", member: { path: [], start: 0, end: 0 }, counts: new Map() }];
 
   for (const { start, end, equals } of statements) {
-    if (equals === undefined) {
-      const name = nameOf(text.slice(start, end).replace(/^\[+|\]+$/g, ""));
-      const index = text.startsWith("[[", start) ? (counts.get(name) ?? 0) : undefined;
-      if (index !== undefined) counts.set(name, index + 1);
-      table = { path: [index === undefined ? name : `${name}.${index}`], start, end };
-      members.push(table);
+    const name = nameOf(text.slice(start, equals ?? end).replace(/^\[+|\]+$/g, ""));
+    while (equals === undefined && open.length > 1 && !name.startsWith(`${open.at(-1)!.name}.`)) open.pop();
+    for (const { member } of open) member.end = end;
+    const { name: prefix, member: holder, counts } = open.at(-1)!;
+    if (equals !== undefined) {
+      members.push({ path: [...holder.path, name], start, end });
+      const isElement = open.length > 1 && text.startsWith("[[", holder.start);
+      if (isElement && TITLE_KEYS.includes(name)) holder.title ??= nameOf(text.slice(equals + 1, end));
       continue;
     }
-    const key = nameOf(text.slice(start, equals));
-    members.push({ path: [...(table?.path ?? []), key], start, end });
-    if (!table) continue;
-    table.end = end;
-    if (text.startsWith("[[", table.start) && TITLE_KEYS.includes(key))
-      table.title ??= nameOf(text.slice(equals + 1, end));
+    const own = name.slice(prefix ? prefix.length + 1 : 0);
+    const index = text.startsWith("[[", start) ? (counts.get(own) ?? 0) : undefined;
+    if (index !== undefined) counts.set(own, index + 1);
+    const member = { path: [...holder.path, index === undefined ? own : `${own}.${index}`], start, end };
+    members.push(member);
+    open.push({ name, member, counts: new Map() });
   }
   return { members, comments, errorLine: tomlError(text)?.line };
 }

@@ -61,7 +61,10 @@ export function several(kind: string, nodes: readonly (Node | null | undefined)[
 
 /** Whether a statement has more than one child of a type. */
 export function hasSeveral(node: Node, type: string): boolean {
-  return node.namedChildren.filter((child) => child?.type === type).length > 1;
+  let found = 0;
+  for (let index = 0; index < node.namedChildCount && found < 2; index++)
+    found += Number(node.namedChild(index)?.type === type);
+  return found > 1;
 }
 
 /** For variables, which only count outside functions. */
