@@ -1,5 +1,5 @@
+import type { Span } from "./glyphs.ts";
 import { type Row, rowsOf } from "./rows.ts";
-import type { Span } from "./spans.ts";
 
 /** A column of text is at least this many font sizes wide. */
 const COLUMN_WIDTH = 12;

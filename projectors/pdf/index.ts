@@ -13,7 +13,10 @@ export function pdf(options?: PdfOptions): Projector<PdfBounds> {
     api: 1,
     summary: "PDF (page=3-5)",
     match: { extensions: [".pdf"], mediaTypes: ["application/pdf"], magic: ["%PDF-"] },
-    parts: { pattern: /^(outline|pages?=\d+(-\d*)?(, ?\d+(-\d*)?)*)$/, forms: "page=3-5, outline" },
+    parts: {
+      pattern: /^(outline|links|layers|attachments|attachment=.+|(pages?|links|layers)=\d+(-\d*)?(, ?\d+(-\d*)?)*)$/,
+      forms: "page=3-5, outline, links=3-5, attachment=NAME",
+    },
     bounds: {
       inputBytes: 256 << 20,
       outputBytes: 2 << 20,
@@ -29,8 +32,9 @@ export function pdf(options?: PdfOptions): Projector<PdfBounds> {
     options,
     optionSchemas: { engine: { enum: ["unpdf", "pdftotext"] } },
     async project(input, context) {
-      // Poppler's programs print no bookmarks.
-      if (usesPoppler && input.part !== "outline") return (await loadPoppler()).projectWithPoppler(input, context);
+      // Poppler's programs print only the pages' text.
+      if (usesPoppler && /^(page|$)/.test(input.part ?? ""))
+        return (await loadPoppler()).projectWithPoppler(input, context);
       return context.isolate(new URL("./unpdf.ts", import.meta.url));
     },
   };

@@ -1,48 +1,95 @@
 import { count, type Input, type Omission, type Range, type TextProjection } from "../../core/api.ts";
 import type { PdfBounds } from "./options.ts";
+import { oneLine } from "./tidy.ts";
+
+/** What a page may have that its text lacks, and the view that shows it. */
+const GAPS = {
+  damaged: { what: "text that cannot be read, as the file is damaged" },
+  unknown: { what: "characters that their font does not identify (\uFFFD)" },
+  guessed: { what: "the certain reading of characters that their font only numbers" },
+  images: { what: "images" },
+  drawings: { what: "drawings" },
+  layers: { what: "hidden layers", view: "layers" },
+  links: { what: "link targets", view: "links" },
+} as const satisfies Record<string, { what: string; view?: string }>;
+
+export type Gap = keyof typeof GAPS;
+
+export interface PageText {
+  readonly text: string;
+  readonly gaps?: ReadonlySet<Gap>;
+  readonly omissions?: readonly Omission[];
+}
 
 /** An open document, whichever parser reads it. */
 export interface Pages {
   readonly total: number;
+  /** What a viewer calls each page, if not by its number. */
+  readonly labels?: readonly string[] | null;
   /** Parses one page, counting from 1. */
-  text(page: number): Promise<string>;
+  read(page: number): Promise<PageText>;
+}
+
+/** The word that a selector of pages starts with. */
+export function viewOf(part?: string): string {
+  return /^(links|layers)/.exec(part ?? "")?.[0] ?? "page";
 }
 
 /** Shows as many of the selected pages as make one read. The rest are not parsed, and become the next part. */
 export async function showPages(pages: Pages, { part, bounds }: Input<PdfBounds>): Promise<TextProjection> {
   if (pages.total === 0) throw new Error("it has no pages.");
+  const view = viewOf(part);
   const wanted = selectPages(part, pages.total);
-  const sections: string[] = [];
-  const textless: number[] = [];
-  const omissions: Omission[] = [];
+  const read = new Map<number, PageText>();
+  const failures: Omission[] = [];
   let parsed = 0;
   let bytes = 0;
   do {
     const page = wanted[parsed++]!;
     try {
-      const text = await pages.text(page);
-      if (text) sections.push(`[page ${page}]\n${text}`);
-      else textless.push(page);
-      bytes += Buffer.byteLength(text);
+      read.set(page, await pages.read(page));
+      bytes += Buffer.byteLength(read.get(page)!.text);
     } catch (error) {
       // A page that fails must not hide the others, but if all fail there is nothing to show.
-      if (omissions.length + 1 === wanted.length) throw error;
-      omissions.push({ what: `page ${page}: ${(error as Error).message}` });
+      if (failures.length + 1 === wanted.length) throw error;
+      failures.push({ what: `page ${page}: ${(error as Error).message}` });
     }
   } while (parsed < wanted.length && parsed < bounds.pages && bytes < bounds.batchBytes);
 
-  if (textless.length > 0) {
+  const sections = [...read].flatMap(([page, { text }]) => (text ? `${headingOf(page, text, pages)}\n${text}` : []));
+  const omissions = [...failures, ...omissionsOf(read)];
+  const textless = [...read.keys()].filter((page) => !read.get(page)!.text);
+  if (view === "links" && sections.length === 0) sections.push("[no links that lead out of the document]");
+  else if (view !== "links" && textless.length > 0) {
     const note = `no text on ${namePages(textless)}: scanned or blank. Scans need OCR`;
     if (sections.length > 0) omissions.unshift({ what: note });
     else sections.push(`[${note}]`);
   }
   const rest = wanted.slice(parsed);
   return {
-    kind: `pdf, ${namePages(wanted.slice(0, parsed))} of ${pages.total}`,
+    kind: `pdf${view === "page" ? "" : ` ${view}`}, ${namePages(wanted.slice(0, parsed))} of ${pages.total}`,
     text: sections.join("\n"),
     omissions,
-    next: rest.length > 0 ? { what: count(rest.length, "more page"), part: `page=${formatPages(rest)}` } : undefined,
+    next: rest.length > 0 ? { what: count(rest.length, "more page"), part: `${view}=${formatPages(rest)}` } : undefined,
   };
+}
+
+/** The label is given unless the page's own header or footer shows it. */
+function headingOf(page: number, text: string, { labels }: Pages): string {
+  const label = oneLine(labels?.[page - 1] ?? "");
+  const lines = text.split("\n");
+  const edges = [lines[0]!, lines.at(-1)!].flatMap((line) => [line.split("\t")[0], line.split("\t").at(-1)]);
+  return label && label !== `${page}` && !edges.includes(label) ? `[page ${page}] labelled ${label}` : `[page ${page}]`;
+}
+
+function omissionsOf(read: ReadonlyMap<number, PageText>): Omission[] {
+  const gaps = Object.entries(GAPS).flatMap(([gap, about]) => {
+    const pages = [...read.keys()].filter((page) => read.get(page)!.gaps?.has(gap as Gap));
+    if (pages.length === 0) return [];
+    if ("view" in about) return { what: about.what, part: `${about.view}=${formatPages(pages)}` };
+    return { what: `${about.what}${about.what.includes(" ") ? "," : ""} on ${namePages(pages)}` };
+  });
+  return [...gaps, ...[...read.values()].flatMap(({ omissions = [] }) => omissions)];
 }
 
 function selectPages(part: string | undefined, total: number): number[] {
@@ -50,7 +97,7 @@ function selectPages(part: string | undefined, total: number): number[] {
     const [start, end = start] = item.trim().split("-");
     const [first, last] = [Number(start), end ? Number(end) : total];
     if (first < 1 || first > total) throw new Error(`no page ${start}: it has ${count(total, "page")}, from 1.`);
-    if (last < first) throw new Error(`${item} runs backwards. Send page=${end}-${start}.`);
+    if (last < first) throw new Error(`${item} runs backwards. Send ${viewOf(part)}=${end}-${start}.`);
     return [first, last];
   });
   const all = Array.from({ length: total }, (_, index) => index + 1);

@@ -1,7 +1,7 @@
 import type { Context, Input, TextProjection } from "../../core/api.ts";
 import { DamagedError, LockedError, withTruncationCheck } from "./errors.ts";
 import type { PdfBounds } from "./options.ts";
-import { showPages } from "./pages.ts";
+import { type PageText, showPages } from "./pages.ts";
 import { tidy } from "./tidy.ts";
 
 /** The `pdftotext` engine, with poppler's own layout. */
@@ -23,8 +23,9 @@ export function projectWithPoppler(input: Input<PdfBounds>, context: Context): P
     const file = await input.file();
     // The last match, since the title comes before it and may say anything.
     const total = Number([...(await run("pdfinfo", file)).matchAll(/^Pages: +(\d+)/gm)].at(-1)?.[1] ?? 0);
-    const text = async (page: number): Promise<string> =>
-      tidy(await run("pdftotext", "-layout", "-nopgbrk", "-f", `${page}`, "-l", `${page}`, file, "-"));
-    return showPages({ total, text }, input);
+    const read = async (page: number): Promise<PageText> => ({
+      text: tidy(await run("pdftotext", "-layout", "-nopgbrk", "-f", `${page}`, "-l", `${page}`, file, "-")),
+    });
+    return showPages({ total, read }, input);
   });
 }

@@ -1,41 +1,47 @@
-import type { PDFPageProxy } from "unpdf/pdfjs";
+import type { Glyph, Span } from "./glyphs.ts";
+import { layOut } from "./layout.ts";
+import { joinAccents, withoutOverprints } from "./overlaps.ts";
+import { readRules } from "./rules.ts";
 
-/** A piece of text, placed as its reader sees it: `y` is the baseline, and grows down the page. */
-export interface Span {
-  readonly text: string;
-  readonly left: number;
-  readonly right: number;
-  readonly y: number;
-  readonly size: number;
-  readonly monospace?: boolean;
-  readonly rightToLeft?: boolean;
+/** Gaps, in font sizes. From the first a gap is a space, as it is from the second if a space was drawn in it. */
+const SPACE = 0.11;
+const DRAWN_SPACE = 0.03;
+/** A wider gap ends a span, and is left to the layout. */
+const WIDE_GAP = 0.5;
+const WIDE_GAP_IN_CODE = 0.65;
+
+/** The text of some glyphs. Each direction that it runs in is read apart, the commonest first. */
+export function textOf(glyphs: readonly Glyph[]): string {
+  const isLevel = glyphs.every(({ degrees }) => degrees === 0);
+  const directions = isLevel ? [glyphs] : [...Map.groupBy(glyphs, ({ degrees }) => degrees).values()];
+  return directions
+    .map((drawn) => spansOf(joinAccents(readRules(withoutOverprints(drawn), textOf))))
+    .sort((one, other) => other.length - one.length)
+    .map(layOut)
+    .join("\n\n");
 }
 
-/** The page's text in drawing order, one list for each direction that it runs in, each turned upright. */
-export function spansOf({ items, styles }: Awaited<ReturnType<PDFPageProxy["getTextContent"]>>): Span[][] {
-  const directions = new Map<number, Span[]>();
-  const add = (degrees: number, span: Span): void =>
-    void (directions.get(degrees)?.push(span) ?? directions.set(degrees, [span]));
-
-  for (const item of items) {
-    if (!("str" in item) || item.str.trim() === "") continue;
-    const [a, b, c, d, x, y] = item.transform;
-    const { vertical, fontFamily } = styles[item.fontName] ?? {};
-    // To the nearest five degrees, as the lines of a recognised scan each lean a little.
-    const degrees = (Math.round((Math.atan2(b, a) * 36) / Math.PI) * 5 + (vertical ? 270 : 360)) % 360;
-    const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
-    const left = x * cos + y * sin;
-    add(degrees, {
-      text: item.str,
-      left,
-      right: left + Math.abs(vertical ? item.height : item.width),
-      // Mirrored text has its top on the other side.
-      y: (x * sin - y * cos) * (a * d < b * c ? -1 : 1),
-      size: Math.hypot(c, d) || 1,
-      // CJK fonts are of fixed pitch too, but are not code.
-      monospace: fontFamily === "monospace" && !/[\u2e80-\uffff]/.test(item.str),
-      rightToLeft: item.dir === "rtl",
-    });
+/** Joins the glyphs that follow each other on a line. */
+function spansOf(glyphs: readonly Glyph[]): Span[] {
+  // Text that runs both ways is put in order glyph by glyph, so that a ligature's letters keep theirs.
+  const joins = !glyphs.some(({ kind }) => kind === "rightToLeft");
+  const spans: Span[] = [];
+  let span: Span | undefined;
+  let base: Span | undefined;
+  for (const { text, left, right, y, size, monospace, spaced } of glyphs) {
+    const gap = span ? (left - span.right) / size : Infinity;
+    const isAlike = span && span.monospace === monospace && Math.abs(span.size - size) < 0.02 * size;
+    const follows = isAlike && Math.abs(span!.y - y) < 0.08 * size && gap > -0.2;
+    if (span && follows && joins && gap < (monospace ? WIDE_GAP_IN_CODE : WIDE_GAP)) {
+      span.text += gap > (spaced ? DRAWN_SPACE : SPACE) ? ` ${text}` : text;
+      span.right = Math.max(span.right, right);
+      continue;
+    }
+    const isScript = base && size < 0.9 * base.size && size > 0.4 * base.size && Math.abs(y - base.y) < 0.8 * base.size;
+    const line = isScript && left > base!.right - 0.3 * base!.size && gap < WIDE_GAP ? base!.y : undefined;
+    span = { text, left, right, y, size, monospace, line };
+    spans.push(span);
+    if (line === undefined) base = span;
   }
-  return [...directions.values()].sort((one, other) => other.length - one.length);
+  return spans;
 }

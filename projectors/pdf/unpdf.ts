@@ -1,31 +1,37 @@
-import { fileURLToPath } from "node:url";
-import { extractOutline, getDocumentProxy } from "unpdf";
-import type { PDFDocumentProxy } from "unpdf/pdfjs";
-import type { Input, TextProjection } from "../../core/api.ts";
-import { commentsOf, fieldsOf } from "./annotations.ts";
+import { extractOutline } from "unpdf";
+import type { Input, Omission, Projection, TextProjection } from "../../core/api.ts";
+import {
+  attachmentsOfDocument,
+  listAttachments,
+  offerAttachment,
+  openAttachment,
+  XFA_OMISSION,
+} from "./attachments.ts";
 import { DamagedError, LockedError, withTruncationCheck } from "./errors.ts";
-import { layOut } from "./layout.ts";
 import type { PdfBounds } from "./options.ts";
-import { showPages } from "./pages.ts";
-import { spansOf } from "./spans.ts";
-import { tidy } from "./tidy.ts";
+import { type Pages, showPages, viewOf } from "./pages.ts";
+import { decodeString, lookUp, openPdf, type Pdf } from "./pdfjs.ts";
+import { readLinks, readPage } from "./read-page.ts";
+import { oneLine, tidy } from "./tidy.ts";
 
 type Bookmarks = Awaited<ReturnType<typeof extractOutline>>;
 
-/** Adobe's character maps, which CJK fonts name and do not embed. PDF.js wants a final slash on every system. */
-const CMAPS = `${fileURLToPath(new URL("./cmaps", import.meta.url))}/`;
-
 /** The default engine. It runs isolated. */
-export default function project(input: Input<PdfBounds>): Promise<TextProjection> {
+export default async function project(input: Input<PdfBounds>): Promise<Projection> {
+  const open = async (): Promise<Pdf> => openPdf(await input.bytes()).catch(explain);
+  const attachment = /^attachment=(.+)/s.exec(input.part ?? "")?.[1];
+  if (attachment) return openAttachment(await open(), attachment);
   return withTruncationCheck(input, async () => {
-    const options = { verbosity: 0, useSystemFonts: false, cMapUrl: CMAPS, cMapPacked: true };
-    const document = await getDocumentProxy(await input.bytes(), options).catch(explain);
-    if (input.part === "outline") return showOutline(document);
-    const text = (page: number): Promise<string> => textOf(document, page).catch(explain);
-    const projection = await showPages({ total: document.numPages, text }, input);
-    const offersOutline = !input.part && projection.next && (await document.getOutline().catch(() => null))?.length;
-    if (!offersOutline) return projection;
-    return { ...projection, omissions: [...(projection.omissions ?? []), { what: "bookmarks", part: "outline" }] };
+    const pdf = await open();
+    if (input.part === "outline") return showOutline(pdf);
+    if (input.part === "attachments") return listAttachments(pdf);
+    const projection = await showPages(await pagesOf(pdf, input.part), input);
+    // What belongs to the whole file is named with its first page.
+    if (input.part && !/^pages?=1\b/.test(input.part)) return projection;
+    const rest = await besidesPages(pdf, projection.text).catch(() => [
+      { what: "whatever it holds besides pages: that is damaged" },
+    ]);
+    return { ...projection, omissions: [...(projection.omissions ?? []), ...rest] };
   });
 }
 
@@ -33,20 +39,37 @@ function explain(error: Error): never {
   throw error.name === "PasswordException" ? new LockedError() : new DamagedError(error.message);
 }
 
-async function textOf(document: PDFDocumentProxy, number: number): Promise<string> {
-  const page = await document.getPage(number);
-  const [content, annotations] = await Promise.all([page.getTextContent(), page.getAnnotations()]);
-  const spans = spansOf({ ...content, items: [...content.items, ...fieldsOf(annotations)] });
-  return tidy([...spans.map(layOut), commentsOf(annotations).join("\n")].join("\n\n"));
+async function pagesOf(pdf: Pdf, part?: string): Promise<Pages> {
+  const { api } = pdf;
+  const [layers, labels] = await Promise.all([api.getOptionalContentConfig(), api.getPageLabels()]).catch(explain);
+  const view = viewOf(part);
+  const showsLayer = (layer: object): boolean => view === "layers" || layers.isVisible(layer);
+  const read = view === "links" ? readLinks : readPage;
+  return { total: api.numPages, labels, read: (page) => read(pdf, page, showsLayer).catch(explain) };
 }
 
-async function showOutline(document: PDFDocumentProxy): Promise<TextProjection> {
+async function besidesPages(pdf: Pdf, shown: string): Promise<Omission[]> {
+  const { root, trailer } = pdf.parser.xref;
+  const title = oneLine(decodeString(lookUp(trailer, "Info", "Title")) ?? "");
+  const omissions: Omission[] = [];
+  if (title && !oneLine(shown).includes(title)) omissions.push({ what: `its title, "${title}"` });
+  if (lookUp(root, "Outlines", "First")) omissions.push({ what: "bookmarks", part: "outline" });
+  if (lookUp(root, "AcroForm", "XFA")) omissions.push(XFA_OMISSION);
+  if (lookUp(root, "Names", "JavaScript")) omissions.push({ what: "whatever its scripts would show" });
+  if (lookUp(root, "Collection"))
+    omissions.push({ what: "the documents of this portfolio, which are its attachments" });
+  const attachments = await attachmentsOfDocument(pdf);
+  if (attachments.length <= 3) return [...omissions, ...attachments.map(offerAttachment)];
+  return [...omissions, { what: `${attachments.length} attachments`, part: "attachments" }];
+}
+
+async function showOutline({ api }: Pdf): Promise<TextProjection> {
   const linesOf = (bookmarks: Bookmarks, indent: string): string[] =>
     bookmarks.flatMap(({ title, targetPageNumber, items }) => [
-      `${indent}${title.replace(/\s+/g, " ").trim()}\t${targetPageNumber ?? ""}`,
+      `${indent}${oneLine(title)}\t${targetPageNumber ?? ""}`,
       ...linesOf(items, `${indent} `),
     ]);
-  const lines = linesOf(await extractOutline(document).catch(explain), "");
-  if (lines.length === 0) throw new Error(`it has no bookmarks. Send page=1-${document.numPages}.`);
+  const lines = linesOf(await extractOutline(api).catch(explain), "");
+  if (lines.length === 0) throw new Error(`it has no bookmarks. Send page=1-${api.numPages}.`);
   return { kind: "pdf bookmarks, each with its page=N", text: tidy(lines.join("\n")) };
 }

@@ -1,16 +1,7 @@
 import { expect, test } from "vitest";
-import { pdf } from "../../projectors/pdf/index.ts";
 import { layOut } from "../../projectors/pdf/layout.ts";
-import projectPdf from "../../projectors/pdf/unpdf.ts";
-import { buildPdf, textAt } from "../support/writers/pdf-writer.ts";
-
-/** The text of a page that draws these in order. The engine runs in this process, for speed. */
-async function textOf(...content) {
-  const bytes = new Uint8Array(buildPdf([{ content: content.flat(2).join("") }]));
-  const copy = bytes.slice();
-  const input = { size: bytes.length, bounds: pdf().bounds, bytes: async () => copy, stream: () => [bytes] };
-  return (await projectPdf(input)).text.replace("[page 1]\n", "");
-}
+import { textOf } from "../support/pdf.ts";
+import { textAt } from "../support/writers/pdf-writer.ts";
 
 const column = (x, y, lines) => lines.map((line, index) => (line ? textAt(x, y + 12 * index, line) : ""));
 const prose = (side, length) => Array.from({ length }, (_, index) => `the ${side} column goes on in its line ${index}`);
@@ -79,13 +70,12 @@ test("turned text is read in its own direction, apart from the rest", async () =
   expect(await textOf(column(50, 50, ["a", "b", "c"]), turned)).toBe("a\nb\nc\n\nup one\nup two");
 });
 
-test("a cell that runs into the next stays apart from it, while an accent stays in its word", () => {
+test("a cell that runs into the next stays apart from it", () => {
   const span = (text, left, right) => ({ text, left, right, y: 50, size: 10 });
   expect(layOut([span("part 1000", 0, 50), span("25", 40, 50)])).toBe("part 1000 25");
-  expect(layOut([span("caf´", 0, 20), span("e noir", 15, 45)])).toBe("caf´e noir");
 });
 
 test("right-to-left words are read from the right", () => {
-  const word = (text, left, rightToLeft) => ({ text, left, right: left + 20, y: 50, size: 10, rightToLeft });
-  expect(layOut([word("עולם", 0, true), word("12", 24, false), word("שלום", 48, true)])).toBe("שלום 12 עולם");
+  const word = (text, left) => ({ text, left, right: left + 20, y: 50, size: 10 });
+  expect(layOut([word("עולם", 0), word("12", 24), word("שלום", 48)])).toBe("שלום 12 עולם");
 });

@@ -75,14 +75,14 @@ test.skipIf(!has("pdftotext"))("pdftotext reads Japanese or asks for poppler-dat
 
 test("parses only the pages that it shows", async () => {
   const parsed = [];
-  const text = async (page) => `${parsed.push(page)}`.repeat(10);
-  const { next } = await showPages({ total: 2000, text }, { part: "page=900-", bounds: { pages: 50, batchBytes: 25 } });
+  const read = async (page) => ({ text: `${parsed.push(page)}`.repeat(10) });
+  const { next } = await showPages({ total: 2000, read }, { part: "page=900-", bounds: { pages: 50, batchBytes: 25 } });
   expect(parsed).toEqual([900, 901, 902]);
   expect(next.part).toBe("page=903-2000");
 });
 
 test("a page that fails is named, and the others are shown", async () => {
-  const pages = { total: 3, text: async (page) => (page === 2 ? Promise.reject(new Error("torn")) : "fine") };
+  const pages = { total: 3, read: async (page) => (page === 2 ? Promise.reject(new Error("torn")) : { text: "fine" }) };
   const { bounds } = pdf();
   expect(await showPages(pages, { bounds })).toMatchObject({
     text: "[page 1]\nfine\n[page 3]\nfine",

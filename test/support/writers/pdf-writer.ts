@@ -9,6 +9,9 @@ export interface PdfExtras {
   readonly catalog?: string;
   readonly trailer?: string;
   readonly objects?: readonly string[];
+  /** More entries for the resources of every page, and for their fonts. */
+  readonly resources?: string;
+  readonly fonts?: string;
 }
 
 const latinFont = (name: string): string => `<</Type/Font/Subtype/Type1/BaseFont/${name}/Encoding/WinAnsiEncoding>>`;
@@ -41,9 +44,18 @@ export function pdfOf(pages: string[]): Uint8Array {
   return buildPdf(pages.map((page) => ({ content: page.split("\n").map(draw).join("") })));
 }
 
+export function streamOf(content: string, entries = ""): string {
+  return `<</Length ${content.length}${entries}>>\nstream\n${content}\nendstream`;
+}
+
+/** A string of any characters, as PDF spells it. */
+export function unicodeString(text: string): string {
+  return `<FEFF${Buffer.from(text, "utf16le").swap16().toString("hex")}>`;
+}
+
 export function buildPdf(
   pages: readonly PdfPage[],
-  { catalog = "", trailer = "", objects = [] }: PdfExtras = {},
+  { catalog = "", trailer = "", objects = [], resources = "", fonts: moreFonts = "" }: PdfExtras = {},
 ): Uint8Array {
   const fontsId = 3 + objects.length;
   const pageId = (index: number): number => fontsId + 1 + 2 * index;
@@ -52,12 +64,12 @@ export function buildPdf(
   const fonts = Object.entries(FONTS).filter(([name]) => pages.some(({ content }) => content.includes(`/${name} `)));
   const bodies = [
     `<</Type/Catalog/Pages 2 0 R${catalog}>>`,
-    `<</Type/Pages/Count ${pages.length}/Kids[${kids}]/MediaBox[0 0 612 792]/Resources<</Font ${fontsId} 0 R>>>>`,
+    `<</Type/Pages/Count ${pages.length}/Kids[${kids}]/MediaBox[0 0 612 792]/Resources<</Font ${fontsId} 0 R${resources}>>>>`,
     ...objects,
-    `<<${fonts.map(([name, font]) => `/${name}${font}`).join("")}>>`,
+    `<<${fonts.map(([name, font]) => `/${name}${font}`).join("")}${moreFonts}>>`,
     ...pages.flatMap(({ content, entries = "" }, index) => [
       `<</Type/Page/Parent 2 0 R/Contents ${pageId(index) + 1} 0 R${entries}>>`,
-      `<</Length ${content.length}>>\nstream\n${content}\nendstream`,
+      streamOf(content),
     ]),
   ];
   let file = "%PDF-1.4\n%\xe2\xe3\xcf\xd3\n";
