@@ -25,6 +25,6 @@ export default [
   {
     name: "HTML, 5 MB of deep nesting",
     path: "deep.html",
-    write: (file) => writeFileSync(file, `${"<div>".repeat(455_000)}The bottom.${"</div>".repeat(455_000)}`),
+    write: (file) => writeFileSync(file, `<body>${"<div>".repeat(455_000)}The bottom.${"</div>".repeat(455_000)}`),
   },
 ] satisfies Case[];

@@ -1,5 +1,5 @@
 // The Markdown of things that hold no further structure.
-import { attribute, childrenOf, type Element, find, isElement, type Node, textOf } from "./tree.ts";
+import { attribute, childrenOf, classOf, type Element, find, isElement, type Node, textOf } from "./tree.ts";
 
 export interface Place {
   /** The page's URL or file name. */
@@ -26,31 +26,30 @@ export function fenced(pre: Element): string {
 /** The text as typed, and the little markup without which it would read as something else. */
 export function codeText(node: Node): string {
   if (!isElement(node) || node.tagName === "br") return textOf(node);
-  const text = childrenOf(node).map(codeText).join("");
-  // Unmarked, 2 to the 31st would read as 231.
-  if (node.tagName === "sup" && text) return script("^", text);
+  const name = node.tagName;
+  if (name === "img") return attribute(node, "alt") ?? "";
+  // Between a table's rows and cells, white space only lays out the markup.
+  const isTable = /^(table|tbody|tr)$/.test(name);
+  const shown = childrenOf(node).filter((child) => (isElement(child) ? child.tagName !== "button" : !isTable));
+  const texts = shown.map(codeText);
+  const text = texts
+    .map((text, index) => {
+      const [child, next] = [shown[index]!, shown[index + 1]];
+      // Unmarked, 2 to the 31st would read as 231.
+      if (text && isElement(child, /^su[pb]$/)) return script(child, text, texts[index + 1]);
+      return next && !text.endsWith("\n") && isLine(child) && isLine(next) ? `${text}\n` : text;
+    })
+    .join("");
+  if (text && /^(del|s|strike)$/.test(name)) return `~~${text}~~`;
   // Some highlighters make a block of each line, with no newline between them.
-  return /^(div|p|li|tr)$/.test(node.tagName) && !text.endsWith("\n") ? `${text}\n` : text;
+  return /^(div|p|li|tr)$/.test(name) && !text.endsWith("\n") && (text || /line/.test(classOf(node)) || name !== "div")
+    ? `${text}\n`
+    : text;
 }
 
-/** Each item's number or letter as a browser shows it, since the text around a list cites them. */
-export function itemLabels(list: Element): Map<Node, string> {
-  const items = childrenOf(list).filter((child) => isElement(child, /^li$/));
-  const numberIn = (element: Element, name: string): number | undefined => {
-    const number = Number.parseInt(attribute(element, name) ?? "", 10);
-    return Number.isNaN(number) ? undefined : number;
-  };
-  const step = attribute(list, "reversed") === undefined ? 1 : -1;
-  const firstLetter = attribute(list, "type")?.match(/^a$/i)?.[0].charCodeAt(0);
-  let next = numberIn(list, "start") ?? (step > 0 ? 1 : items.length);
-  return new Map(
-    items.map((item) => {
-      const number = numberIn(item, "value") ?? next;
-      next = number + step;
-      const isLetter = firstLetter && number >= 1 && number <= 26;
-      return [item, isLetter ? String.fromCharCode(firstLetter + number - 1) : String(number)];
-    }),
-  );
+/** Style sheets put these below one another: a highlighter's lines, and the same program in two dialects. */
+function isLine(node: Node): boolean {
+  return isElement(node) && (node.tagName === "code" ? /lang/ : /(^|[\s-])line(\s|$)/).test(classOf(node));
 }
 
 export function codeSpan(typed: string): string {
@@ -63,17 +62,16 @@ function backticksAround(text: string, least: number): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }
 
-export function script(sign: string, text: string): string {
-  return /^(\w+|\[.*[\])])$/.test(text) ? sign + text : `${sign}(${text})`;
+/** A `sup` or `sub`, in brackets wherever its end would be in doubt. */
+export function script({ tagName }: Element, text: string, following = ""): string {
+  const sign = tagName === "sup" ? "^" : "_";
+  // A chemical formula is clear without them.
+  const runsOn = (sign === "_" && /^\d+$/.test(text) ? /^\d/ : /^([\p{L}\d]|\.\d)/u).test(following);
+  return /^\[.*[\])]$/.test(text) || (/^[a-z\d]+$/i.test(text) && !runsOn) ? sign + text : `${sign}(${text})`;
 }
 
-export function formula(math: Element): string {
-  return attribute(math, "data-latex") ?? attribute(math, "alttext") ?? textOf(find(math, /^annotation$/) ?? math);
-}
-
-export function control(input: Element): string {
-  const type = attribute(input, "type")?.toLowerCase();
-  if (type === "checkbox" || type === "radio") return attribute(input, "checked") === undefined ? "[ ] " : "[x] ";
-  const text = type === "hidden" ? "" : attribute(input, "value") || attribute(input, "placeholder");
-  return text ? ` [${text}] ` : "";
+/** Where a frame, a player or an embedded file gets its content. */
+export function sourceOf(element: Element): string | undefined {
+  const source = find(element, /^source$/);
+  return attribute(element, "src") ?? attribute(element, "data") ?? (source && attribute(source, "src"));
 }

@@ -1,8 +1,11 @@
 import type { Options, Projector } from "../../core/api.ts";
-import type { HtmlBounds } from "./project.ts";
+import type { HtmlBounds } from "./bounds.ts";
 
 export interface HtmlOptions extends Options<HtmlBounds> {
-  /** With `source`, a local page reads as tagged text unless `full` is asked for. That suits web projects. */
+  /**
+   * With `source`, a local page reads as tagged text unless `full` is asked for. That suits web projects.
+   * With `markdown`, even a template or a fragment is converted.
+   */
   readonly local?: "markdown" | "source";
 }
 
@@ -28,7 +31,7 @@ export function html(options?: HtmlOptions): Projector<HtmlBounds> {
     optionSchemas: { local: { enum: ["markdown", "source"] } },
     project(input, context) {
       if (options?.local === "source" && input.localPath && !input.part) return undefined;
-      return context.isolate(new URL("./project.ts", import.meta.url));
+      return context.isolate(new URL("./project.ts", import.meta.url), options?.local);
     },
   };
 }

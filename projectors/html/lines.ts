@@ -16,7 +16,7 @@ export class Lines {
   }
 
   endLine(): void {
-    const line = this.line.replace(/\s+/g, " ").trim();
+    const line = this.line.replaceAll("\u00AD", "").replace(/\s+/g, " ").trim();
     this.line = "";
     if (line) this.push(line);
   }

@@ -1,66 +1,47 @@
-import defuddle from "defuddle";
-import { parseHTML } from "linkedom/worker";
-import { serialize } from "parse5";
-import { protect, unprotect } from "./protect.ts";
-import { attribute, charactersIn, type Element, type Node, parseTree, type Tree } from "./tree.ts";
+import { isMain, type Weighed, weigh } from "./clutter.ts";
+import { attribute, closest, type Element, find, findAll, has, type Node, parentOf, type Tree } from "./tree.ts";
 
-// The package's types describe an ES module, but what it exports is the class itself.
-const Defuddle = defuddle as unknown as typeof defuddle.default;
-
-/** Characters of prose that are worth some clutter: about a sentence. */
-const NOTABLE_LOSS = 80;
-/** With no more of the page's prose than this, Defuddle has probably taken one section for the whole. */
+/** With no more of the page's prose than this, one section has probably been taken for the whole. */
 const LEAST_SHARE = 0.5;
 
-const OPTIONS = {
-  // Otherwise Defuddle may fetch from the sites that it knows.
-  useAsync: false,
-  // These steps drop headings, signatures, version notes and closed tabs from reference pages.
-  removeLowScoring: false,
-  removePartialSelectors: false,
-  removeContentPatterns: false,
-  removeHiddenElements: false,
-  // This one takes half of the time, and only prepares for Defuddle's own Markdown.
-  standardize: false,
-};
-
-/** A piece of a page, with its characters of prose and of navigation. */
-interface Weighed {
-  readonly root: Node;
-  readonly prose: number;
-  readonly clutter: number;
+export interface Search {
+  readonly url?: string;
+  readonly maxDepth: number;
+  /** Whether the page is small enough for Defuddle. */
+  readonly isSmall: boolean;
 }
 
-/** The part of a page that Defuddle takes for its content, or nothing if that cannot be trusted. */
-export function mainContent(page: Tree, url: string | undefined, maxDepth: number): Node | undefined {
-  // linkedom does not supply a missing body as parse5 does, and Defuddle finds nothing without one.
-  const { document } = parseHTML(serialize(page.document));
-  // Defuddle works on a copy, so one document serves both tries.
-  const extract = (removeExactSelectors: boolean): Weighed => {
-    const { content } = new Defuddle(document, { ...OPTIONS, removeExactSelectors, url }).parse();
-    return weigh(unprotect(parseTree(content, maxDepth).document));
-  };
-
-  try {
-    protect(document);
-    const whole = weigh(page.document);
-    let best = extract(true);
-    if (whole.prose - best.prose >= NOTABLE_LOSS) {
-      // Manuals keep notes in what other pages use for clutter: asides and sidebars.
-      const uncut = extract(false);
-      if (uncut.prose - best.prose >= Math.max(NOTABLE_LOSS, uncut.clutter - best.clutter)) best = uncut;
-    }
-    return best.prose > whole.prose * LEAST_SHARE ? best.root : undefined;
-  } catch {
-    return undefined;
+/** The page's content without its clutter, or nothing if it cannot be told apart. */
+export async function mainContent({ document }: Tree, { url, maxDepth, isSmall }: Search): Promise<Node | undefined> {
+  const body = find(document, /^body$/);
+  const marked = body && markedContent(body);
+  if (!body || (!marked && !isSmall)) return undefined;
+  const weights = weigh(body);
+  let best = marked && weights.get(marked);
+  // Defuddle knows some sites by their address, and does better there than their own markup.
+  if (isSmall && (url || !marked)) {
+    const found = (await import("./defuddle.ts")).findContent(body, url, maxDepth);
+    if (found) best = weights.has(found) ? widened(found, marked, weights) : weigh(found).get(found);
   }
+  return best && best.prose > weights.get(body)!.prose * LEAST_SHARE ? best.kept : undefined;
 }
 
-function weigh(root: Node): Weighed {
-  const prose = charactersIn(root, isNavigation);
-  return { root, prose, clutter: charactersIn(root) - prose };
+/** What the page itself calls its content. MediaWiki's `main` also holds its tabs and its menu of languages. */
+function markedContent(body: Element): Element | undefined {
+  const isArticle = (element: Element): boolean => attribute(element, "id") === "mw-content-text";
+  const marked = findAll(body, (each) => (isMain(each) || isArticle(each)) && !has(each, "data-unseen"));
+  const outermost = marked.filter((each) => !closest(parentOf(each), isMain));
+  return marked.find(isArticle) ?? (outermost.length === 1 ? outermost[0] : undefined);
 }
 
-function isNavigation(element: Element): boolean {
-  return /^(a|nav|footer|select|button)$/.test(element.tagName) || attribute(element, "role") === "navigation";
+/** Defuddle goes by class names, so what lies around its choice comes too wherever that is more prose than links. */
+function widened(found: Element, marked: Element | undefined, weights: Map<Element, Weighed>): Weighed | undefined {
+  if (marked && !closest(found, (each) => each === marked)) return weights.get(marked);
+  const worth = ({ prose, headings, links }: Weighed): number => prose + headings - links;
+  let best = weights.get(found)!;
+  for (let inner = found; inner !== marked && inner.tagName !== "body"; inner = parentOf(inner)!) {
+    const outer = weights.get(parentOf(inner)!);
+    if (outer && worth(outer) > worth(best)) best = outer;
+  }
+  return best;
 }

@@ -1,44 +1,46 @@
-import { clip, count, type Input, type Projection, type ReadBounds, type TextProjection } from "../../core/api.ts";
+import { clip, count, type Input, type Projection, type TextProjection } from "../../core/api.ts";
+import type { HtmlBounds } from "./bounds.ts";
 import { decodePage } from "./decode.ts";
+import { mainContent } from "./main-content.ts";
 import { toMarkdown } from "./markdown.ts";
-import { attribute, charactersIn, find, type Node, parseTree, textOf } from "./tree.ts";
-
-export interface HtmlBounds extends ReadBounds {
-  /** Elements that nest deeper are read as siblings. */
-  readonly depth: number;
-  /** A larger or deeper page is shown whole, as the search for its main content would take too long. */
-  readonly mainContentElements: number;
-  readonly mainContentDepth: number;
-}
+import { simplify } from "./simplify.ts";
+import { isTemplateOrFragment } from "./template.ts";
+import { attribute, charactersIn, find, foldedText, type Node, parseTree, textOf } from "./tree.ts";
 
 /** Runs in the isolated process, as some markup keeps a parser busy for minutes. */
-export default async function project(input: Input<HtmlBounds>): Promise<Projection> {
+export default async function project(input: Input<HtmlBounds>, local?: string): Promise<Projection> {
   const { part, bounds, url } = input;
   const { html, doubt } = await decodePage(input);
   if (isBinary(html)) return undefined;
+  const mayBeSource = input.localPath && !part;
+  if (mayBeSource && local !== "markdown" && !doubt && isTemplateOrFragment(html)) return undefined;
   const page = parseTree(html, bounds.depth, isXhtml(input, html));
   const isReadable = /\S/.test(textOf(page.document, (element) => element.tagName === "noscript"));
-  if (!isReadable && input.localPath && !part) return undefined;
+  if (!isReadable && mayBeSource) return undefined;
+  const omissions = simplify(page.document, bounds.depth);
 
   const base = find(page.document, /^base$/);
   const place = { self: url ?? input.name, base: URL.parse((base && attribute(base, "href")) ?? "", url)?.href };
   const render = (root: Node): string => withTitle(toMarkdown(root, place), page.document);
-  const kind = (view: string): string => [view, doubt].filter(Boolean).join(", ");
+  const kind = (view: string): string =>
+    [view, doubt].filter(Boolean).join(", ") + (input.localPath ? ' (selector "source" to edit)' : "");
 
   const isSmall = page.elements <= bounds.mainContentElements && page.depth <= bounds.mainContentDepth;
-  if (!part && isReadable && isSmall) {
-    const main = (await import("./main-content.ts")).mainContent(page, url, bounds.depth);
+  if (!part && isReadable) {
+    const main = await mainContent(page, { url, maxDepth: bounds.depth, isSmall });
     const text = main && render(main);
     if (text && Buffer.byteLength(text) <= bounds.outputBytes) {
       const lost = charactersIn(page.document) - charactersIn(main);
-      const omissions = lost > 0 ? [{ what: `${count(lost, "character")} beside the main content`, part: "full" }] : [];
+      if (lost > 0) omissions.push({ what: `${count(lost, "character")} beside the main content`, part: "full" });
       return { kind: kind("html as Markdown"), text, omissions };
     }
   }
   return {
     ...pieceOf(render(page.document), Number(part?.split("=")[1] ?? 1), bounds.outputBytes),
     kind: kind("html as Markdown, whole page"),
-    omissions: isReadable ? [] : [{ what: "markup and scripts; the page has no text without them", part: "source" }],
+    omissions: isReadable
+      ? omissions
+      : [{ what: "markup and scripts; the page has no text without them", part: "source" }],
   };
 }
 
@@ -55,7 +57,7 @@ function isBinary(html: string): boolean {
 /** Puts the title first, unless the text already opens with it. */
 function withTitle(markdown: string, document: Node): string {
   const element = find(document, /^title$/);
-  const title = element && clip(textOf(element).replace(/\s+/g, " ").trim(), 500);
+  const title = element && clip(foldedText(element), 500);
   // A title is often the first heading with the site's name after it.
   const heading = /^#+ (.+)/.exec(markdown)?.[1]?.replaceAll("`", "");
   if (!title || title === heading) return markdown;

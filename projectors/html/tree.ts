@@ -10,6 +10,12 @@ export interface Tree {
 }
 
 const UNREADABLE = new Set("head script style template svg noembed noframes datalist".split(" "));
+/** Elements that have blank lines around them, and those that only have lines of their own. */
+export const PARAGRAPH =
+  /^(p|h[1-6]|pre|table|blockquote|[uod]l|menu|dir|hr|figure|section|article|header|footer|main|nav|aside)$/;
+export const LINE =
+  /^(div|br|li|d[td]|t[rdh]|(fig)?caption|details|summary|form|fieldset|legend|address|center|dialog|hgroup|search)$/;
+export const BLOCK = new RegExp(`${PARAGRAPH.source}|^(div|li)$`);
 
 /**
  * Parses as a browser does, which includes making siblings of elements that nest deeper than `maxDepth`.
@@ -46,7 +52,49 @@ export function isElement(node: Node, names?: RegExp): node is Element {
 }
 
 export function attribute(element: Element, name: string): string | undefined {
-  return element.attrs.find((attribute) => attribute.name === name)?.value;
+  for (const each of element.attrs) if (each.name === name) return each.value;
+  return undefined;
+}
+
+export function has(element: Element, name: string): boolean {
+  return attribute(element, name) !== undefined;
+}
+
+export function classOf(element: Element): string {
+  return attribute(element, "class") ?? "";
+}
+
+export function parentOf({ parentNode }: Element): Element | undefined {
+  return parentNode && isElement(parentNode) ? parentNode : undefined;
+}
+
+/** The element itself or its nearest ancestor that passes the test. */
+export function closest(element: Element | undefined, test: (element: Element) => boolean): Element | undefined {
+  return !element || test(element) ? element : closest(parentOf(element), test);
+}
+
+export function textNode(value: string, parentNode: Element): DefaultTreeAdapterTypes.TextNode {
+  return { nodeName: "#text", value, parentNode };
+}
+
+/** Makes it another kind of element, with `text` for all of its content if that is given. */
+export function become(element: Element, name: string, text?: string): void {
+  element.nodeName = element.tagName = name;
+  if (text !== undefined) element.childNodes = text ? [textNode(text, element)] : [];
+}
+
+export function elementsIn(node: Node): Element[] {
+  return "childNodes" in node ? node.childNodes.filter((child) => isElement(child)) : [];
+}
+
+/** Every element below `node` that passes the test, seen or not. */
+export function findAll(node: Node, test: (element: Element) => boolean, found: Element[] = []): Element[] {
+  for (const child of "childNodes" in node ? node.childNodes : []) {
+    if (!isElement(child)) continue;
+    if (test(child)) found.push(child);
+    findAll(child, test, found);
+  }
+  return found;
 }
 
 /** The children that a reader could see. */
@@ -72,7 +120,11 @@ export function textOf(node: Node, skip?: (element: Element) => boolean): string
   return childrenOf(node).reduce((text, child) => text + textOf(child, skip), "");
 }
 
+export function foldedText(node: Node): string {
+  return textOf(node).replace(/\s+/g, " ").trim();
+}
+
 /** The length of the text, not counting white space. */
-export function charactersIn(node: Node, skip?: (element: Element) => boolean): number {
-  return textOf(node, skip).replace(/\s+/g, "").length;
+export function charactersIn(node: Node): number {
+  return textOf(node).replace(/\s+/g, "").length;
 }

@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
-import { toMarkdown } from "../../projectors/html/markdown.ts";
 import { parseTree } from "../../projectors/html/tree.ts";
-
-const convert = (html, place = { self: "page.html" }) => toMarkdown(parseTree(html, 256).document, place);
+import { convert } from "./html-support.ts";
 
 test.each([
   ["white space and entities", "<p> a\n b&nbsp;&lt;c&gt; <p>d<br>e", "a b <c>\n\nd\ne"],
@@ -26,7 +24,7 @@ test.each([
   [
     "spans, which keep each value in its column",
     '<table><tr><th colspan="2">a<th>b<tr><td rowspan="2">1<td>2<td>3<tr><td>4<td>5',
-    "| a |  | b |\n|-|-|-|\n| 1 | 2 | 3 |\n|  | 4 | 5 |",
+    "| a | ← | b |\n|-|-|-|\n| 1 | 2 | 3 |\n| ↑ | 4 | 5 |",
   ],
   ["a table that lays out a page", "<table><tr><td>menu<td><h1>T</h1><pre>a</pre>", "menu\n\n# T\n\n```\na\n```"],
   ["an address, once", '<a href="b.html">b</a> <a href="b.html">again</a>', "[b](b.html) again"],
@@ -34,9 +32,13 @@ test.each([
   ["a link around blocks", '<a href="b.html"><h3>T</h3><p>a</p></a>', "### T\n\na\n\n[link](b.html)"],
   ["images", '<img alt="a" src="a.png"><img alt="" src="b"> <img alt="c" src="data:,A">', "![a](a.png) ![c]"],
   ["a frame", '<iframe src="b.html">old</iframe>', "[frame](b.html)"],
-  ["what is not text", "a<script>b</script><style>c</style><svg><text>d</text></svg><!--e--><template>f", "a"],
+  ["what is not text", "a<script>b</script><style>c</style><svg><path/></svg><!--e--><template>f", "a"],
   ["a formula", '<math alttext="x^2"><mi>x</mi><mn>2</mn></math><span aria-hidden="true">x2</span>', "$x^2$"],
-  ["controls", '<input type="checkbox" checked>a<input placeholder="b"><input type="hidden" value="c">', "[x] a [b]"],
+  [
+    "controls",
+    '<input type="checkbox" checked>a<input placeholder="b"><input type="hidden" value="c">',
+    "[x] a [hint: b]",
+  ],
 ])("writes %s", (_, html, markdown) => {
   expect(convert(html)).toBe(markdown);
 });

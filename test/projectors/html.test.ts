@@ -14,7 +14,10 @@ ${PROSE.repeat(5)}<p>See the <a href="map.html">map</a>.</p></article>
 <aside><h2>Most read</h2><a href="/fair">Fair opens</a></aside><footer>All rights reserved</footer>`;
 
 const latin1 = (text) => Buffer.from(text, "latin1");
-const readPage = (content, config) => project({ "a.html": content }, config).read("a.html");
+/** Most pages here are only fragments, which would be read as source. */
+const AS_MARKDOWN = { plugins: [html({ local: "markdown" })] };
+const readPage = (content, config) => project({ "a.html": content }, { ...AS_MARKDOWN, ...config }).read("a.html");
+const HEADER = '[a.html: html as Markdown (selector "source" to edit), read-only]';
 
 /** Serves one page for every path, and keeps the paths that were asked for. */
 async function serve(body, type = "text/html") {
@@ -32,9 +35,7 @@ async function serve(body, type = "text/html") {
 test("gives the title and the article, with a call for the rest", async () => {
   const { read } = project({ "a.html": ARTICLE });
   const text = await read("a.html");
-  expect(text).toMatch(
-    /^\[a\.html: html as Markdown, read-only\]\n# Road closed \| Town News\n\nBy the news desk, 3 May\n/,
-  );
+  expect(text).toContain(`${HEADER}\n# Road closed | Town News\n\nBy the news desk, 3 May\n`);
   expect(text).toContain("See the [map](map.html).");
   expect(text).not.toMatch(/Sport|Most read|reserved/);
   expect(await read(readCallsIn(text)[0])).toMatch(/Sport[\s\S]*river[\s\S]*Most read[\s\S]*reserved/);
@@ -69,7 +70,7 @@ test("drops no word from a sentence, however like clutter it looks, and no short
 });
 
 test("reads a fragment with no body, and claims no omission", async () => {
-  expect(await readPage("<h2>Hi</h2><p>there")).toBe("[a.html: html as Markdown, read-only]\n## Hi\n\nthere");
+  expect(await readPage("<h2>Hi</h2><p>there")).toBe(`${HEADER}\n## Hi\n\nthere`);
 });
 
 test("shows the whole page when the main content would be a small part of it", async () => {
@@ -87,7 +88,7 @@ test.each([
 
 test("past the output bound, calls reach each line once", async () => {
   const lines = Array.from({ length: 30 }, (_, index) => `línea ${index}`);
-  const plugins = [html({ bounds: { outputBytes: 120 } })];
+  const plugins = [html({ local: "markdown", bounds: { outputBytes: 120 } })];
   const { read } = project({ "a.html": lines.join("<br>") }, { plugins });
   const pages = [await read("a.html")];
   while (readCallsIn(pages.at(-1)).length) pages.push(await read(readCallsIn(pages.at(-1))[0]));
@@ -104,7 +105,7 @@ test.each([
   ["a BOM, over its meta tag", Buffer.from('\uFEFF<meta charset="latin1"><p>niño', "utf16le")],
   ["nothing, as UTF-8", "<p>niño"],
 ])("decodes a page by %s", async (_, content) => {
-  expect(await readPage(content)).toBe("[a.html: html as Markdown, read-only]\nniño");
+  expect(await readPage(content)).toBe(`${HEADER}\nniño`);
 });
 
 test("decodes a page by its header, over its meta tag", async () => {
@@ -135,6 +136,15 @@ test("fetches nothing that a page refers to, and makes its links absolute", asyn
   const { read, origin, requests } = await serve(ARTICLE + embeds);
   expect(await read(`${origin}/news/today#top`)).toContain(`[map](${origin}/news/map.html)`);
   expect(requests).toEqual(["/news/today"]);
+});
+
+test("a template and a fragment are tagged source, but not in an archive or when `full` is asked for", async () => {
+  const template = ARTICLE.replace("3 May", "{{ story.date }}");
+  const { tag, read } = project({ "a.html": template, "b.html": PROSE, "c.html.gz": gzipSync(PROSE) });
+  expect(await tag("a.html")).toBeDefined();
+  expect(await tag("b.html")).toBeDefined();
+  expect(await read("b.html:full")).toContain("as Markdown");
+  expect(await read("c.html.gz")).toContain("as Markdown, read-only");
 });
 
 test("a page with no text is tagged source if it is local, and otherwise offers its source", async () => {
