@@ -4,7 +4,7 @@ import TurndownService from "turndown";
 import { tableHead, tableRow } from "./table.ts";
 
 export default async function projectDocument(input: Input): Promise<Projection> {
-  if (input.part) throw new Error("a document has no sheets. Send no selector, or lines such as 20-40.");
+  if (input.part) throw new Error("a document has no parts. Send no selector, or lines such as 20-40.");
   // Mammoth's own Markdown flattens tables, so its HTML is converted instead.
   const { value: html } = await mammoth
     .convertToHtml(

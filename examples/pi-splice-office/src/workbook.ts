@@ -17,6 +17,7 @@ export default async function projectWorkbook(input: Input<OfficeBounds>): Promi
     const text = views.map((each) => each.text).join("\n\n");
     return { kind: KIND, text, omissions: views.flatMap((each) => each.next ?? []) };
   }
+  if (!part.startsWith("sheet=")) throw new Error("a workbook has only sheets. Send sheet=NAME, or no selector.");
   const [name, row = "1"] = part.slice("sheet=".length).split("?row=");
   const sheet = sheets.find((each) => each.sheet.toLowerCase() === name.toLowerCase());
   if (!sheet) throw new Error(`no such sheet. Send ${sheets.map((each) => `sheet=${each.sheet}`).join(", ")}.`);

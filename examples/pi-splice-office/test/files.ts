@@ -4,7 +4,8 @@ import { strToU8, zipSync } from "fflate";
 const OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 const SHEETS = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
 
-const zip = (files) => zipSync(Object.fromEntries(Object.entries(files).map(([name, xml]) => [name, strToU8(xml)])));
+export const zip = (files) =>
+  zipSync(Object.fromEntries(Object.entries(files).map(([name, xml]) => [name, strToU8(xml)])));
 
 export const paragraph = (text, style = "") =>
   `<w:p>${style && `<w:pPr><w:pStyle w:val="${style}"/></w:pPr>`}<w:r><w:t>${text}</w:t></w:r></w:p>`;
