@@ -1,4 +1,4 @@
-import type { Omission, Projection, TextProjection } from "../../core/api.ts";
+import type { Omission, Projection, Section, TextProjection } from "../../core/api.ts";
 import { annotationsOf } from "./annotations.ts";
 import type { Annotation, Pdf } from "./pdfjs.ts";
 
@@ -41,20 +41,40 @@ export const XFA_OMISSION: Omission = {
   part: `attachment=${XFA_DATA}`,
 };
 
+/** The document's own, those pinned to these pages, and the data of an XFA form. */
+async function attachmentsOf(pdf: Pdf, pages: readonly number[]): Promise<Attachment[]> {
+  const all = await attachmentsOfDocument(pdf);
+  for (const page of pages) {
+    // A page that cannot be parsed is named when it is read.
+    const annotations = await pdf.parser
+      .getPage(page - 1)
+      .then((parsed) => annotationsOf(pdf, parsed))
+      .catch(() => []);
+    all.push(...attachmentsOfPage(pdf, page, annotations));
+  }
+  const xfa = pdf.parser.xfaData;
+  const bytes = async (): Promise<Uint8Array> => Buffer.from(xfa!.get("datasets") ?? [...xfa!.values()].join(""));
+  return xfa ? [...all, { path: XFA_DATA, name: XFA_DATA, bytes }] : all;
+}
+
+function everyAttachmentOf(pdf: Pdf): Promise<Attachment[]> {
+  return attachmentsOf(
+    pdf,
+    Array.from({ length: pdf.api.numPages }, (_, index) => index + 1),
+  );
+}
+
+export async function* attachmentSections(pdf: Pdf): AsyncIterable<Section> {
+  for (const attachment of await everyAttachmentOf(pdf)) {
+    const [part, bytes] = [`attachment=${attachment.path}`, await attachment.bytes().catch(() => null)];
+    yield bytes ? { part, inner: { name: attachment.name, bytes } } : { part, skipped: "damaged" };
+  }
+}
+
 /** Hands core the attachment that `selector` starts with, and the rest of the selector. */
 export async function openAttachment(pdf: Pdf, selector: string): Promise<Projection> {
-  const all = await attachmentsOfDocument(pdf);
-  const page = Number(/^(\d+)\//.exec(selector)?.[1]);
-  if (page >= 1 && page <= pdf.api.numPages)
-    all.push(...attachmentsOfPage(pdf, page, await annotationsOf(pdf, await pdf.parser.getPage(page - 1))));
-  const xfa = pdf.parser.xfaData;
-  if (xfa)
-    all.push({
-      path: XFA_DATA,
-      name: XFA_DATA,
-      bytes: async () => Buffer.from(xfa.get("datasets") ?? [...xfa.values()].join("")),
-    });
-
+  const page = /^(\d+)\//.exec(selector)?.[1];
+  const all = await attachmentsOf(pdf, page ? [Number(page)] : []);
   const found = all.find(({ path }) => selector === path) ?? all.find(({ path }) => selector.startsWith(`${path}:`));
   if (!found) throw new Error(`no attachment ${selector}. It has ${all.map(({ path }) => path).join(", ") || "none"}.`);
   const bytes = await found.bytes();
@@ -63,7 +83,7 @@ export async function openAttachment(pdf: Pdf, selector: string): Promise<Projec
 }
 
 export async function listAttachments(pdf: Pdf): Promise<TextProjection> {
-  const paths = (await attachmentsOfDocument(pdf)).map(({ path }) => path);
-  if (paths.length === 0) throw new Error("it has no attachments, unless a page names one.");
+  const paths = (await everyAttachmentOf(pdf)).map(({ path }) => path);
+  if (paths.length === 0) throw new Error("it has no attachments.");
   return { kind: "pdf attachments, each opened by attachment=NAME", text: paths.join("\n") };
 }

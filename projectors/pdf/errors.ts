@@ -15,20 +15,26 @@ export class DamagedError extends Error {
   }
 }
 
-/** Parsers salvage a file that is cut short without a word, or fail on it as on any damage. This names the cause. */
+export async function isCutShort(input: Input): Promise<boolean> {
+  const tail = (await buffer(input.stream(Math.max(0, input.size - TAIL_BYTES)))).toString("latin1");
+  const marker = tail.lastIndexOf("%%EOF");
+  // Each revision of a file ends with a marker, so an object after the last one belongs to an unfinished revision.
+  return marker < 0 || /\d obj\b/.test(tail.slice(marker));
+}
+
+/** Parsers fail on a file that is cut short as on any damage. This names the cause. */
+export async function rethrow(input: Input, error: unknown): Promise<never> {
+  if (!(error instanceof DamagedError && (await isCutShort(input)))) throw error;
+  throw new Error("it is cut short: its end is missing. Get the whole file.");
+}
+
+/** Or they salvage it without a word. */
 export async function withTruncationCheck(
   input: Input,
   project: () => Promise<TextProjection>,
 ): Promise<TextProjection> {
-  const tail = (await buffer(input.stream(Math.max(0, input.size - TAIL_BYTES)))).toString("latin1");
-  const marker = tail.lastIndexOf("%%EOF");
-  // Each revision of a file ends with a marker, so an object after the last one belongs to an unfinished revision.
-  if (marker >= 0 && !/\d obj\b/.test(tail.slice(marker))) return project();
-  try {
-    const projection = await project();
-    const lost = { what: "whatever was in the file's missing end: it is cut short" };
-    return { ...projection, omissions: [lost, ...(projection.omissions ?? [])] };
-  } catch (error) {
-    throw error instanceof DamagedError ? new Error("it is cut short: its end is missing. Get the whole file.") : error;
-  }
+  const projection = await project().catch((error) => rethrow(input, error));
+  if (!(await isCutShort(input))) return projection;
+  const lost = { what: "whatever was in the file's missing end: it is cut short" };
+  return { ...projection, omissions: [lost, ...(projection.omissions ?? [])] };
 }

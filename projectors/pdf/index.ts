@@ -8,6 +8,8 @@ const loadPoppler = lazy(() => import("./poppler.ts"));
 /** The text of a PDF, page by page. */
 export function pdf(options?: PdfOptions): Projector<PdfBounds> {
   const usesPoppler = options?.engine === "pdftotext";
+  // Poppler's programs print only the pages' text.
+  const byPoppler = (part = "page"): boolean => usesPoppler && part.startsWith("page");
   return {
     name: "pdf",
     api: 1,
@@ -32,10 +34,15 @@ export function pdf(options?: PdfOptions): Projector<PdfBounds> {
     options,
     optionSchemas: { engine: { enum: ["unpdf", "pdftotext"] } },
     async project(input, context) {
-      // Poppler's programs print only the pages' text.
-      if (usesPoppler && /^(page|$)/.test(input.part ?? ""))
-        return (await loadPoppler()).projectWithPoppler(input, context);
+      if (byPoppler(input.part)) return (await loadPoppler()).projectWithPoppler(input, context);
       return context.isolate(new URL("./unpdf.ts", import.meta.url));
+    },
+    scan(input, context) {
+      if (/^(outline|attachment)/.test(input.part ?? "")) return undefined;
+      if (!byPoppler(input.part)) return context.isolate(new URL("./unpdf-scan.ts", import.meta.url));
+      return (async function* () {
+        yield* (await loadPoppler()).scanWithPoppler(input, context);
+      })();
     },
   };
 }

@@ -92,7 +92,7 @@ function omissionsOf(read: ReadonlyMap<number, PageText>): Omission[] {
   return [...gaps, ...[...read.values()].flatMap(({ omissions = [] }) => omissions)];
 }
 
-function selectPages(part: string | undefined, total: number): number[] {
+export function selectPages(part: string | undefined, total: number): number[] {
   const ranges = (part?.split("=")[1] ?? "1-").split(",").map((item): Range => {
     const [start, end = start] = item.trim().split("-");
     const [first, last] = [Number(start), end ? Number(end) : total];

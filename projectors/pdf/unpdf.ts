@@ -7,7 +7,7 @@ import {
   openAttachment,
   XFA_OMISSION,
 } from "./attachments.ts";
-import { DamagedError, LockedError, withTruncationCheck } from "./errors.ts";
+import { DamagedError, LockedError, rethrow, withTruncationCheck } from "./errors.ts";
 import type { PdfBounds } from "./options.ts";
 import { type Pages, showPages, viewOf } from "./pages.ts";
 import { decodeString, lookUp, openPdf, type Pdf } from "./pdfjs.ts";
@@ -18,11 +18,10 @@ type Bookmarks = Awaited<ReturnType<typeof extractOutline>>;
 
 /** The default engine. It runs isolated. */
 export default async function project(input: Input<PdfBounds>): Promise<Projection> {
-  const open = async (): Promise<Pdf> => openPdf(await input.bytes()).catch(explain);
   const attachment = /^attachment=(.+)/s.exec(input.part ?? "")?.[1];
-  if (attachment) return openAttachment(await open(), attachment);
+  if (attachment) return openAttachment(await open(input), attachment);
   return withTruncationCheck(input, async () => {
-    const pdf = await open();
+    const pdf = await open(input);
     if (input.part === "outline") return showOutline(pdf);
     if (input.part === "attachments") return listAttachments(pdf);
     const projection = await showPages(await pagesOf(pdf, input.part), input);
@@ -35,11 +34,17 @@ export default async function project(input: Input<PdfBounds>): Promise<Projecti
   });
 }
 
+export async function open(input: Input): Promise<Pdf> {
+  return openPdf(await input.bytes())
+    .catch(explain)
+    .catch((error) => rethrow(input, error));
+}
+
 function explain(error: Error): never {
   throw error.name === "PasswordException" ? new LockedError() : new DamagedError(error.message);
 }
 
-async function pagesOf(pdf: Pdf, part?: string): Promise<Pages> {
+export async function pagesOf(pdf: Pdf, part?: string): Promise<Pages> {
   const { api } = pdf;
   const [layers, labels] = await Promise.all([api.getOptionalContentConfig(), api.getPageLabels()]).catch(explain);
   const view = viewOf(part);

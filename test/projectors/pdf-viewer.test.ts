@@ -131,6 +131,6 @@ test.each(["unpdf", "pdftotext"])("with %s, an attachment opens as any file does
 
   const texts = await Promise.all(readCallsIn(await read("a.pdf")).map((call) => read(call)));
   expect(texts.map((text) => /pinned|first|second|two/.exec(text)?.[0])).toEqual(["pinned", "first", "second", "two"]);
-  expect(await read("a.pdf:attachments")).toMatch(/\nn\.txt\nn\.txt#2\nin\.pdf$/);
+  expect(await read("a.pdf:attachments")).toMatch(/\nn\.txt\nn\.txt#2\nin\.pdf\n1\/n\.txt$/);
   expect(await refusalOf(read("a.pdf:attachment=x"))).toContain("It has n.txt, n.txt#2, in.pdf");
 });
