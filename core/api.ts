@@ -20,7 +20,7 @@ export type {
   Section,
   TextProjection,
 } from "./contract/reading.ts";
-export type { Journal, Shown, TextFile } from "./contract/sight.ts";
+export type { Journal, Shown, Standing, TextFile } from "./contract/sight.ts";
 export type {
   Conform,
   EditBounds,

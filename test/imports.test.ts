@@ -43,7 +43,7 @@ it("only core/pi imports Pi, and only the registry imports tapable", () => {
 });
 
 it("editors do no I/O", () => {
-  const harmless = ["@sinclair/typebox", "node:timers/promises"];
+  const harmless = ["@sinclair/typebox", "node:crypto", "node:timers/promises"];
   expect(
     breaches(({ file, local, target }) => file.startsWith("editors/") && !local && !harmless.includes(target)),
   ).toEqual([]);

@@ -1,5 +1,6 @@
 import type { Change, Document } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
+import type { Piece } from "./places.ts";
 
 /** One version of a local text file. */
 export interface TextFile {
@@ -15,12 +16,20 @@ export interface TextFile {
   readonly missing?: boolean;
 }
 
+/**
+ * The model had the result that a record belongs to when it wrote the running call, or has yet to get it.
+ * A `scripted` one went to some other script, which may have kept it from the model.
+ */
+export type Standing = "delivered" | "pending" | "scripted";
+
 /** A plugin's records on the active branch of the conversation. They survive compaction, reload and resume. */
 export interface Journal {
   /** Only ever grows. On another branch it is another array. */
   readonly records: readonly unknown[];
   /** `record` must be JSON, and should carry a format version. */
   add(record: unknown): void;
+  /** How the record at an index stands to the running call. Without this, each is `delivered`. */
+  standing?(index: number): Standing;
 }
 
 /** Lines of a file that the model is about to see, after a read or a write. */
@@ -28,6 +37,12 @@ export interface Shown {
   readonly file: TextFile;
   /** The lines shown whole and, after an edit, those that the model wrote. */
   readonly lines: readonly Range[];
+  /** Those of `lines` that the model wrote, and so knows before it gets any result. */
+  readonly wrote?: readonly Range[];
+  /** The pieces shown whole, where a projection stands in for the lines. */
+  readonly pieces?: readonly Piece[];
+  /** Another tool showed or wrote the lines, so the model gets no header. */
+  readonly headless?: boolean;
   readonly write?: { readonly previous: TextFile; readonly change: Change };
 }
 

@@ -1,6 +1,8 @@
 import type { Change } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
+
 import type { Compute, Declaration } from "./declaration.ts";
+import type { Located } from "./places.ts";
 import type { Journal, TextFile } from "./sight.ts";
 
 export interface EditBounds {
@@ -28,6 +30,8 @@ export interface EditContext<Bounds = EditBounds> {
   readonly signal: AbortSignal;
   /** Whether the model was told of this tool. A message should point to no other. */
   offers(tool: string): boolean;
+  /** Asks the projectors for a place that is not line numbers. Undefined if none knows it. */
+  locate(place: string, file: TextFile): Promise<Located | undefined>;
   /** The `read` call that shows these lines of a file, or undefined if one of them is too long ever to be shown whole. */
   readCall(file: TextFile, lines: readonly Range[]): string | undefined;
 }
@@ -37,6 +41,10 @@ export interface Plan {
   /** Made from `file.document`. */
   readonly change: Change;
   readonly notes?: readonly string[];
+  /** The new lines that the model knows without being shown them. All of them, unless given. */
+  readonly authored?: readonly Range[];
+  /** Changes of the file's pieces, which the result shows in place of its lines. */
+  readonly inner?: readonly { readonly name: string; readonly change: Change }[];
   /** The lines of the result whose indentation the editor chose. */
   readonly reindented?: readonly Range[];
 }
@@ -82,6 +90,8 @@ export interface Write {
 export type Verdict = { readonly veto: string } | { readonly note: string } | undefined;
 
 export interface Guard<Bounds extends GuardBounds = GuardBounds> extends Declaration<Bounds, Write> {
+  /** It is also shown what Pi's `write` wrote, as a change of an empty file. By then only a note counts. */
+  readonly afterWrite?: boolean;
   /** Sees each file's planned write before any is made. Throwing vetoes. */
   check(write: Write, context: { bounds: Bounds; signal: AbortSignal; compute: Compute }): Verdict | Promise<Verdict>;
 }

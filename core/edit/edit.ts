@@ -3,9 +3,10 @@ import { withLocks } from "../files/locks.ts";
 import type { FilePath } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { messageOf } from "../text/words.ts";
+import { announce } from "./announce.ts";
 import { commit, PartialWrite } from "./commit.ts";
 import { detailsOf, type EditDetails } from "./details.ts";
-import { announce, type Outcome } from "./outcome.ts";
+import type { Outcome } from "./outcome.ts";
 import { type PlannedEdit, planEdit, resolveRequest } from "./plan.ts";
 import { refusal } from "./refusal.ts";
 

@@ -29,7 +29,9 @@ export async function resolveRequest(editor: Editor, args: unknown, { setup, hos
   const limit = editor.bounds.files;
   if (names.length > limit) throw new Error(`${names.length} files are over the limit of ${limit}. Split the call.`);
   const [labels, creatable] = [labelPatternsOf(setup), editor.creates?.(args) ?? []];
-  const resolve = (name: string) => about(name, () => resolveFile(name, host.cwd, labels, creatable.includes(name)));
+  const ifMissing = host.offers("write") ? ", or create the file with write" : "";
+  const resolve = (name: string) =>
+    about(name, () => resolveFile(name, host.cwd, labels, creatable.includes(name)), ifMissing);
   return {
     editor,
     args,
@@ -80,6 +82,7 @@ async function planLoaded(
     signal,
     journal: host.journal(editor.name),
     offers: host.offers,
+    locate: (place, file) => registry.locate(place, file, signal),
     readCall: (file, lines) => callToRead(file, lines, setup),
   });
   assertSound(planned, files);

@@ -8,7 +8,7 @@ import type { Host } from "../plugins/host.ts";
 import type { Registry } from "../plugins/registry.ts";
 import type { ReadCall } from "../read/read.ts";
 import type { ReadResult } from "../read/result.ts";
-import { openJournals } from "./journals.ts";
+import { Journals } from "./journals.ts";
 
 const loadPipelines = lazy(() => import("./pipelines.ts"));
 
@@ -20,12 +20,13 @@ export class Conversation {
   private readonly pi: ExtensionAPI;
   private current: Setup;
   private registry: Registry | undefined;
-  private journals: Host["journal"] | undefined;
+  private journals: Journals | undefined;
   private history: UndoHistory | undefined;
 
   constructor(pi: ExtensionAPI, setup: Setup) {
     this.pi = pi;
     this.current = setup;
+    pi.on("turn_start", () => this.journals?.deliver());
   }
 
   /** The plugins in force for the current model. */
@@ -45,13 +46,24 @@ export class Conversation {
     this.registry = undefined;
   }
 
-  async read<Image>(args: unknown, ctx: ExtensionContext, call: ReadCall<Image>): Promise<ReadResult | Image> {
-    return (await loadPipelines()).read(args, await this.registryFor(ctx), call);
+  async read<Image>(
+    args: unknown,
+    ctx: ExtensionContext,
+    call: ReadCall<Image>,
+    callId: string,
+  ): Promise<ReadResult | Image> {
+    return (await loadPipelines()).read(args, await this.registryFor(ctx, callId), call);
   }
 
-  async edit(editor: Editor, args: unknown, ctx: ExtensionContext, call: EditCall): Promise<EditResult> {
+  async edit(
+    editor: Editor,
+    args: unknown,
+    ctx: ExtensionContext,
+    call: EditCall,
+    callId: string,
+  ): Promise<EditResult> {
     const { edit, UndoHistory } = await loadPipelines();
-    const registry = await this.registryFor(ctx);
+    const registry = await this.registryFor(ctx, callId);
     this.history ??= new UndoHistory();
     return edit(editor, args, registry, {
       ...call,
@@ -64,15 +76,17 @@ export class Conversation {
     return this.history.undo(await this.registryFor(ctx), new AbortController().signal);
   }
 
-  private async registryFor(ctx: ExtensionContext): Promise<Registry> {
+  /** The plugins as one tool call sees them. */
+  async registryFor(ctx: ExtensionContext, callId?: string): Promise<Registry> {
     const { createRegistry } = await loadPipelines();
-    this.journals ??= openJournals(this.pi, ctx);
+    this.journals ??= new Journals(this.pi, ctx);
+    const { journals } = this;
     this.registry ??= createRegistry(this.current, {
       cwd: ctx.cwd,
       offers: (tool) => this.offers(tool),
-      journal: this.journals,
+      journal: (plugin) => journals.open(plugin),
       lock: withFileMutationQueue,
     });
-    return this.registry;
+    return { ...this.registry, host: { ...this.registry.host, journal: (plugin) => journals.open(plugin, callId) } };
   }
 }

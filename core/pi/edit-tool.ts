@@ -57,10 +57,16 @@ export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
       if (!canEdit(pi)) throw new Error(EDIT_IS_OFF);
       if (!host.allows(name)) throw notOffered(name, host);
       const shown = isEdit ? (args as { path?: unknown }).path : undefined;
-      const { text, details } = await conversation.edit(editor, args, ctx, {
-        signal,
-        approve: (places) => approval.approve(places, shown, id, ctx),
-      });
+      const { text, details } = await conversation.edit(
+        editor,
+        args,
+        ctx,
+        {
+          signal,
+          approve: (places) => approval.approve(places, shown, id, ctx),
+        },
+        id,
+      );
       return { content: [{ type: "text", text }], details };
     },
     ...editRenderers(editor),

@@ -9,6 +9,7 @@ import { Conversation } from "./conversation.ts";
 import { canEdit } from "./edit-tool.ts";
 import { notify } from "./notify.ts";
 import { Tools } from "./tools.ts";
+import { watchOtherTools } from "./watch.ts";
 
 const loadCompaction = lazy(() => import("./compaction.ts"));
 const loadStatus = lazy(() => import("./status.ts"));
@@ -37,6 +38,7 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
     offerTools(ctx.model, ctx);
   });
   pi.on("model_select", ({ model }, ctx) => offerTools(model, ctx));
+  watchOtherTools(pi, conversation, () => canEdit(pi) && tools.offered().length > 0);
   pi.on("session_tree", (_event, ctx) => conversation.enter(ctx));
   pi.on("session_before_compact", async (event) => (await loadCompaction()).listEditedFiles(event, tools.known));
 

@@ -60,7 +60,7 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
         (await detectSupportedImageMimeTypeFromFile(path))
           ? stockRead(pi, ctx.cwd).execute(id, { path }, signal, undefined, ctx)
           : undefined;
-      const result = await conversation.read(args, ctx, { signal, image }).finally(() => clearInterval(progress));
+      const result = await conversation.read(args, ctx, { signal, image }, id).finally(() => clearInterval(progress));
       if ("content" in result) return result;
       return {
         content: [{ type: "text", text: result.text }],

@@ -8,6 +8,7 @@ export function callGuard(guard: Guard, notes: string[], write: Write, signal: A
     signal,
     timeoutMs: bounds.timeoutMs,
     async run({ signal, compute }, check) {
+      if (write.editor === "write" && !guard.afterWrite) return notes;
       await check(write);
       const verdict = (await guard.check(write, { bounds, signal, compute })) ?? {};
       // Anything else may be a misspelt veto, such as Pi's own `{ block: true }`.

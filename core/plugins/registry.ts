@@ -3,6 +3,7 @@ import type { Setup } from "../config/setup.ts";
 import { callGuard } from "./guards.ts";
 import type { Host } from "./host.ts";
 import { callLabel } from "./labels.ts";
+import { callLocator } from "./locators.ts";
 import { callOpener, callProjector } from "./readers.ts";
 import { type HookCall, runHook } from "./runner.ts";
 
@@ -15,6 +16,7 @@ const CHAIN = tapable.AsyncSeriesWaterfallHook;
 const HOOKS = {
   open: [FIRST, callOpener],
   project: [FIRST, callProjector],
+  locate: [FIRST, callLocator],
   check: [CHAIN, callGuard],
   label: [CHAIN, callLabel],
 } as const;

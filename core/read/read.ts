@@ -74,7 +74,7 @@ export async function read<Image = never>(
     const reading = { selector: answer.selector, registry, signal };
     if (!projection) return await showUnprojected(opened.at(-1)!, reading, image);
     if ("lines" in projection) return await showLines(opened.at(-1)!, projection.lines, reading);
-    return showProjection(projection as BoundedText, reading);
+    return await showProjection(projection as BoundedText, reading, opened.at(-1));
   } catch (cause) {
     if (signal.aborted) throw new Error("Operation aborted");
     const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(selector.request, host.cwd) : "";

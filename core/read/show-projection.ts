@@ -1,14 +1,16 @@
 import type { Omission } from "../contract/reading.ts";
+import type { Source } from "../files/source.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import { Document } from "../text/document.ts";
 import { addressOf, callFor, selectionOf, usesOffset } from "../text/selector.ts";
 import { clip } from "../text/words.ts";
+import { labelPieces } from "./pieces.ts";
 import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
 
 const MAX_OMISSIONS = 12;
 
 /** Projected text has no line numbers: nothing in it can be edited, so they would only cost tokens. */
-export function showProjection(projection: BoundedText, reading: Reading): ReadResult {
+export async function showProjection(projection: BoundedText, reading: Reading, source?: Source): Promise<ReadResult> {
   const { selector } = reading;
   const { part } = selector;
   const selection = selectionOf(selector);
@@ -30,13 +32,14 @@ export function showProjection(projection: BoundedText, reading: Reading): ReadR
   const inSource =
     editable && !part ? `For lines of the source, send ${callFor(selector, "source", selection)}` : undefined;
   assertInRange(page, selection, document.lineCount, inSource ?? onward);
+  const labelled = await labelPieces(projection, page.seen, source, reading);
   return present(
     {
       page,
       selection,
       part,
       kind,
-      header: `[${addressOf(selector)}: ${kind}, read-only]`,
+      header: labelled ? `[${labelled}] ${kind}` : `[${addressOf(selector)}: ${kind}, read-only]`,
       lineCount: document.lineCount,
       byteCount: Buffer.byteLength(projection.text),
       notes: page.lastShown === document.lineCount && !page.rest ? lastNotes : notes,

@@ -17,7 +17,9 @@ const neverAborted = (): AbortSignal => new AbortController().signal;
 export class Standalone {
   /** Each plugin's journal. Put other arrays here to stand on another branch. */
   branch = new Map<string, unknown[]>();
-  private readonly registry: Registry;
+  readonly registry: Registry;
+  /** Inside `inOneMessage`, how many records each journal had at its start. */
+  private delivered: Map<string, number> | undefined;
   private readonly history = new UndoHistory();
 
   /** Later configs go over earlier ones. */
@@ -25,7 +27,11 @@ export class Standalone {
     const journal: Host["journal"] = (plugin) => {
       const records = this.branch.get(plugin) ?? [];
       this.branch.set(plugin, records);
-      return { records, add: (record) => void records.push(JSON.parse(JSON.stringify(record))) };
+      return {
+        records,
+        add: (record) => void records.push(JSON.parse(JSON.stringify(record))),
+        standing: (index) => (this.delivered && index >= (this.delivered.get(plugin) ?? 0) ? "pending" : "delivered"),
+      };
     };
     const setup = flatten(configs.map((config) => ({ origin: "given", config })));
     const tools = ["read", "write", "bash", ...declaredEditors(setup).map((editor) => editor.tool.name)];
@@ -53,6 +59,14 @@ export class Standalone {
     return edit(editor, args, this.registry, {
       signal,
       onWritten: (outcomes) => this.history.remember(outcomes, this.registry),
+    });
+  }
+
+  /** The calls that `task` makes are those of one message. Otherwise each call is a message of its own. */
+  async inOneMessage<Result>(task: () => Promise<Result>): Promise<Result> {
+    this.delivered = new Map([...this.branch].map(([plugin, records]) => [plugin, records.length]));
+    return task().finally(() => {
+      this.delivered = undefined;
     });
   }
 

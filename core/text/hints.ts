@@ -33,7 +33,9 @@ export function describeDifference(sent: string, actual: string): string {
   if (at === sent.length) return `yours stops early; the line goes on ${rest(actual)}`;
   const column = `column ${[...sent.slice(0, at)].length + 1}`;
   if (at === actual.length) return `the line ends before ${column}, where yours goes on ${rest(sent)}`;
-  return `at ${column} the file has ${nameAt(actual, at)} and yours has ${nameAt(sent, at)}`;
+  const form = sent.length < actual.length ? "decomposed" : "composed";
+  const cause = sent.normalize() === actual.normalize() ? `; the file's accents are ${form}` : "";
+  return `at ${column} the file has ${nameAt(actual, at)} and yours has ${nameAt(sent, at)}${cause}`;
 }
 
 function nameAt(text: string, at: number): string {

@@ -32,7 +32,7 @@ export function refuseCopiedNumbers({ startLine, deleteCount, newLines }: Splice
     number === startLine + index || (number >= (numbers[index - 1] ?? startLine) && number < startLine + deleteCount);
   if (numbers.every(inPlace)) {
     throw new Error(
-      `the new lines start with read's numbers ("${numbers[0]}:"). Send them without, or use target_edit if they are meant.`,
+      `the new lines start with read's numbers ("${numbers[0]}:"). Send them without, or one line a call if they are meant.`,
     );
   }
 }

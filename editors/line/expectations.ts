@@ -75,7 +75,7 @@ function describeMiss({ key, line, text, trim }: Expectation, span: Span, docume
   const difference = `${key} is not line ${line}: ${describeDifference(sent, actual)}.`;
   if (key === "expectedEndLine" && !span.edit.end) return `${difference} end is missing.`;
   if (span.end > document.lineCount) return `${difference} And end is past the last line, ${document.lineCount}.`;
-  if (actual.length > MAX_PASTED) return `${difference} The line is long; use target_edit.`;
+  if (actual.length > MAX_PASTED) return `${difference} The line is long; replace a part of it by its text.`;
   return `${difference} If that is the line, send ${key}: ${JSON.stringify(actual)}`;
 }
 

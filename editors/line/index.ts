@@ -21,9 +21,12 @@ export function line(options?: Options<EditBounds> & { readonly declare?: boolea
     },
     synonyms,
     prepare: (raw, normalize) =>
-      normalize(parameters, raw, ({ start, end }) => {
+      normalize(parameters, raw, (edit) => {
+        const { start, end } = edit;
         if (start === "eof") return ["expectedStartLine", "expectedEndLine"];
-        return end ? [] : ["expectedEndLine"];
+        // Otherwise "" says that the last line is blank.
+        const fillsAll = edit.expectedStartLineMatch != null && edit.preserveIndent != null;
+        return !end || end === start || fillsAll ? ["expectedEndLine"] : [];
       }),
     paths: (args) => [args.path],
     plan: async (args, [file], { bounds }) => [(await loadPlanner()).planLines(args.edits, file!, bounds)],

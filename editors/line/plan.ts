@@ -54,9 +54,14 @@ export function planLines(edits: readonly LineEdit[], file: TextFile, bounds: Ed
   const unescaped = spans.some((span) =>
     expectationsOf(span).some((expected) => matchExpected(expected, document) === "unescape"),
   );
+  const change = document.splice(appended.length ? [...splices, append] : splices);
+  const indented = new Set(
+    spans.flatMap(({ edit, start }) => (edit.preserveIndent && /^\s/.test(document.line(start)) ? start : [])),
+  );
   return {
     file,
-    change: document.splice(appended.length ? [...splices, append] : splices),
+    change,
+    reindented: change.ranges().flatMap(({ removed, added }) => (indented.has(removed[0]) ? [added] : [])),
     notes: unescaped ? ["guard matched via unescape"] : [],
   };
 }
@@ -70,7 +75,8 @@ function spanOf(edit: LineEdit, index: number, document: Document): Span | undef
     return undefined;
   }
   // A zero is filler, except before line 1, where it reads as an insertion and would delete that line.
-  const end = start === 1 ? (edit.end ?? start) : edit.end || start;
+  const fillsAll = edit.expectedStartLineMatch !== undefined && edit.preserveIndent !== undefined;
+  const end = start === 1 && !fillsAll ? (edit.end ?? start) : edit.end || start;
   if (start < 1)
     throw new Error(
       `start is ${start}, and lines count from 1. To insert, replace a line with itself and the new ones.`,

@@ -1,110 +1,102 @@
 import { Type } from "@sinclair/typebox";
 import type { Conform, EditBounds } from "../../core/api.ts";
-import { parseScript } from "./script.ts";
+import { type Call, EDIT_KEYS, faultOf, isFiller, parameters, withoutFiller } from "./places/edits.ts";
+import { type FileEdits, filesParameters } from "./splices/entries.ts";
+import { parseScript } from "./splices/script.ts";
 
 export interface TaggedBounds extends EditBounds {
   /** Memory for earlier versions of files, which lets an edit follow its lines through an outside change. */
   readonly snapshotBytes: number;
 }
 
-export interface FileEdits {
-  readonly path: string;
-  readonly tag: string;
-  readonly edits?: readonly {
-    readonly startLine: number;
-    readonly deleteCount: number;
-    readonly newLines?: readonly string[];
-  }[];
-  readonly appendLines?: readonly string[];
-  readonly finalNewline?: "preserve" | "present" | "absent";
+/** The declared shape or, with no `edits`, splices in `files`. */
+export interface Args extends Call {
+  readonly files?: readonly FileEdits[];
 }
 
-export interface TextEdit {
-  readonly oldText: string;
-  readonly newText: string;
-}
-
-/** Either `files`, or the `path` and `edits` of Pi's own tool with no files. */
-export interface Args {
-  readonly files: readonly FileEdits[];
-  readonly path?: string;
-  readonly edits?: readonly TextEdit[];
-}
-
-export const parameters = Type.Object({
-  files: Type.Array(
-    Type.Object({
-      path: Type.String(),
-      tag: Type.String(),
-      edits: Type.Optional(
-        Type.Array(
-          Type.Object({
-            startLine: Type.Integer(),
-            deleteCount: Type.Integer(),
-            newLines: Type.Optional(Type.Array(Type.String())),
-          }),
-        ),
-      ),
-      appendLines: Type.Optional(Type.Array(Type.String())),
-      finalNewline: Type.Optional(Type.String({ enum: ["preserve", "present", "absent"] })),
-    }),
-  ),
-});
+type Raw = Record<string, unknown>;
 
 const NEW_TEXT = /^(new.*|lines|replace(ment)?|(append|insert)(lines)?|content|text|code|value)$/;
 
 export const synonyms = {
   path: /^file(path|name)?$/,
+  paths: /^(path|files?)$/,
   tag: /^(hash|digest)$/,
   edits: /^(ops|changes|operations|splices|replacements)$/,
-  startLine: /^(start|line|from|first|linenumber|at|offset)$/,
-  deleteCount: /^(end(line)?|range|to|last|count|length|limit|delete|remove)$/,
   oldText: /^(target|old.*|search|find|anchor|expected.*)$/,
   newText: NEW_TEXT,
+  at: /^((start|end)(line)?|line(number)?|range|from|to|symbol|name|place|cell)$/,
+  all: /^(replaceall|global|every)$/,
+  indent: /^(dedent|outdent|shift)$/,
+  startLine: /^(start|line|from|first|linenumber|at|offset)$/,
+  deleteCount: /^(end(line)?|range|to|last|count|length|limit|delete|remove)$/,
   newLines: NEW_TEXT,
   appendLines: NEW_TEXT,
 };
 
-const textParameters = Type.Object({
-  path: Type.String(),
-  edits: Type.Array(Type.Object({ oldText: Type.String(), newText: Type.String() })),
-});
-
 const scriptParameters = Type.Object({ script: Type.String() });
 
-const isFilled = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
-
-/** Reads the advertised shape, and those that models send out of habit from other tools. */
+/** Reads the declared shape, and those that earlier releases declared or models know from other tools. */
 export function prepare(raw: unknown, normalize: Conform): Args {
-  const given = (raw ?? {}) as Record<string, unknown>;
   const args = Object.fromEntries(
-    Object.entries(given).filter(([key, value]) => isFilled(value) || !["files", "edits", "script"].includes(key)),
+    Object.entries(raw ?? {}).filter(
+      ([key, value]) => !isFiller(value) || !["files", "edits", "script", "tag"].includes(key),
+    ),
   );
   const readFiles = (value: unknown): Args => {
     if (/"old_?(text|str\w*)":"[^"]/i.test(JSON.stringify(value)))
       throw new Error("To replace text, send { path, edits: [{ oldText, newText }] }, with no files or tag.");
-    const read = normalize<Args>(parameters, value, ({ edits }) => (isFilled(edits) ? ["appendLines"] : []));
-    if (read.files.length === 0) throw new Error("files is empty. Send at least one.");
-    return read;
+    const { files } = normalize<Required<Args>>(filesParameters, value, ({ edits }) =>
+      isFiller(edits) ? [] : ["appendLines"],
+    );
+    if (files.length === 0) throw new Error("files is empty. Send at least one.");
+    return { path: files[0]!.path, edits: [], files };
   };
 
   if (args.files) {
     const { path, ...rest } = args;
     const read = readFiles(rest);
-    if (path && !read.files.some((file) => file.path === path)) throw new Error("Send path only inside files.");
+    if (path && !read.files!.some((file) => file.path === path)) throw new Error("Send path only inside files.");
     return read;
   }
   if (args.script)
     return readFiles({ files: parseScript(normalize<{ script: string }>(scriptParameters, args).script) });
+  const items = itemsOf(args.edits);
+  const splices =
+    items?.some((item) => "deleteCount" in item || "newLines" in item) || args.appendLines || args.finalNewline;
+  if (!splices) return readCall(args, items, normalize);
   if (args.tag) return readFiles({ files: [args] });
-  if ("oldText" in args && !args.edits) {
-    const { oldText, newText, ...rest } = args;
-    return prepare({ ...rest, edits: [{ oldText, newText }] }, normalize);
-  }
-  if (/old_?(text|str)/i.test(JSON.stringify(args))) return { ...normalize<Args>(textParameters, args), files: [] };
-  if (args.path && JSON.stringify(args).includes("startLine"))
-    throw new Error("tag is missing. Send it too, from the [path#TAG] of a read of the file.");
-  throw new Error(
-    "Send files: [{ path, tag, edits: [{ startLine, deleteCount, newLines }] }], with the tag from a read of the file.",
+  throw new Error("tag is missing. Send it too, from the [path#TAG] of a read of the file.");
+}
+
+function readCall(args: Raw, listed: readonly Raw[] | undefined, normalize: Conform): Call {
+  const entries = Object.entries(args);
+  const own = entries.filter(([key]) => EDIT_KEYS.includes(key));
+  const rest = Object.fromEntries(
+    entries.filter(([key, value]) => !EDIT_KEYS.includes(key) || (args.edits && !isFiller(value))),
   );
+  // One edit may come flat, beside its path.
+  const items = args.edits || own.length === 0 ? listed : [Object.fromEntries(own)];
+  const edits = items?.map(withoutFiller);
+  const path = args.path || (edits?.every((edit) => edit.paths) ? "" : args.path);
+  const call = normalize<Call>(parameters, { ...rest, path, edits: edits ?? args.edits });
+  if (call.edits.length === 0) throw new Error("edits is empty. Send at least one.");
+  for (const [index, edit] of call.edits.entries()) {
+    const fault = faultOf(edit);
+    if (fault) throw new Error(`edits[${index}] ${fault}`);
+  }
+  return call;
+}
+
+/** The objects in a list, which may have come as JSON text or as one object. Undefined if it is no such list. */
+function itemsOf(list: unknown): Raw[] | undefined {
+  const parsed = (value: unknown): unknown => (typeof value === "string" ? JSON.parse(value) : value);
+  try {
+    const items = [parsed(list)].flat().map(parsed);
+    return items.every((item) => item && typeof item === "object" && !Array.isArray(item))
+      ? (items as Raw[])
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,40 +1,42 @@
 import { type Editor, lazy, type Options } from "../../core/api.ts";
-import { type Args, parameters, prepare, synonyms, type TaggedBounds } from "./arguments.ts";
+import { type Args, prepare, synonyms, type TaggedBounds } from "./arguments.ts";
+import { createdBy, parameters, pathsOf } from "./places/edits.ts";
+import { TAG_SUFFIX } from "./places/syntax.ts";
 
-const loadEditor = lazy(() => import("./editor.ts"));
+const DESCRIPTION = `All edits land or none, placed in the files as they were before the call. A place is lines "12-20" as read or grep -n showed them, or a declaration's name (no read needed; its comments go with it). newText ("" deletes) replaces oldText (exact, unique; all: every whole-word match), the place at, or oldText within at; before or after a place inserts whole lines (after "end" appends, or creates). Never retype code: move or copy (a place, or "path:place") stands for newText; indent shifts at by N levels. After an edit, line numbers need the tag of the [path#TAG] they came from; old tags stay good.`;
 
-/** Splices lines that the model has seen, in the version that a tag names. */
+const loadLabel = lazy(() => import("./history/label.ts"));
+const loadPlaces = lazy(() => import("./places/plan.ts"));
+const loadSplices = lazy(() => import("./splices/plan.ts"));
+
+/** The tool `edit`. It also hands out tags, and keeps the record of what the model has seen. */
 export function tagged(options?: Options<TaggedBounds>): Editor<Args, TaggedBounds> {
   return {
     name: "tagged",
     api: 1,
-    summary: "splices of lines seen under a tag",
+    summary: "edits by text, lines or name",
     bounds: {
       fileBytes: 64 << 20,
-      files: 16,
+      files: 200,
       changes: 1_000,
       argumentBytes: 4 << 20,
       plannedBytes: 16 << 20,
       snapshotBytes: 64 << 20,
     },
     options,
-    checks: {
-      "tagged-file": ({ untagged }) =>
-        untagged && `it is ${untagged}, so it has no tag. Use quick_edit or target_edit.`,
-    },
-    tool: {
-      name: "edit",
-      description:
-        "Splice lines you have read; tag is from [path#TAG]. Removes deleteCount lines at startLine (0 inserts before it) and puts newLines there, one line an item, no N: prefix. All numbers are the tag's: edits never shift each other. Batch edits in one call. No need to reread.",
-      parameters,
-    },
+    tool: { name: "edit", description: DESCRIPTION, parameters },
     prepare,
     synonyms,
-    draftPaths: ({ path, files }) => [path, ...[files].flat().map((file) => Object(file).path)],
-    paths: (args) => (args.files.length ? args.files.map((file) => file.path) : [args.path ?? ""]),
-    plan: async (args, files, context) => (await loadEditor()).plan(args, files, context),
-    labelPattern: /#[\dA-F]{16}/i,
+    draftPaths: ({ path, files, edits }) =>
+      [path, [files].flat().map((file) => Object(file).path), [edits].flat().map((edit) => Object(edit).paths)].flat(2),
+    paths: (args) => args.files?.map((file) => file.path) ?? pathsOf(args),
+    creates: createdBy,
+    plan: async (args, files, context) =>
+      args.files
+        ? (await loadSplices()).planSplices(args.files, files, context)
+        : (await loadPlaces()).planCall(args, files, context),
+    labelPattern: TAG_SUFFIX,
     label: async (header, shown, { journal, bounds }) =>
-      (await loadEditor()).label(header, shown, journal, bounds as TaggedBounds),
+      (await loadLabel()).label(header, shown, journal, bounds as TaggedBounds),
   };
 }

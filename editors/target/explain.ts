@@ -1,11 +1,8 @@
-import { type Change, count, type Document } from "../../core/api.ts";
-import { closeLines, describeDifference, mapSpan, quoteLine } from "../../core/editing.ts";
+import { type Change, count } from "../../core/api.ts";
+import { findText, mapSpan, missHints, type Occurrence, type Search } from "../../core/editing.ts";
 import type { Op } from "./arguments.ts";
-import { find, innerLines, type Occurrence, type Search } from "./find.ts";
 
 const MAX_LISTED = 8;
-const MAX_BLOCKS = 2;
-const MAX_BLOCK_ROWS = 4;
 
 /** Whether the op would go through with this selector in place of its own. */
 export type Works = (selector: Pick<Search, "line" | "range">) => boolean;
@@ -39,7 +36,7 @@ export function explainMiss(op: Op, earlier: Change, limit: number, works: Works
 
   const near = line ?? range?.startLine ?? 1;
   const elsewhere = where
-    ? find(document, { target: op.target, matchMode: op.matchMode }, limit)?.occurrences
+    ? findText(document, { target: op.target, matchMode: op.matchMode }, limit)?.occurrences
     : undefined;
   if (elsewhere) {
     const nearest = elsewhere.toSorted((a, b) => Math.abs(a.first - near) - Math.abs(b.first - near)).slice(0, 3);
@@ -52,8 +49,7 @@ export function explainMiss(op: Op, earlier: Change, limit: number, works: Works
     return `${missed} It is on line ${nearest.map(({ first }) => first).join(", ")}. ${advice}`;
   }
 
-  const lines = innerLines(op.target);
-  const hints = lines.length > 1 ? blockHints(lines, document, near) : lineHints(lines[0] ?? "", document, near);
+  const hints = missHints(op.target, document, near);
   const after = earlier.hunks.length ? " (after the earlier ops)" : "";
   return hints.length
     ? [`${missed} Copy it from the file${after}.`, ...hints].join("\n")
@@ -79,50 +75,4 @@ function explainShift({ line, range }: Op, { before, after, hunks }: Change, wor
   const shift = shiftAt(anchor) || (range ? shiftAt(range.endLine) : 0);
   if (shift === 0 || !works(moved)) return undefined;
   return `Earlier ops moved the lines by ${shift > 0 ? "+" : ""}${shift}. Send ${formatSelector(moved)}.`;
-}
-
-function lineHints(text: string, document: Document, near: number): string[] {
-  const close = closeLines(document, text, near);
-  if (close.length === 0) return [];
-  const [sent, actual] = [text.trim(), document.line(close[0]!)];
-  const at = actual.indexOf(sent.slice(0, 3));
-  const difference =
-    at < 0 || actual.startsWith(sent, at)
-      ? []
-      : [`On line ${close[0]}, ${describeDifference(actual.slice(0, at) + sent, actual)}.`];
-  return ["Close lines:", ...close.map((line) => quoteLine(document, line)), ...difference];
-}
-
-function blockHints(lines: readonly string[], document: Document, near: number): string[] {
-  const firsts = closeLines(document, lines[0]!, near);
-  const lasts = closeLines(document, lines.at(-1)!, (firsts[0] ?? near) + lines.length - 1);
-  const longest = lines.reduce(
-    (best, line, index) => (line.trim().length > lines[best]!.trim().length ? index : best),
-    0,
-  );
-  const starts = [
-    ...firsts,
-    ...lasts.map((line) => line - lines.length + 1),
-    ...closeLines(document, lines[longest]!, near).map((line) => line - longest),
-  ];
-  const blocks = [...new Set(starts)]
-    .filter((start) => start >= 1 && start + lines.length - 1 <= document.lineCount)
-    .map((start) => ({
-      start,
-      differing: lines.flatMap((line, index) => (document.line(start + index).trim() === line.trim() ? [] : [index])),
-    }))
-    .filter(({ differing }) => differing.length < lines.length)
-    .sort((a, b) => a.differing.length - b.differing.length)
-    .slice(0, MAX_BLOCKS);
-
-  const listed = (title: string, found: readonly number[]): string[] =>
-    found.length ? [title, ...found.map((line) => quoteLine(document, line))] : [];
-  return [
-    ...blocks.flatMap(({ start, differing }) => {
-      const title = `Candidate block ${start}-${start + lines.length - 1}, which differs in ${count(differing.length, "line")}:`;
-      return [title, ...differing.slice(0, MAX_BLOCK_ROWS).map((index) => quoteLine(document, start + index))];
-    }),
-    ...listed("Like its first line:", firsts),
-    ...listed("Like its last line:", lasts),
-  ];
 }

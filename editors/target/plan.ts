@@ -6,34 +6,53 @@ import {
   type EditContext,
   formatBytes,
   type Plan,
+  type Range,
   type TextFile,
 } from "../../core/api.ts";
-import { splitLines, usesEscapesOf } from "../../core/editing.ts";
+import {
+  type Found,
+  findText,
+  laterLinesOf,
+  mapRanges,
+  mergeRanges,
+  type Occurrence,
+  refuseSharedEscapes,
+  splitLines,
+  substitute,
+} from "../../core/editing.ts";
 import type { Op } from "./arguments.ts";
 import { explainAmbiguity, explainMiss, type Works } from "./explain.ts";
-import { type Found, find, type Occurrence, overlap, touches } from "./find.ts";
-import { reindent } from "./indent.ts";
+import { overlap, touches } from "./occurrences.ts";
 
 /** Every op searches the whole file, so a long call on a large one lets Pi draw in between. */
 const BUSY_MS = 25;
+const MAX_COMPARED = 1_000;
 
-export async function planOps(ops: readonly Op[], file: TextFile, { bounds, signal }: EditContext): Promise<Plan> {
+export async function planOps(
+  ops: readonly Op[],
+  file: TextFile,
+  { bounds, signal, offers }: EditContext,
+): Promise<Plan> {
   if (ops.length === 0) throw new Error("ops is empty. Send at least one.");
   let change = file.document.splice([]);
   const notes = new Set<string>();
+  let reindented: Range[] = [];
   let rested = performance.now();
   const limit = bounds.changes + 1;
 
   for (const [index, given] of ops.entries()) {
     try {
-      const op = validated(given);
+      const op = validated(withoutFiller(given, change.after));
       const found = select(op, change, limit);
       const room = bounds.plannedBytes - (change.after.text.length - change.before.text.length);
       if (sizeOfReplacements(op, found, change.after) > room) {
         throw new Error(`the new text would be over ${formatBytes(bounds.plannedBytes)}. Split the call.`);
       }
-      for (const note of notesOn(op, found, change.after)) notes.add(ops.length > 1 ? `ops[${index}] ${note}` : note);
-      change = change.compose(apply(op, found, change.after));
+      const step = apply(op, found, change.after);
+      for (const note of [...notesOn(op, found, change.after, offers), ...(step.notes ?? [])])
+        notes.add(ops.length > 1 ? `ops[${index}] ${note}` : note);
+      reindented = mergeRanges([...mapRanges(step.change.hunks, reindented), ...(step.reindented ?? [])]);
+      change = change.compose(step.change);
     } catch (error) {
       throw new Error(`ops[${index}]: ${(error as Error).message}`);
     }
@@ -42,10 +61,24 @@ export async function planOps(ops: readonly Op[], file: TextFile, { bounds, sign
       rested = performance.now();
     }
   }
-  return { file, change, notes: [...notes].slice(0, 8) };
+  return { file, change, reindented, notes: [...notes].slice(0, 8) };
 }
 
 const isInsert = (op: Op): boolean => op.type.startsWith("insert");
+
+/** A model that fills every field sends the least number for a selector that it does not want. */
+function withoutFiller(op: Op, document: Document): Op {
+  const { line, range } = op;
+  if (line === undefined || !range) return op;
+  const bare = {
+    ...op,
+    line: line > 1 ? line : 0,
+    range: range.startLine > 1 || range.endLine > 1 ? range : undefined,
+  };
+  const sent = { ...op, range: range.startLine >= 1 ? range : undefined };
+  const holds = findText(document, sent, MAX_COMPARED)?.occurrences.some((one) => !line || touches(one, line));
+  return holds && range.startLine <= range.endLine ? op : bare;
+}
 
 /** Content in a field that the op does not use would be lost, so it is refused. Zero for a line is filler. */
 function validated(op: Op): Op {
@@ -69,14 +102,14 @@ function select(op: Op, earlier: Change, limit: number): Found {
   const document = earlier.after;
   const works: Works = (selector) => {
     const trial = { ...op, line: undefined, range: undefined, ...selector };
-    const found = find(document, trial, limit);
+    const found = findText(document, trial, limit);
     try {
       return !faultOf(trial, found, document, limit) && apply(trial, found!, document) !== undefined;
     } catch {
       return false;
     }
   };
-  const found = find(document, op, limit);
+  const found = findText(document, op, limit);
   switch (faultOf(op, found, document, limit)) {
     case "miss":
       throw new Error(explainMiss(op, earlier, limit, works));
@@ -132,34 +165,29 @@ function sizeOfReplacements({ replacement = "" }: Op, { tier, occurrences }: Fou
   );
 }
 
-function apply(op: Op, { tier, occurrences }: Found, document: Document): Change {
+function apply(op: Op, found: Found, document: Document): Omit<Plan, "file"> {
   const { type, target, replacement = "" } = op;
-  const newText = isInsert(op) ? op.lines! : [replacement];
-  if (tier === "unescape" && newText.some((text) => usesEscapesOf(target, text))) {
-    const { from, to } = occurrences[0]!;
-    const exact = to - from < 500 ? `target: ${JSON.stringify(document.text.slice(from, to))}` : "target";
-    throw new Error(
-      `target matches only unescaped, and the new text holds the same escapes, which is ambiguous. Send ${exact} and the new text as they should be in the file.`,
-    );
-  }
+  const { tier, occurrences } = found;
   if (isInsert(op)) {
+    const texts = { key: "target", target, replacement: op.lines!.join("\n") };
+    if (tier === "unescape") refuseSharedEscapes(document, occurrences[0]!, texts);
     const startLine = anchorOf(op, occurrences[0]!, document) + (type === "insert_after" ? 1 : 0);
-    return document.splice([{ startLine, deleteCount: 0, newLines: splitLines(newText) }]);
+    return { change: document.splice([{ startLine, deleteCount: 0, newLines: splitLines(op.lines!) }]) };
   }
   if (tier === "trim" && type === "delete") {
-    return document.splice(
-      occurrences.map(({ first, last }) => ({ startLine: first, deleteCount: last - first + 1, newLines: [] })),
-    );
+    const splices = occurrences.map(({ first, last }) => ({
+      startLine: first,
+      deleteCount: last - first + 1,
+      newLines: [],
+    }));
+    return { change: document.splice(splices) };
   }
-  return document.replace(
-    occurrences.map((occurrence) => ({
-      ...occurrence,
-      text: tier === "trim" ? reindent(replacement, target, document, occurrence) : replacement,
-    })),
-  );
+  const { replacements, notes, reindented } = substitute(document, found, { key: "target", target, replacement });
+  const change = document.replace(replacements);
+  return { change, notes, reindented: laterLinesOf(change, replacements, reindented) };
 }
 
-function notesOn(op: Op, { tier, occurrences }: Found, document: Document): string[] {
+function notesOn(op: Op, { tier, occurrences }: Found, document: Document, offers: EditContext["offers"]): string[] {
   const { type, range } = op;
   const { first, last } = occurrences[0]!;
   const wide =
@@ -176,6 +204,7 @@ function notesOn(op: Op, { tier, occurrences }: Found, document: Document): stri
     repeats && `lines repeats the anchor line, which stayed: ${JSON.stringify(clip(anchor.trim(), 40))}`,
     tier !== "exact" && `matched via ${tier}`,
     occurrences.length > 1 && !isInsert(op) && `changed ${occurrences.length} occurrences`,
-    wide && `replaced only the match, lines ${first}-${last}: range only selects. quick_edit replaces a span.`,
+    wide &&
+      `replaced only the match, lines ${first}-${last}: range only selects.${offers("quick_edit") ? " quick_edit replaces a span." : ""}`,
   ].filter((note) => typeof note === "string");
 }

@@ -16,6 +16,7 @@ export function syntax(options?: Options<SyntaxBounds> & { readonly block?: bool
     bounds: { timeoutMs: 6_000, characters: 1 << 20 },
     options,
     optionSchemas: { block: { type: "boolean" } },
+    afterWrite: true,
     async check(write, { bounds, signal, compute }) {
       // A guard that is late vetoes the write, so the parser gets only half of the time.
       const patience = new AbortController();

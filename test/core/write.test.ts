@@ -92,7 +92,7 @@ it("edits a hard-linked file by its tag, under every name", async () => {
 it("leaves a file too large for a tag to the other editors", async () => {
   const place = project({ "a.txt": `one\n${"x".repeat(4 << 20)}\n` });
   const calls = firstLineEdits("a.txt", "0", "one", "two");
-  expect(await refusalOf(place.call("edit", calls.edit))).toMatch(/over 4 MiB.*quick_edit or target_edit/);
+  expect(await refusalOf(place.call("edit", calls.edit))).toMatch(/over 4 MiB.*oldText/);
   expect(await place.call("target_edit", calls.target_edit)).toContain("[a.txt: no tag, over 4 MiB]");
   expect(place.get("a.txt").slice(0, 5)).toBe("two\nx");
 });
@@ -106,10 +106,10 @@ describe("bounds", () => {
     expect(place.get("a.txt")).toBe("one\n");
   });
 
-  it("refuses a 17th file and a 1,001st change", async () => {
+  it("refuses a 201st file and a 1,001st change", async () => {
     const place = project({ "a.txt": lines(1_001) });
-    const files = Array.from({ length: 17 }, (_, index) => ({ path: `f${index}`, tag: "0", appendLines: ["x"] }));
-    expect(await refusalOf(place.call("edit", { files }))).toContain("17 files are over the limit of 16");
+    const files = Array.from({ length: 201 }, (_, index) => ({ path: `f${index}`, tag: "0", appendLines: ["x"] }));
+    expect(await refusalOf(place.call("edit", { files }))).toContain("201 files are over the limit of 200");
     const edits = Array.from({ length: 1_001 }, (_, at) => ({
       start: at + 1,
       expectedStartLine: `l${at + 1}`,
@@ -142,7 +142,7 @@ describe("the result", () => {
     expect(text.split("\n")).toEqual([
       `[a.txt#${await place.tag("a.txt")}]`,
       ...["@@ 2-6", "1:l1", "-l2", "2:a", "…", "6:e", "7:l3"],
-      ...["@@ after 13", "13:l9", "-l10", "-… 4 more", "-l15", "14:l16"],
+      ...["@@ after 13", "13:l9", "-l10", "-… 6 lines in all", "-l15", "14:l16"],
     ]);
     expect(details.files[0].patch).toContain("-l2\n+a\n+b\n+c\n+d\n+e\n");
     expect(details.files[0].diff).toContain("l12");
@@ -151,7 +151,7 @@ describe("the result", () => {
   it("notes the layout, and a new line that repeats its neighbour", async () => {
     const place = project({ "a.txt": "{\r\nx\r\n}" });
     const text = await place.quick("a.txt", { start: 2, expectedStartLine: "x", lines: ["y", "}"] });
-    expect(text).toContain("[CRLF, no final newline]\nNote: new line 3 repeats the line below");
+    expect(text).toContain("[CRLF kept, no final newline]\nNote: new line 3 repeats the line below");
     expect(place.get("a.txt")).toBe("{\r\ny\r\n}\r\n}");
   });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { line } from "../../plugins.config.ts";
 import { project, refusalOf } from "../support/project.ts";
 
 const replace = (target, replacement, rest) => ({ type: "replace", target, replacement, ...rest });
@@ -128,7 +129,9 @@ describe("a miss", () => {
 describe("notes", () => {
   it("say that a range only selects", async () => {
     const { text, after } = await outcome("a\nb\nc\nd\n", replace("b\nc", "x", range(1, 4)));
-    expect(text).toMatch(/range only selects.*quick_edit/);
+    expect(text).toMatch(/range only selects\.$/);
+    const declared = project({ f: "a\nb\nc\nd\n" }, { plugins: [line({ declare: true })] });
+    expect(await declared.target("f", replace("b\nc", "x", range(1, 4)))).toMatch(/range only selects.*quick_edit/);
     expect(after).toBe("a\nx\nd\n");
   });
 

@@ -7,7 +7,7 @@ import { matchesGlob } from "../../core/text/glob.ts";
 import { unescapeOnce } from "../../core/text/model-text.ts";
 import { indexesOf } from "../../core/text/search.ts";
 import { formatSelection, parseSelection } from "../../core/text/selection.ts";
-import { parseScript } from "../../editors/tagged/script.ts";
+import { parseScript } from "../../editors/tagged/splices/script.ts";
 import { folder } from "../support/project.ts";
 import { holds } from "./arbitraries.ts";
 

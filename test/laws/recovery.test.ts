@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Document } from "../../core/text/document.ts";
-import { Recovery } from "../../editors/tagged/recover.ts";
+import { Recovery } from "../../editors/tagged/history/recover.ts";
 import { holds } from "./arbitraries.ts";
 
 /** Every way to keep some lines of `old` in `now`, in order, as the new number of each old line or 0. */

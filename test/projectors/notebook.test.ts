@@ -25,7 +25,7 @@ test("shows each cell with its number, type and id, and its outputs as they look
     { source: "fit()", execution_count: 7, outputs: [...outputs, display({ "text/plain": "3", "text/html": "<b>3" })] },
     { source: "d['x']", outputs: [error, { ...error, traceback: [] }] },
   ]);
-  expect(await read("a.ipynb")).toBe(`[a.ipynb: python notebook, 3 cells, read-only]
+  expect(await read("a.ipynb")).toBe(`[a.ipynb#43C35079ED68319C] python notebook, 3 cells
 --- cell 1 (markdown, id c1)
 # Niño
 Text
@@ -162,9 +162,9 @@ test("reads the NaN that Python writes into JSON", async () => {
   expect(text).toContain('x = NaN,\nNaN\n--- output\n[\n 1,\n "NaN",\n 2\n]');
 });
 
-test("only its source is tagged", async () => {
+test("its cells and its source have one tag", async () => {
   const { tag } = withCells(["a"]);
-  expect(await tag("a.ipynb")).toBeUndefined();
+  expect(await tag("a.ipynb")).toBe(await tag("a.ipynb", { selector: "source" }));
   expect(await tag("a.ipynb", { selector: "source" })).toBeDefined();
   expect(await tag("a.ipynb", { offset: 2 })).toBeDefined();
 });

@@ -1,33 +1,45 @@
-import type { Document, EditContext, Plan, Range, Splice, TextFile } from "../../core/api.ts";
-import { formatRanges, mapRanges, mergeRanges } from "../../core/editing.ts";
-import type { FileEdits } from "./arguments.ts";
-import { follow } from "./follow.ts";
-import type { Ledger, Step, Version } from "./ledger.ts";
-import type { Recovery } from "./recover.ts";
+import type { Document, EditContext, Plan, Range, Splice, TextFile } from "../../../core/api.ts";
+import { formatRanges, mapRanges, mergeRanges } from "../../../core/editing.ts";
+import { follow } from "../history/follow.ts";
+import type { Step, Version } from "../history/history.ts";
+import { remarks } from "../history/label.ts";
+import { Ledger } from "../history/ledger.ts";
+import { Memory } from "../history/memory.ts";
+import type { FileEdits } from "./entries.ts";
 import { type Named, refuseCollisions, splicesOf, unseenLines } from "./splices.ts";
 
 /** How much of its surroundings to reread when a splice has lost its place. */
 const REREAD_MARGIN = 5;
+const BY_TEXT = "Send { path, edits: [{ oldText, newText }] }.";
 
-export interface Memory {
-  readonly ledger: Ledger;
-  readonly readCall: EditContext["readCall"];
-  /** Undefined if either version is no longer held. */
-  recovery(step: Step): Recovery | undefined;
-}
-
-/** A plan, and the distances by which it tells the model that lines have moved. */
-export interface TaggedPlan extends Plan {
-  readonly shifts: readonly number[];
+/** Plans the `files` shape. Its numbers are always its tag's, and whatever was seen under that tag counts at once. */
+export function planSplices(all: readonly FileEdits[], files: readonly TextFile[], context: EditContext): Plan[] {
+  const limit = context.bounds.changes;
+  const changes = all.reduce((sum, { edits = [] }) => sum + edits.length, 0);
+  if (changes > limit) throw new Error(`${changes} changes are over the limit of ${limit}. Split the call.`);
+  const ledger = Ledger.of(context.journal);
+  const plans: Plan[] = [];
+  const refusals: string[] = [];
+  for (const [file, entries] of Map.groupBy(all, (_, index) => files[index]!)) {
+    try {
+      plans.push(planFile(entries, new Memory(file, ledger.history(file.realPath), ledger), context));
+    } catch (error) {
+      // Every file's problem at once saves the model a round for each.
+      refusals.push(`${file.path}: ${(error as Error).message}`);
+    }
+  }
+  if (refusals.length > 0) throw new Error(refusals.join("\n"));
+  return plans;
 }
 
 /** Plans all the entries that name one file. */
-export function planFile(entries: readonly FileEdits[], file: TextFile, memory: Memory): TaggedPlan {
-  const placed = entries.map((entry) => place(entry, file, memory));
+function planFile(entries: readonly FileEdits[], memory: Memory, context: EditContext): Plan {
+  const { file } = memory;
+  if (file.untagged) throw new Error(`it is ${file.untagged}, so it has no tag. ${BY_TEXT}`);
+  const placed = entries.map((entry) => place(entry, memory, context));
   const splices = placed.flatMap((entry) => entry.splices);
   // These are the live file's numbers, which mean other lines under an older tag.
-  const newest = memory.ledger.version(file.realPath, file.digest);
-  const current = entries.every((entry) => resolveTag(entry, file, memory) === newest);
+  const current = entries.every((entry) => resolveTag(entry, memory, context) === memory.live);
   refuseCollisions(splices, current);
   const { document } = file;
   for (const { name, startLine, deleteCount, newLines } of splices) {
@@ -42,34 +54,31 @@ export function planFile(entries: readonly FileEdits[], file: TextFile, memory: 
   const change = document.splice(splices, endings.size ? endings.has("present") : undefined);
   if (splices.length === 0 && change.after.text === document.text)
     throw new Error("this changes nothing. Send edits or appendLines.");
-  return {
-    file,
-    change,
-    notes: placed.flatMap((entry) => entry.notes),
-    shifts: placed.flatMap((entry) => entry.shifts),
-  };
+  remarks.set(change, { shifts: placed.flatMap((entry) => entry.shifts) });
+  return { file, change, notes: placed.flatMap((entry) => entry.notes) };
 }
 
 /** One entry's splices, checked in the numbers of its tag and then put into those of the live file. */
 function place(
   entry: FileEdits,
-  file: TextFile,
   memory: Memory,
+  context: EditContext,
 ): { splices: Named[]; notes: string[]; shifts: number[] } {
-  const version = resolveTag(entry, file, memory);
+  const { file } = memory;
+  const version = resolveTag(entry, memory, context);
   const splices = splicesOf(entry, version);
-  const route = memory.ledger.route(file.realPath, version, file.digest);
-  const followed = follow(splices, route, memory.recovery);
+  const route = memory.route(version);
+  const followed = follow(splices, route, memory);
   const moved = splices.map((splice, index) => ({ ...splice, startLine: followed[index]!.startLine }));
   const lost = followed.findIndex((splice) => splice.lost);
   if (lost >= 0) {
     const drift = route.some((step) => !step.hunks) ? file.document.lineCount - version.lineCount : 0;
-    const advice = adviseRead(file, around(moved, drift, file.document), "use its tag and numbers", memory);
+    const advice = adviseRead(file, around(moved, drift, file.document), "use its tag and numbers", context);
     throw new Error(`the tag is stale for ${splices[lost]!.name}: ${followed[lost]!.lost}. ${advice}`);
   }
 
   const unseen = unseenLines(splices, version);
-  if (unseen.length > 0) throw new Error(explainUnseen(unseen, moved, route, file, memory));
+  if (unseen.length > 0) throw new Error(explainUnseen(unseen, moved, route, file, context));
 
   const shifts = moved.map((splice, index) => splice.startLine - splices[index]!.startLine);
   const moves = splices.flatMap(({ startLine }, index) =>
@@ -85,21 +94,13 @@ function place(
   return { splices: moved, notes: moves.length ? [`older tag; mapped line ${listed}`] : [], shifts: [] };
 }
 
-function resolveTag(entry: FileEdits, file: TextFile, memory: Memory): Version {
-  const { ledger } = memory;
-  // Models sometimes send the whole header.
-  const tag = entry.tag
-    .slice(entry.tag.lastIndexOf("#") + 1)
-    .replace("]", "")
-    .trim()
-    .toUpperCase();
-  const version = ledger.tagged(file.realPath, tag);
-  if (version) return version;
-  const owner = ledger.ownerOf(tag);
+function resolveTag(entry: FileEdits, memory: Memory, context: EditContext): Version {
+  const { file } = memory;
+  const version = memory.tagged(entry.tag);
+  if (typeof version !== "string") return version;
   const spans = (entry.edits ?? []).map((edit) => ({ newLines: [], ...edit }));
   if (entry.appendLines?.length) spans.push({ startLine: file.document.lineCount, deleteCount: 0, newLines: [] });
-  const problem = owner ? `that tag belongs to ${owner}` : "that tag is unknown here";
-  throw new Error(`${problem}. ${adviseRead(file, around(spans, 0, file.document), "use its tag", memory)}`);
+  throw new Error(`${version}. ${adviseRead(file, around(spans, 0, file.document), "use its tag", context)}`);
 }
 
 function explainUnseen(
@@ -107,19 +108,19 @@ function explainUnseen(
   moved: readonly Splice[],
   route: readonly Step[],
   file: TextFile,
-  memory: Memory,
+  context: EditContext,
 ): string {
   const exact = route.every((step) => step.hunks);
   const live = exact
     ? route.reduce((ranges, step) => mapRanges(step.hunks!, ranges), unseen)
     : around(moved, 0, file.document);
   const then = route.length ? "use its tag and numbers" : "resend this call";
-  return `you have not seen line ${formatRanges(unseen)} under this tag. ${adviseRead(file, live, then, memory)}`;
+  return `you have not seen line ${formatRanges(unseen)} under this tag. ${adviseRead(file, live, then, context)}`;
 }
 
-function adviseRead(file: TextFile, lines: readonly Range[], then: string, memory: Memory): string {
-  const call = memory.readCall(file, lines);
-  return call ? `Send ${call}, then ${then}.` : "A line there is too long for read to show whole, so use target_edit.";
+function adviseRead(file: TextFile, lines: readonly Range[], then: string, context: EditContext): string {
+  const call = context.readCall(file, lines);
+  return call ? `Send ${call}, then ${then}.` : `A line there is too long for read to show whole. ${BY_TEXT}`;
 }
 
 /** The lines near some splices, reaching as far as a file that grew or shrank by `drift` may have moved them. */

@@ -1,10 +1,10 @@
-import type { Document } from "../../core/api.ts";
+import type { Document } from "../../../core/api.ts";
 
 /** Two bytes a character at worst, five a line for its index, and the object itself. */
 const sizeOf = (document: Document): number => 2 * document.text.length + 5 * document.lineCount + 512;
 
 /** Documents by digest, in bounded memory. The one used longest ago goes first. */
-export class Snapshots {
+class Snapshots {
   private readonly documents = new Map<string, Document>();
   private size = 0;
 
@@ -28,3 +28,6 @@ export class Snapshots {
     this.documents.delete(digest);
   }
 }
+
+/** It outlives a conversation, which is harmless, as it is keyed by content. */
+export const snapshots = new Snapshots();

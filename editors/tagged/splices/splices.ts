@@ -1,7 +1,7 @@
-import { count, type Range, type Splice } from "../../core/api.ts";
-import { mergeRanges, refuseCopiedNumbers, subtractRanges } from "../../core/editing.ts";
-import type { FileEdits } from "./arguments.ts";
-import type { Version } from "./ledger.ts";
+import { count, type Range, type Splice } from "../../../core/api.ts";
+import { mergeRanges, refuseCopiedNumbers, subtractRanges } from "../../../core/editing.ts";
+import type { Version } from "../history/history.ts";
+import type { FileEdits } from "./entries.ts";
 
 /** A splice, with the name that the model knows it by. */
 export interface Named extends Splice {

@@ -1,4 +1,4 @@
-import { clip } from "../../core/api.ts";
+import { clip } from "../../../core/api.ts";
 
 const GRAMMAR = 'After [path#TAG], send "PUT N.=M:", "PUT <N:", "PUT >N:" or "PUT >$:" with +text rows, or "CUT N.=M".';
 

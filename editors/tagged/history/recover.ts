@@ -1,4 +1,4 @@
-import type { Document } from "../../core/api.ts";
+import type { Document } from "../../../core/api.ts";
 import { Alignment } from "./alignment.ts";
 import { Occurrences } from "./occurrences.ts";
 
@@ -33,6 +33,18 @@ export class Recovery {
       return at + start - first;
     if (together || this.sightings("now", first, size) > 0) return "their context is no longer unique and unchanged";
     return length === 0 ? "the lines around it changed" : "those lines changed";
+  }
+
+  /** Whether lines are where they were, or were rewritten between two neighbours that are. */
+  isInPlace(first: number, last: number): boolean {
+    if (last > this.old.lineCount) return false;
+    if (this.follow(first, last - first + 1) === first) return true;
+    for (let line = first - 1; line <= last + 1; line++) {
+      const place = this.alignment.placeOf(line);
+      const rewritten = place === undefined && line >= first && line <= last && this.sightings("now", line, 1) === 0;
+      if (place !== line && !rewritten) return false;
+    }
+    return !this.isCopy(first, last - first + 1, first);
   }
 
   /** Whether the lines, with some of the neighbours that they kept, are in each version once. */

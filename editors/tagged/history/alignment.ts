@@ -1,4 +1,4 @@
-import type { Document } from "../../core/api.ts";
+import type { Document } from "../../../core/api.ts";
 import { countBelow } from "./occurrences.ts";
 
 /** The largest table, in cells, that one stretch between two anchors may take. A larger one stays unaligned. */

@@ -1,6 +1,5 @@
-import type { Document } from "../../core/api.ts";
-import { unescapeOnce } from "../../core/editing.ts";
-import type { Op } from "./arguments.ts";
+import type { Document } from "./document.ts";
+import { unescapeOnce } from "./model-text.ts";
 
 export type Tier = "exact" | "unescape" | "trim";
 
@@ -18,10 +17,16 @@ export interface Found {
   readonly occurrences: readonly Occurrence[];
 }
 
-export type Search = Pick<Op, "target" | "line" | "range" | "matchMode">;
+export interface Search {
+  readonly target: string;
+  /** A line that an occurrence must touch, or the lines that it must lie in. */
+  readonly line?: number;
+  readonly range?: { readonly startLine: number; readonly endLine: number };
+  readonly matchMode?: "auto" | "trim";
+}
 
 /** The occurrences within the selector, by the first tier that finds any. */
-export function find(document: Document, search: Search, limit: number): Found | undefined {
+export function findText(document: Document, search: Search, limit: number): Found | undefined {
   const target = search.target.replaceAll("\r\n", "\n");
   for (const tier of search.matchMode === "trim" ? (["trim"] as const) : (["exact", "unescape", "trim"] as const)) {
     const text = tier === "unescape" ? unescapeOnce(target) : target;
@@ -38,20 +43,12 @@ export function find(document: Document, search: Search, limit: number): Found |
     for (const occurrence of tier === "trim"
       ? wholeLines(document, text, ...window)
       : substrings(document, text, ...window)) {
-      if (range || !line || touches(occurrence, line)) occurrences.push(occurrence);
+      if (range || !line || (occurrence.first <= line && line <= occurrence.last)) occurrences.push(occurrence);
       if (occurrences.length >= limit) break;
     }
     if (occurrences.length > 0) return { tier, occurrences };
   }
   return undefined;
-}
-
-export function touches({ first, last }: Occurrence, line: number): boolean {
-  return first <= line && line <= last;
-}
-
-export function overlap(occurrences: readonly Occurrence[]): boolean {
-  return occurrences.some((occurrence, index) => index > 0 && occurrence.from < occurrences[index - 1]!.to);
 }
 
 /** A text's lines, without the blank ones at its edges. */

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { tagged } from "../../plugins.config.ts";
-import { project, readCallsIn, refusalOf, tagIn } from "../support/project.ts";
+import { tagged } from "../../../plugins.config.ts";
+import { project, readCallsIn, refusalOf, tagIn } from "../../support/project.ts";
 
 const textOf = (words) => `${words.split(" ").join("\n")}\n`;
 const put = (startLine, deleteCount, ...newLines) => ({ startLine, deleteCount, newLines });
@@ -180,8 +180,8 @@ describe("the shapes of other tools", () => {
   });
 
   it.each([
-    [[["aa", "x"]], "and again"],
-    [[["  bcd", "x"]], "is not in the file"],
+    [[["aa", "x"]], "twice on line 1"],
+    [[["  bce", "x"]], "is not in the file"],
     [[["", "x"]], "is empty"],
     [
       [

@@ -1,5 +1,5 @@
-import type { Document } from "../../core/api.ts";
-import { innerLines, type Occurrence } from "./find.ts";
+import type { Document } from "./document.ts";
+import { innerLines, type Occurrence } from "./matching.ts";
 
 /** The indentation of one line of the target, and of the file's line that it matched. */
 type Pair = readonly [sent: string, actual: string];
@@ -7,10 +7,15 @@ type Mapping = (indent: string) => string | undefined;
 
 const TAB_WIDTHS = [8, 4, 3, 2];
 
-const indentOf = (line: string): string => line.slice(0, line.length - line.trimStart().length);
+export const indentOf = (line: string): string => line.slice(0, line.length - line.trimStart().length);
 
-/** The replacement for a match that ignored indentation, indented as the file is. */
-export function reindent(replacement: string, target: string, document: Document, { first }: Occurrence): string {
+/** The replacement for a match that ignored indentation, indented as the file is. Undefined if that would be a guess. */
+export function reindent(
+  replacement: string,
+  target: string,
+  document: Document,
+  { first }: Occurrence,
+): string | undefined {
   const [head = "", ...rest] = replacement.trim().split(/\r?\n/);
   const needed = [...new Set(rest.filter((line) => line.trim() !== "").map(indentOf))];
   const pairs = innerLines(target).flatMap((line, index): Pair[] =>
@@ -22,11 +27,7 @@ export function reindent(replacement: string, target: string, document: Document
     readings.flatMap((known) => mappingsFor(known, needed)),
     needed,
   );
-  if (!mapping) {
-    throw new Error(
-      `target matches at line ${first} only with other indentation, and the replacement's does not map onto the file's. Send both indented as the file is.`,
-    );
-  }
+  if (!mapping) return undefined;
   return [head, ...rest.map((line) => (line.trim() === "" ? "" : mapping(indentOf(line)) + line.trimStart()))].join(
     "\n",
   );

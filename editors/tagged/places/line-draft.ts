@@ -1,0 +1,160 @@
+import type { Change, Document, Located, Plan, Range, Replacement, Splice } from "../../../core/api.ts";
+import {
+  formatRanges,
+  laterLinesOf,
+  mapRanges,
+  mergeRanges,
+  refuseCopiedNumbers,
+  subtractRanges,
+} from "../../../core/editing.ts";
+import { remarks } from "../history/label.ts";
+import type { Memory } from "../history/memory.ts";
+import { type Block, inOrder } from "./blocks.ts";
+import { isBlank } from "./indent.ts";
+import type { Matched } from "./old-text.ts";
+import { keepSpacing } from "./spacing.ts";
+
+type Mend = NonNullable<Extract<Located, { lines: Range }>["mend"]>;
+
+const MAX_NOTES = 8;
+
+/** All that a call does to the lines of one file. It becomes one change, whichever forms the edits took. */
+export class LineDraft {
+  readonly blocks: Block[] = [];
+  readonly matches: Matched[] = [];
+  readonly notes: string[] = [];
+  readonly mends = new Set<Mend>();
+  /** The distances by which the notes say that lines have moved. */
+  readonly shifts: number[] = [];
+
+  async finish({ file, live }: Memory): Promise<Plan> {
+    const { document } = file;
+    refuseOverlaps(this.blocks, this.matches, document);
+    const replacements = this.matches.flatMap((match) => match.replacements);
+    const isTaken = (line: number): boolean =>
+      replacements.some(({ from, to }) => from < document.offsetOf(line + 1) && to > document.offsetOf(line));
+    const spaced = this.blocks.some((block) => block.closesUp || block.spacing !== undefined);
+    const blocks = inOrder(spaced ? keepSpacing(inOrder(this.blocks), document, isTaken) : this.blocks);
+
+    // Whole lines go first. No `oldText` overlaps them, so each then lies unchanged at a known distance.
+    const byLines = blocks.length > 0 ? document.splice(splicesOf(blocks, document)) : undefined;
+    const placed = placesOf(blocks, byLines?.after.lineCount ?? 0);
+    const carry = carrierOf(blocks, document);
+    const carried = replacements.map(carry);
+    const byText = carried.length > 0 ? (byLines?.after ?? document).replace(carried) : undefined;
+    const planned = byLines && byText ? byLines.compose(byText) : (byLines ?? byText)!;
+    if (byText) refuseNumberedRows(byText);
+    let change = planned;
+    for (const mend of this.mends) change = await mend(change);
+
+    // A repair that adds or removes lines would shift these.
+    const isPlaced = change.after.lineCount === planned.after.lineCount;
+    const linesOf = (test: (block: Block) => unknown): Range[] =>
+      isPlaced ? mapRanges(byText?.hunks ?? [], mergeRanges(placed.filter((_, index) => test(blocks[index]!)))) : [];
+    const seen = mapRanges(byLines?.hunks ?? [], live.seen);
+    const sweeping = this.matches.some((match) => match.sweeping);
+    const typed = (byText?.ranges() ?? []).filter(
+      ({ removed }) => !sweeping || subtractRanges([removed], seen).length === 0,
+    );
+    const reindented = this.matches.flatMap((match) => match.reindented).map(carry);
+    const indented = blocks.flatMap((block) => (block.origin === "indented" ? [block.lines] : []));
+    remarks.set(change, { shifts: this.shifts, indented: indented.length > 0 ? indented : undefined });
+    const carriedNotes = blocks.flatMap((block) =>
+      noteOn(
+        block,
+        linesOf((other) => other === block),
+        change.after,
+      ),
+    );
+    return {
+      file,
+      change,
+      authored: [...linesOf((block) => !block.unseen), ...(isPlaced ? typed.map(({ added }) => added) : [])],
+      reindented: [
+        ...linesOf((block) => block.reindented),
+        ...(byText ? laterLinesOf(byText, carried, reindented) : []),
+      ],
+      notes: [...new Set([...this.notes, ...this.matches.flatMap((match) => match.notes), ...carriedNotes])].slice(
+        0,
+        MAX_NOTES,
+      ),
+    };
+  }
+}
+
+function noteOn({ origin, reindented }: Block, [placed]: readonly Range[], after: Document): string[] {
+  if (!placed || origin === undefined || origin === "indented") return [];
+  let [first, last] = placed;
+  while (first < last && isBlank(after.line(first))) first++;
+  while (first < last && isBlank(after.line(last))) last--;
+  return [`${formatRanges([[first, last]])} ${origin} unchanged${reindented ? " but for indentation" : ""}`];
+}
+
+export function refuseOverlaps(blocks: readonly Block[], matches: readonly Matched[], document: Document): void {
+  const spans = [
+    ...blocks.map(({ label, lines: [first, last] }) => ({
+      label,
+      from: document.offsetOf(first),
+      to: document.offsetOf(last + 1),
+    })),
+    ...matches.flatMap(({ label, replacements }) => replacements.map(({ from, to }) => ({ label, from, to }))),
+  ].sort((a, b) => a.from - b.from || a.to - b.to);
+  for (const [index, next] of spans.slice(1).entries()) {
+    const { label, to } = spans[index]!;
+    if (next.from >= to) continue;
+    if (label === next.label) throw new Error(`${label} moves its lines into themselves. Send a place outside them.`);
+    throw new Error(
+      `${label} and ${next.label} overlap on line ${document.lineAt(next.from)}. Merge them into one, or send them in two calls.`,
+    );
+  }
+}
+
+/** Lines that were retyped as they are keep their identity, and removals that meet become one. */
+function splicesOf(blocks: readonly Block[], document: Document): Splice[] {
+  const splices: Splice[] = [];
+  for (const { lines, newLines, origin } of blocks) {
+    let [first, last] = lines;
+    let [head, tail] = [0, newLines.length];
+    if (origin !== "indented") {
+      for (; first <= last && head < tail && newLines[head] === document.line(first); head++) first++;
+      for (; first <= last && head < tail && newLines[tail - 1] === document.line(last); tail--) last--;
+    }
+    const splice = { startLine: first, deleteCount: last - first + 1, newLines: newLines.slice(head, tail) };
+    const previous = splices.at(-1);
+    const joins =
+      previous?.newLines.length === 0 && head === tail && previous.startLine + previous.deleteCount === first;
+    if (joins) splices[splices.length - 1] = { ...previous, deleteCount: previous.deleteCount + splice.deleteCount };
+    else splices.push(splice);
+  }
+  return splices;
+}
+
+/** Where the new lines of each sorted block lie, in a result of `lineCount` lines. */
+function placesOf(blocks: readonly Block[], lineCount: number): Range[] {
+  let shift = 0;
+  return blocks.map(({ lines: [first, last], newLines }) => {
+    const start = first + shift;
+    shift += newLines.length - (last - first + 1);
+    return [start, Math.min(start + newLines.length - 1, lineCount)];
+  });
+}
+
+/** Moves a replacement past the blocks above it. */
+function carrierOf(blocks: readonly Block[], document: Document): (replacement: Replacement) => Replacement {
+  const growths = blocks.map(({ lines, newLines }) => ({
+    end: document.offsetOf(lines[1] + 1),
+    growth: newLines.reduce((sum, line) => sum + line.length + 1, 0) - document.slice(lines).length,
+  }));
+  return ({ from, to, text }) => {
+    const shift = growths.reduce((sum, { end, growth }) => sum + (end <= from ? growth : 0), 0);
+    return { from: from + shift, to: to + shift, text };
+  };
+}
+
+function refuseNumberedRows(change: Change): void {
+  for (const {
+    removed: [first, last],
+    added,
+  } of change.ranges())
+    refuseCopiedNumbers({ startLine: first, deleteCount: last - first + 1, newLines: change.after.lines(added) });
+}

@@ -1,0 +1,109 @@
+import type { Change, NewPiece, Plan } from "../../../core/api.ts";
+import { parseDocument } from "../../../core/editing.ts";
+import { remarks } from "../history/label.ts";
+import type { Memory } from "../history/memory.ts";
+import { fingerprint } from "../history/records.ts";
+import { refuseOverlaps } from "./line-draft.ts";
+import type { Matched } from "./old-text.ts";
+import type { LocatedPiece } from "./piece-sight.ts";
+
+const MULTILINE_STRING = /"""|'''|`|<<-?['"]?\w/;
+
+/** Only for the result to show, so one hunk from the first difference to the last will do. */
+function changeOf(from: string, to: string): Change {
+  const document = parseDocument(from);
+  return document.replace([{ from: 0, to: document.text.length, text: to }]);
+}
+
+/** All that a call does to the pieces of one file. */
+export class PieceDraft {
+  private readonly located: LocatedPiece;
+  /** By the index of the piece that they go before. */
+  private readonly inserted = new Map<number, NewPiece[]>();
+  /** By index: what takes a piece's place, or the matches of `oldText` in it. */
+  private readonly replaced = new Map<number, { label: string; by: NewPiece[] }>();
+  private readonly matches = new Map<number, Matched[]>();
+  readonly notes: string[] = [];
+
+  constructor(located: LocatedPiece) {
+    this.located = located;
+  }
+
+  insert(before: number, piece: NewPiece): void {
+    this.inserted.set(before, [...(this.inserted.get(before) ?? []), piece]);
+  }
+
+  replace(label: string, index: number, by: NewPiece[]): void {
+    this.claim(label, index, this.matches.get(index)?.[0]?.label);
+    this.replaced.set(index, { label, by });
+  }
+
+  match(index: number, matched: Matched): void {
+    this.claim(matched.label, index);
+    this.matches.set(index, [...(this.matches.get(index) ?? []), matched]);
+    this.notes.push(...matched.notes);
+    for (const { text } of matched.reindented) this.noteStrings(text);
+  }
+
+  /** No parser sees inside a piece, so any sign of a string that spans lines is worth a note. */
+  noteStrings(reindented: string): void {
+    if (MULTILINE_STRING.test(reindented))
+      this.notes.push("the lines indented anew may hold part of a multi-line string");
+  }
+
+  finish({ file }: Memory): Plan {
+    const { pieces, rebuild } = this.located;
+    const result = [...pieces, undefined].flatMap((was, index) => [
+      ...(this.inserted.get(index) ?? []),
+      ...(was ? (this.replaced.get(index)?.by ?? [{ was, text: this.textOf(index) }]) : []),
+    ]);
+    const { change, notes = [] } = rebuild.call(this.located, result);
+    const nameAt = (index: number): string =>
+      (pieces[0]?.name ?? "cell=1").replace(/\d+/, (first) => String(Number(first) + index));
+    const stays = new Set(result.flatMap(({ was, copied }) => (was && !copied ? was : [])));
+    const arrived = new Set([...this.inserted.values()].flat());
+
+    const written = [...result.entries()].filter(
+      ([, piece]) => arrived.has(piece) || piece.text !== piece.was?.text || !pieces.includes(piece.was),
+    );
+    const titleOf = ({ was, copied }: NewPiece, isNew: boolean): string =>
+      !was ? ", new" : isNew ? `, ${copied ? "copied" : "moved"}` : "";
+    const gone = pieces.filter((piece) => !stays.has(piece));
+    const inner = [
+      ...gone.map(({ name, text }) => ({ name: `old ${name}, removed`, change: changeOf(text, "") })),
+      ...written.map(([index, piece]) => ({
+        name: nameAt(index) + titleOf(piece, arrived.has(piece)),
+        change: changeOf(arrived.has(piece) ? "" : (piece.was?.text ?? ""), piece.text),
+      })),
+    ];
+    const renewed = written.flatMap(([, { was, copied, text }]) =>
+      was && !copied ? [[fingerprint(was.text), fingerprint(text)]] : [],
+    );
+    // A piece that was only searched or carried is no better known than it was.
+    const typed = written.filter(([, piece]) => this.isTyped(piece));
+    remarks.set(change, {
+      renewed: Object.fromEntries(renewed),
+      pieces: Object.fromEntries(typed.map(([index, { text }]) => [nameAt(index), fingerprint(text)])),
+    });
+    return { file, change, inner, authored: [], notes: [...new Set([...this.notes, ...notes])] };
+  }
+
+  private isTyped(piece: NewPiece): boolean {
+    return !piece.was || [...this.replaced.values()].some(({ by }) => by.includes(piece));
+  }
+
+  private textOf(index: number): string {
+    const matches = this.matches.get(index);
+    if (!matches) return this.located.pieces[index]!.text;
+    const document = parseDocument(this.located.pieces[index]!.text);
+    refuseOverlaps([], matches, document);
+    return document.replace(matches.flatMap((match) => match.replacements)).after.toString();
+  }
+
+  private claim(label: string, index: number, other = this.replaced.get(index)?.label): void {
+    if (other !== undefined)
+      throw new Error(
+        `${other} and ${label} overlap in ${this.located.pieces[index]!.name}. Merge them into one, or send them in two calls.`,
+      );
+  }
+}

@@ -1,0 +1,41 @@
+// Whether the model has seen the lines that it changes.
+import type { Document, Range } from "../../../core/api.ts";
+import { mergeRanges, subtractRanges } from "../../../core/editing.ts";
+import type { Memory } from "../history/memory.ts";
+import { isInsertion, type Spot } from "./spots.ts";
+
+/** How many earlier versions are searched for a declaration's text. */
+const RECALLED_VERSIONS = 4;
+
+/** The lines that a spot needs seen and that are not. It lies `shift` lines further on in `document`. */
+export function unseenOf({ lines, use }: Spot, seen: readonly Range[], document: Document, shift: number): Range[] {
+  if (use === "search" || use === "copy" || document.lineCount === 0) return [];
+  const unseen = unseenLines(lines, seen, document, shift);
+  const neighbour = lines[0] + (use === "before" ? -1 : 1);
+  const beside = isInsertion(use) && seen.some(([first, last]) => first <= neighbour && neighbour <= last);
+  return beside ? [] : unseen;
+}
+
+/** Blank lines beside a seen one count as seen: grep and nl leave them out, and there is nothing on them to miss. */
+function unseenLines(lines: Range, seen: readonly Range[], document: Document, shift: number): Range[] {
+  const isBlank = (line: number): boolean => document.line(line + shift).trim() === "";
+  const isSeen = (line: number): boolean => seen.some(([first, last]) => first <= line && line <= last);
+  const gaps = subtractRanges([lines], seen).map(([first, last]): Range => {
+    if (isSeen(first - 1)) while (first <= last && isBlank(first)) first++;
+    if (isSeen(last + 1)) while (first <= last && isBlank(last)) last--;
+    return [first, last];
+  });
+  return mergeRanges(gaps);
+}
+
+/** Whether the model has seen some lines of the live file as they now are, at whatever numbers. */
+export function hasSeenText(lines: Range, memory: Memory): boolean {
+  const { file, live, history } = memory;
+  if (unseenLines(lines, live.seen, file.document, 0).length === 0) return true;
+  const wanted = file.document.lines(lines);
+  return [...history.versions.values()].slice(-RECALLED_VERSIONS).some(({ digest, seen }) => {
+    const document = digest === live.digest ? undefined : memory.document(digest);
+    const [first] = document?.findLines(wanted) ?? [];
+    return first !== undefined && unseenLines([first, first + wanted.length - 1], seen, document!, 0).length === 0;
+  });
+}

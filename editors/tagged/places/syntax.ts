@@ -1,0 +1,19 @@
+// How a place is spelt.
+import type { Range } from "../../../core/api.ts";
+
+const LINES = /^(?:lines? ?)?L?(\d{1,15})(?: ?(-|–|\.\.) ?L?(\d{1,15})?|\+(\d{1,15}))?$/;
+
+export const TAG_SUFFIX = /#[\dA-F]{4,16}/i;
+
+/** The lines of `12`, `12-20`, `12-` or `12+5`. Undefined for a name. */
+export function linesOf(place: string): Range | undefined {
+  const [, start, dash, end = Infinity, length = 1] = LINES.exec(place) ?? [];
+  return start === undefined ? undefined : [Number(start), dash ? Number(end) : Number(start) + Number(length) - 1];
+}
+
+/** Splits `path:place`. Names hold colons too, as in `Shape::area` and `a:hover`, so the path must look like one. */
+export function splitPath(text: string): { path?: string; place: string } {
+  const [, path, place] = /^(?!symbol=)((?:[a-z]:[\\/])?[^:]+):(?!:)(.+)$/is.exec(text) ?? [];
+  const isPath = path !== undefined && (/[\\/]|\w\.\w+(#\w+)?$/.test(path) || linesOf(place!.trim()));
+  return isPath ? { path, place: place!.trim() } : { place: text };
+}
