@@ -24,7 +24,7 @@ export function isMain(element: Element): boolean {
 }
 
 /** Weighs `root` and each element in it. */
-export function weigh(root: Element): Map<Element, Weighed> {
+export function weigh(root: Element, pageName: string): Map<Element, Weighed> {
   const weights = new Map<Element, Weighed>();
 
   function visit(element: Element, isInContent: boolean): Weighed {
@@ -53,7 +53,8 @@ export function weigh(root: Element): Map<Element, Weighed> {
     }
     const href = name === "a" ? attribute(element, "href") : undefined;
     if (href !== undefined || /^(button|select|label)$/.test(name)) [sum.links, sum.prose] = [sum.links + sum.prose, 0];
-    if (href?.startsWith("#") || (href && has(element, "hreflang"))) sum.inward = sum.links;
+    if (href?.startsWith("#") || href?.startsWith(`${pageName}#`) || (href && has(element, "hreflang")))
+      sum.inward = sum.links;
     if (/^h\d$/.test(name)) Object.assign(sum, { headings: sum.prose + sum.links, prose: 0, links: 0, inward: 0 });
     weights.set(element, sum);
     return sum;

@@ -27,7 +27,8 @@ export function findContent(body: Element, url: string | undefined, maxDepth: nu
     holder.attrs = [{ name: "data-place", value: String(index) }, ...holder.attrs];
   try {
     const { document } = parseHTML(serializeOuter(parentOf(body)!));
-    const { content, extractorType } = new Defuddle(document, { ...OPTIONS, url }).parse();
+    // With no address at all, it logs an error for each try.
+    const { content, extractorType } = new Defuddle(document, { ...OPTIONS, url: url ?? "about:blank" }).parse();
     const place = /^<[^>]*? data-place="(\d+)"/.exec(content)?.[1];
     if (place) return holders[Number(place)];
     return extractorType ? find(parseTree(content, maxDepth).document, /^body$/) : body;

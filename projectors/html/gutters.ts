@@ -24,13 +24,9 @@ const LITERAL = /(^|[\s_-])(m[ifho]?|il|dv|fl|c1|number|numeric|literal|constant
 const NUMBER = /^\s*\d+\s*[.:|│]?\s*$/;
 
 /** Takes the line numbers out of the page's code, and says whether there were any. */
-export function removeGutters(document: Node, styleOf: (element: Element) => Style): boolean {
-  const isNamed = (element: Element): boolean => element.attrs.length > 0 && isNamedGutter(element, styleOf);
-  const blocks: Element[] = [];
-  const named = findAll(document, (element) => {
-    if (isCode(element)) blocks.push(element);
-    return isNamed(element);
-  });
+export function removeGutters(elements: readonly Element[], styleOf: (element: Element) => Style): boolean {
+  const blocks = elements.filter(isCode);
+  const named = elements.filter((element) => element.attrs.length > 0 && isNamedGutter(element, styleOf));
   const gutters = new Set(named);
   const emptied = (found: Element[]): void => {
     for (const gutter of found) {
@@ -41,7 +37,7 @@ export function removeGutters(document: Node, styleOf: (element: Element) => Sty
   const listings = new Set(named.map((gutter) => parentOf(parentOf(gutter)!)));
   emptied(named);
   for (const listing of listings) if (listing) fence(listing, gutters);
-  for (const block of blocks)
+  for (const block of blocks.filter(mayHoldLines))
     if (parentOf(block)?.tagName !== "pre") emptied([...countedLines(block), ...columnBeside(block)]);
   return gutters.size > 0;
 }
@@ -53,6 +49,11 @@ function isCode({ tagName }: Element): boolean {
 /** Whether it is small enough to be just a gutter and its code, with white space around them. */
 function isPair(element: Element | undefined): boolean {
   return element !== undefined && element.childNodes.length <= 5;
+}
+
+/** Most `code` is a word in a sentence. */
+function mayHoldLines(block: Element): boolean {
+  return block.tagName === "pre" || block.childNodes.length > 1 || textOf(block).includes("\n");
 }
 
 function isNamedGutter(element: Element, styleOf: (element: Element) => Style): boolean {

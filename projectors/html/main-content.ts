@@ -5,6 +5,7 @@ import { attribute, closest, type Element, find, findAll, has, type Node, parent
 const LEAST_SHARE = 0.5;
 
 export interface Search {
+  readonly name: string;
   readonly url?: string;
   readonly maxDepth: number;
   /** Whether the page is small enough for Defuddle. */
@@ -12,16 +13,19 @@ export interface Search {
 }
 
 /** The page's content without its clutter, or nothing if it cannot be told apart. */
-export async function mainContent({ document }: Tree, { url, maxDepth, isSmall }: Search): Promise<Node | undefined> {
+export async function mainContent(
+  { document }: Tree,
+  { name, url, maxDepth, isSmall }: Search,
+): Promise<Node | undefined> {
   const body = find(document, /^body$/);
   const marked = body && markedContent(body);
   if (!body || (!marked && !isSmall)) return undefined;
-  const weights = weigh(body);
+  const weights = weigh(body, name);
   let best = marked && weights.get(marked);
   // Defuddle knows some sites by their address, and does better there than their own markup.
   if (isSmall && (url || !marked)) {
     const found = (await import("./defuddle.ts")).findContent(body, url, maxDepth);
-    if (found) best = weights.has(found) ? widened(found, marked, weights) : weigh(found).get(found);
+    if (found) best = weights.has(found) ? widened(found, marked, weights) : weigh(found, name).get(found);
   }
   return best && best.prose > weights.get(body)!.prose * LEAST_SHARE ? best.kept : undefined;
 }

@@ -5,7 +5,7 @@ import { mainContent } from "./main-content.ts";
 import { toMarkdown } from "./markdown.ts";
 import { simplify } from "./simplify.ts";
 import { isTemplateOrFragment } from "./template.ts";
-import { attribute, charactersIn, find, foldedText, type Node, parseTree, textOf } from "./tree.ts";
+import { attribute, charactersIn, childrenOf, find, foldedText, type Node, parseTree } from "./tree.ts";
 
 /** Runs in the isolated process, as some markup keeps a parser busy for minutes. */
 export default async function project(input: Input<HtmlBounds>, local?: string): Promise<Projection> {
@@ -15,19 +15,19 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
   const mayBeSource = input.localPath && !part;
   if (mayBeSource && local !== "markdown" && !doubt && isTemplateOrFragment(html)) return undefined;
   const page = parseTree(html, bounds.depth, isXhtml(input, html));
-  const isReadable = /\S/.test(textOf(page.document, (element) => element.tagName === "noscript"));
+  const isReadable = hasText(page.document);
   if (!isReadable && mayBeSource) return undefined;
   const omissions = simplify(page.document, bounds.depth);
 
-  const base = find(page.document, /^base$/);
-  const place = { self: url ?? input.name, base: URL.parse((base && attribute(base, "href")) ?? "", url)?.href };
+  const base = /<base\s/i.test(html) && find(page.document, /^base$/);
+  const place = { self: url ?? input.name, base: URL.parse((base && attribute(base, "href")) || "", url)?.href };
   const render = (root: Node): string => withTitle(toMarkdown(root, place), page.document);
   const kind = (view: string): string =>
     [view, doubt].filter(Boolean).join(", ") + (input.localPath ? ' (selector "source" to edit)' : "");
 
   const isSmall = page.elements <= bounds.mainContentElements && page.depth <= bounds.mainContentDepth;
   if (!part && isReadable) {
-    const main = await mainContent(page, { url, maxDepth: bounds.depth, isSmall });
+    const main = await mainContent(page, { name: input.name, url, maxDepth: bounds.depth, isSmall });
     const text = main && render(main);
     if (text && Buffer.byteLength(text) <= bounds.outputBytes) {
       const lost = charactersIn(page.document) - charactersIn(main);
@@ -47,6 +47,10 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
 /** E-books keep XHTML under the name .html too, so its own signs count. */
 function isXhtml({ name, mediaType }: Input, html: string): boolean {
   return /\.xhtml$/i.test(name) || /xhtml/i.test(mediaType ?? "") || /^\s*<\?xml\s/.test(html);
+}
+
+function hasText(node: Node): boolean {
+  return "value" in node ? /\S/.test(node.value) : node.nodeName !== "noscript" && childrenOf(node).some(hasText);
 }
 
 function isBinary(html: string): boolean {

@@ -3,7 +3,7 @@ import { count, type Omission } from "../../core/api.ts";
 import { formulaOf, UNREAD_FORMULA } from "./formulas.ts";
 import { removeGutters } from "./gutters.ts";
 import { iconText, type Lookup, labelOf, svgText } from "./pictures.ts";
-import { generatedText, type Style, stylesOf } from "./styles.ts";
+import { generatedText, NO_STYLE, type Style, stylesOf } from "./styles.ts";
 import {
   attribute,
   BLOCK,
@@ -29,16 +29,18 @@ const LIST_TYPE = /decimal|(lower|upper)-(alpha|latin|roman)/;
 
 /** Changes the page in place, and names what it could not keep. */
 export function simplify(document: Node, maxDepth: number): Omission[] {
-  const styleOf = stylesOf(document);
+  const elements = findAll(document, () => true);
+  const styleOf = stylesOf(elements);
   // Copies, since a label is often hidden, and so emptied, before what it labels is reached.
-  const ids = new Map(findAll(document, (each) => has(each, "id")).map((each) => [attribute(each, "id"), { ...each }]));
+  const ids = new Map(elements.filter((each) => has(each, "id")).map((each) => [attribute(each, "id"), { ...each }]));
   const lookup: Lookup = (id) => ids.get(id);
   let unread = 0;
 
   function visitChildren(parent: Node, isInCode: boolean, isInFrame: boolean): void {
     const children = elementsIn(parent);
     let followsMathml = false;
-    for (const [index, element] of children.entries()) {
+    for (let index = 0; index < children.length; index++) {
+      const element = children[index]!;
       if (element.tagName === "head") continue;
       const isTwin = followsMathml && attribute(element, "aria-hidden") === "true";
       followsMathml =
@@ -60,7 +62,8 @@ export function simplify(document: Node, maxDepth: number): Omission[] {
       adopt(element, "blockquote", find(parseTree(attribute(element, "srcdoc")!, maxDepth).document, /^body$/));
     if (name === "template" && has(element, "shadowrootmode"))
       adopt(element, "div", (element as Element & { content: Node }).content);
-    if (/^(xmp|listing|plaintext)$/.test(name)) become(element, "pre");
+    if (name === "xmp" || name === "listing" || name === "plaintext") become(element, "pre");
+    if (name === "div" && classOf(element) === "fragment") fenceListing(element);
     visitChildren(element, isInCode || name === "pre" || name === "code", isInFrame || isFrame);
 
     if (name === "img" && !attribute(element, "alt")) setAttribute(element, "alt", labelOf(element, lookup));
@@ -68,10 +71,10 @@ export function simplify(document: Node, maxDepth: number): Omission[] {
       const label = iconText(element, lookup);
       if (label) become(element, element.tagName, name === "a" ? label : spaced(label));
     }
-    applyStyle(element, style, isInCode);
+    if (style !== NO_STYLE || has(element, "class")) applyStyle(element, style, isInCode);
   }
 
-  const hadGutters = removeGutters(document, styleOf);
+  const hadGutters = removeGutters(elements, styleOf);
   visitChildren(document, false, false);
   const omissions = [
     hadGutters && "line numbers beside code",
@@ -100,6 +103,14 @@ function hide(element: Element): void {
     become(element, "span", "");
     element.attrs = [];
   }
+}
+
+/** Doxygen's code is a block for each line, followed by the tooltips of its names. */
+function fenceListing(listing: Element): void {
+  const lines = elementsIn(listing).filter((each) => classOf(each) !== "ttc");
+  if (lines.length === 0 || lines.some((each) => classOf(each) !== "line")) return;
+  become(listing, "pre");
+  listing.childNodes = lines;
 }
 
 function adopt(element: Element, name: string, content: Node | undefined): void {

@@ -1,7 +1,6 @@
 // The little CSS that changes what text says. Only the page's own rules count, and of those only the simplest.
 
-import type { Node } from "./tree.ts";
-import { attribute, classOf, type Element, findAll, textOf } from "./tree.ts";
+import { attribute, classOf, type Element, textOf } from "./tree.ts";
 
 /** Values by property. The text that a rule puts around an element is under `before` and `after`. */
 export type Style = Readonly<Record<string, string | undefined>>;
@@ -10,10 +9,10 @@ const PROPERTY =
   /(?:^|;)\s*(?:-webkit-)?(display|visibility|vertical-align|text-decoration|white-space|list-style|user-select|content)(?:-line|-type)?\s*:([^;]*)/gi;
 /** `tag`, `.class`, `tag.class` or `#id`. */
 const SIMPLE = /^(\w*\.[\w-]+|#[\w-]+|\w+)(?:::?(before|after))?$/;
-const NONE: Style = {};
+export const NO_STYLE: Style = {};
 
-export function stylesOf(document: Node): (element: Element) => Style {
-  const sheets = findAll(document, (element) => element.tagName === "style" && isForScreens(element));
+export function stylesOf(elements: readonly Element[]): (element: Element) => Style {
+  const sheets = elements.filter((element) => element.tagName === "style" && isForScreens(element));
   const rules = new Map<string, Style>();
   /** A rule that is too complex to follow may show these again. */
   const shown = new Set<string>();
@@ -31,7 +30,7 @@ export function stylesOf(document: Node): (element: Element) => Style {
 
   return (element) => {
     const own = attribute(element, "style");
-    let style = NONE;
+    let style = NO_STYLE;
     for (const key of rules.size > 0 ? keysOf(element) : [])
       if (rules.has(key)) style = { ...style, ...rules.get(key) };
     return own ? { ...style, ...declarationsIn(own) } : style;

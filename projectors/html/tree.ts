@@ -98,26 +98,28 @@ export function findAll(node: Node, test: (element: Element) => boolean, found: 
 }
 
 /** The children that a reader could see. */
-export function childrenOf(node: Node): Node[] {
-  return "childNodes" in node ? node.childNodes.filter((child) => !UNREADABLE.has(child.nodeName)) : [];
+export function childrenOf(node: Node): readonly Node[] {
+  const children = "childNodes" in node ? node.childNodes : [];
+  return children.some(isUnreadable) ? children.filter((child) => !isUnreadable(child)) : children;
+}
+
+function isUnreadable(node: Node): boolean {
+  return "tagName" in node && UNREADABLE.has(node.tagName);
 }
 
 /** The first element below `node` with one of these names, seen or not. */
 export function find(node: Node, names: RegExp): Element | undefined {
   for (const child of "childNodes" in node ? node.childNodes : []) {
-    if (child.nodeName === "svg") continue;
-    const found = isElement(child, names) ? child : find(child, names);
+    if (!isElement(child) || child.tagName === "svg") continue;
+    const found = names.test(child.tagName) ? child : find(child, names);
     if (found) return found;
   }
   return undefined;
 }
 
-/** The text as typed, without the elements that `skip` picks. */
-export function textOf(node: Node, skip?: (element: Element) => boolean): string {
+export function textOf(node: Node): string {
   if ("value" in node) return node.value;
-  if (isElement(node) && skip?.(node)) return "";
-  if (node.nodeName === "br") return "\n";
-  return childrenOf(node).reduce((text, child) => text + textOf(child, skip), "");
+  return node.nodeName === "br" ? "\n" : childrenOf(node).reduce((text, child) => text + textOf(child), "");
 }
 
 export function foldedText(node: Node): string {

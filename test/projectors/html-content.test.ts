@@ -154,6 +154,17 @@ test.each(["main", "article", "div"])("drops nothing in a %s for its id or class
   expect(text).not.toContain("Elsewhere");
 });
 
+test("drops a table of this page's contents, and keeps one of other pages", async () => {
+  const contents = (page) => `<div class="toc"><a href="${page}#a">On ${page}</a></div>`;
+  expect(await mainOf(`<main>${contents("page.html")}${contents("b.html")}${PROSE}</main>`)).toMatch(/^\[On b\.html/);
+});
+
+test("keeps the indentation of Doxygen's code, without its tooltips", () => {
+  const html =
+    '<div class="fragment"><div class="line">a</div>\n<div class="line">  b</div><div class="ttc">c</div></div>';
+  expect(convert(html)).toBe("```\na\n  b\n```");
+});
+
 test("keeps a section of links, an infobox and a form", async () => {
   const parts = `<div id="menu"><h2>Menu</h2>${LINKS}</div><table class="infobox"><tr><td>Mass<td>4 kg</table><form><label>Size <input value="9"></label></form>`;
   expect(await mainOf(`<main>${PROSE}${parts}</main>`)).toMatch(/Elsewhere[\s\S]*4 kg[\s\S]*Size \[9\]/);

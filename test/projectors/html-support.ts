@@ -16,6 +16,6 @@ export const omissionsOf = (html) => simplify(parseTree(html, 256).document, 256
 export async function mainOf(html, search = {}) {
   const page = parseTree(html, 256);
   simplify(page.document, 256);
-  const main = await mainContent(page, { maxDepth: 256, isSmall: true, ...search });
+  const main = await mainContent(page, { name: PLACE.self, maxDepth: 256, isSmall: true, ...search });
   return main && toMarkdown(main, PLACE);
 }
