@@ -1,32 +1,63 @@
 import { basename } from "node:path";
 import type { Located } from "../contract/places.ts";
-import type { Projector } from "../contract/reading.ts";
+import type { Context, Projector } from "../contract/reading.ts";
 import type { TextFile } from "../contract/sight.ts";
 import { HEAD_BYTES } from "../files/encoding.ts";
+import { Scratch } from "../files/scratch.ts";
+import { openSource } from "../files/source.ts";
+import { selectorOf } from "../text/selector.ts";
 import { hasMagic } from "./match.ts";
+import { callProjector } from "./readers.ts";
 import type { HookCall } from "./runner.ts";
 
+/** A projector with no `locate` of its own is asked as `read` would ask it. */
 export function callLocator(
   projector: Projector,
   place: string,
   file: TextFile,
   signal: AbortSignal,
 ): HookCall<Located | undefined> | undefined {
-  const { match, bounds } = projector;
+  const { match, bounds, parts } = projector;
+  const part = [place, `symbol=${place}`].find(
+    (part) => parts?.required && place !== "end" && part.search(parts.pattern) >= 0,
+  );
+  if (!projector.locate && !part) return undefined;
   const name = basename(file.path).toLowerCase();
-  const start = file.document.text.slice(0, HEAD_BYTES);
-  if (!match.extensions?.some((extension) => name.endsWith(extension)) && !hasMagic(match, Buffer.from(start)))
-    return undefined;
+  const head = Buffer.from(file.document.text.slice(0, HEAD_BYTES));
+  const matched = match.extensions?.some((extension) => name.endsWith(extension)) || hasMagic(match, head);
+  if (!matched && !(projector.locate && parts?.fallback)) return undefined;
   return {
     signal,
     timeoutMs: bounds.timeoutMs,
-    async run(context) {
-      const located = (await projector.locate!(place, file, { ...context, bounds })) || undefined;
+    async run(context, check) {
+      const located = projector.locate
+        ? await projector.locate(place, file, { ...context, bounds })
+        : await projectedLines(projector, part!, file, context, check);
       if (located && !isSound(located, file))
         throw new Error("locate must return lines of the file, a piece or nothing.");
-      return located;
+      return located || undefined;
     },
   };
+}
+
+async function projectedLines(
+  projector: Projector,
+  part: string,
+  { path, realPath }: TextFile,
+  context: Context,
+  check: (subject: unknown) => Promise<void>,
+): Promise<Located | undefined> {
+  const source = await openSource(realPath, { name: basename(path), localPath: realPath }, undefined);
+  const budget = { signal: context.signal, scratch: new Scratch(0), timeFor: (timeoutMs: number) => timeoutMs };
+  try {
+    const call = callProjector(projector, source, selectorOf({ path, selector: part }), budget);
+    const { projection } = (await call?.run(context, check)) ?? {};
+    if (!projection || !("lines" in projection)) return undefined;
+    if (projection.lines.length === 1) return { lines: projection.lines[0]! };
+    throw new Error("that is not one span of lines. Read it, and send their numbers.");
+  } finally {
+    await Promise.allSettled([source.handle?.close(), budget.scratch.remove()]);
+  }
 }
 
 function isSound(located: Located, { document }: TextFile): boolean {

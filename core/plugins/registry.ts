@@ -12,16 +12,16 @@ const FIRST = tapable.AsyncSeriesBailHook;
 /** Each plugin's answer is the next one's first argument. */
 const CHAIN = tapable.AsyncSeriesWaterfallHook;
 
-/** Each hook, by the name of the plugin's function: how its plugins combine, and how to call one. */
+/** Each hook, by the name of the plugin's function: how its plugins combine, how to call one, and who else has it. */
 const HOOKS = {
   open: [FIRST, callOpener],
   project: [FIRST, callProjector],
-  locate: [FIRST, callLocator],
+  locate: [FIRST, callLocator, "project"],
   check: [CHAIN, callGuard],
   label: [CHAIN, callLabel],
 } as const;
 
-type HookOf<Row> = Row extends readonly [unknown, (plugin: never, ...args: infer Args) => infer Call]
+type HookOf<Row> = Row extends readonly [unknown, (plugin: never, ...args: infer Args) => infer Call, ...unknown[]]
   ? (...args: Args) => Promise<Call extends HookCall<infer Answer> ? Answer : undefined>
   : never;
 
@@ -31,9 +31,9 @@ export type Registry = { readonly setup: Setup; readonly host: Host } & {
 };
 
 export function createRegistry(setup: Setup, host: Host): Registry {
-  const hooks = Object.entries(HOOKS).map(([name, [Hook, call]]) => {
+  const hooks = Object.entries(HOOKS).map(([name, [Hook, call, key = name]]) => {
     const hook = new Hook<[unknown, unknown, unknown], unknown>(["first", "second", "third"]);
-    for (const plugin of setup.plugins.filter((plugin) => plugin[name as keyof typeof plugin]))
+    for (const plugin of setup.plugins.filter((plugin) => plugin[key as keyof typeof plugin]))
       hook.tapPromise(plugin.name, (...args) => runHook(plugin, () => Reflect.apply(call, null, [plugin, ...args])));
     return [name, hook.promise.bind(hook)];
   });

@@ -56,6 +56,7 @@ describe("a declaration by name keeps the file's spacing", () => {
       { after: "b", move: "a" },
       `#!/usr/bin/env python\n# coding: utf-8\n\n\n${def("b")}\n\n${def("a")}`,
     ],
+    ["tool", `#!/bin/sh\na() {\n  :\n}\nb() {\n  :\n}\n`, { at: "a", newText: "" }, "#!/bin/sh\nb() {\n  :\n}\n"],
     ["f.rs", "//! The crate.\nfn a() {}\nfn b() {}\n", { at: "a", newText: "" }, "//! The crate.\nfn b() {}\n"],
     ["f.json", '{\n  "a": 1,\n  "b": 2\n}\n', { at: "b", newText: "" }, '{\n  "a": 1\n}\n'],
     ["f.json", '{\n  "a": 1,\n  "b": 2\n}\n', { after: "b", move: "a" }, '{\n  "b": 2,\n  "a": 1\n}\n'],
