@@ -2,6 +2,9 @@ export type Matrix = readonly [a: number, b: number, c: number, d: number, x: nu
 
 export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 
+/** Letters spaced wider than this, in font sizes, are not one word. */
+export const TRACKING = 0.35;
+
 /** A piece of text, placed as its reader sees it: `y` is the baseline, and grows down the page. */
 export interface Span {
   text: string;

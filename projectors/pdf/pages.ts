@@ -6,7 +6,7 @@ import { oneLine } from "./tidy.ts";
 const GAPS = {
   damaged: { what: "text that cannot be read, as the file is damaged" },
   unknown: { what: "characters that their font does not identify (\uFFFD)" },
-  guessed: { what: "the certain reading of characters that their font only numbers" },
+  guessed: { what: "certainty about characters guessed from their codes" },
   images: { what: "images" },
   drawings: { what: "drawings" },
   layers: { what: "hidden layers", view: "layers" },

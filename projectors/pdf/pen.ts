@@ -1,5 +1,5 @@
 import type { Font } from "./fonts.ts";
-import { type Glyph, IDENTITY, type Matrix, multiply } from "./glyphs.ts";
+import { type Glyph, IDENTITY, type Matrix, multiply, TRACKING } from "./glyphs.ts";
 import type { Operand } from "./operators.ts";
 import type { Gap } from "./pages.ts";
 import type { Box } from "./pdfjs.ts";
@@ -26,9 +26,6 @@ export const INITIAL_STATE: Readonly<State> = {
   leading: 0,
   rise: 0,
 };
-
-/** Letters spaced wider than this, in font sizes, are not one word. */
-const TRACKING = 0.35;
 
 /** Follows the text position, and turns what is shown there into glyphs. */
 export class Pen {

@@ -15,15 +15,23 @@ export function readRules(glyphs: readonly Glyph[], textOf: TextOf): Glyph[] {
       continue;
     }
     const before = read.at(-1);
-    const over = termOf(rule, (step) => read[read.length - 1 - step], -1).reverse();
-    const under = termOf(rule, (step) => glyphs[index + 1 + step], 1);
-    const beside = [read.at(-1 - over.length), glyphs[index + 1 + under.length]];
-    const fraction = fractionOf(rule, [over, under], beside, textOf);
-    const root = before?.text === "√" && Math.abs(before.right - rule.left) < 0.1 * before.size && under[0];
-    if (fraction) read.splice(read.length - over.length, over.length, fraction);
-    else if (root) read.splice(-1, 1, { ...root, text: `√${grouped(textOf(under))}`, ...extentOf(before, rule) });
-    else if (over.length === 0) read.push(...underscoreOf(rule, before, glyphs.slice(index + 1, index + 4)));
-    if (fraction || root) index += under.length;
+    const behind = glyphsAlong(rule, (step) => read[read.length - 1 - step]).reverse();
+    const ahead = glyphsAlong(rule, (step) => glyphs[index + 1 + step]);
+    // TeX draws a bar between its terms, and browsers draw it before or after both.
+    const terms = [...behind, ...ahead];
+    const beside = [read.at(-1 - behind.length), glyphs[index + 1 + ahead.length]];
+    const fraction = fractionOf(
+      rule,
+      [terms.filter(({ y }) => y < rule.y), terms.filter(({ y }) => y > rule.y)],
+      beside,
+      textOf,
+    );
+    const root = before?.text === "√" && Math.abs(before.right - rule.left) < 0.1 * before.size && ahead[0];
+    if (fraction) read.splice(read.length - behind.length, behind.length, fraction);
+    else if (root) read.splice(-1, 1, { ...root, text: `√${grouped(textOf(ahead))}`, ...extentOf(before, rule) });
+    else if (!behind.some(({ y, size }) => Math.abs(y - rule.y) < 0.7 * size))
+      read.push(...underscoreOf(rule, before, glyphs.slice(index + 1, index + 4)));
+    if (fraction || root) index += ahead.length;
   }
   return read;
 }
@@ -36,15 +44,16 @@ function covers(rule: Glyph, { left, right }: Glyph): boolean {
   return rule.left < (left + right) / 2 && (left + right) / 2 < rule.right;
 }
 
-/** The glyphs drawn next to a rule that lie close above it (-1) or below it (1). */
-function termOf(rule: Glyph, glyphAt: (step: number) => Glyph | undefined, side: -1 | 1): Glyph[] {
-  const term: Glyph[] = [];
-  for (let glyph = glyphAt(0); glyph && term.length < TERM_GLYPHS; glyph = glyphAt(term.length)) {
-    const distance = side * (glyph.y - rule.y);
-    if (!covers(rule, glyph) || distance <= 0 || distance > 2 * Math.max(glyph.size, term[0]?.size ?? 8)) break;
-    term.push(glyph);
+/** The glyphs drawn next to a rule that lie close above or below it. */
+function glyphsAlong(rule: Glyph, glyphAt: (step: number) => Glyph | undefined): Glyph[] {
+  const found: Glyph[] = [];
+  for (let glyph = glyphAt(0); glyph && found.length < TERM_GLYPHS; glyph = glyphAt(found.length)) {
+    if (glyph.kind === "rule" && glyph.y === rule.y) break;
+    if (!covers(rule, glyph) || Math.abs(glyph.y - rule.y) > 2 * Math.max(glyph.size, found[0]?.size ?? 8)) break;
+    found.push(glyph);
   }
-  return term;
+  // Rules alone are a frame.
+  return found.some(({ kind }) => kind !== "rule") ? found : [];
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Glyph, Span } from "./glyphs.ts";
+import { type Glyph, type Span, TRACKING } from "./glyphs.ts";
 import { layOut } from "./layout.ts";
 import { joinAccents, withoutOverprints } from "./overlaps.ts";
 import { readRules } from "./rules.ts";
@@ -15,10 +15,25 @@ export function textOf(glyphs: readonly Glyph[]): string {
   const isLevel = glyphs.every(({ degrees }) => degrees === 0);
   const directions = isLevel ? [glyphs] : [...Map.groupBy(glyphs, ({ degrees }) => degrees).values()];
   return directions
-    .map((drawn) => spansOf(joinAccents(readRules(withoutOverprints(drawn), textOf))))
+    .map((drawn) => spansOf(closeTracking(joinAccents(readRules(withoutOverprints(drawn), textOf)))))
     .sort((one, other) => other.length - one.length)
     .map(layOut)
     .join("\n\n");
+}
+
+/** Letters that are placed apart one by one are a word, if the spaces around it are drawn and theirs are not. */
+function closeTracking(glyphs: readonly Glyph[]): readonly Glyph[] {
+  const isTracked = (before: Glyph, { left, y, size, spaced }: Glyph): boolean =>
+    !spaced && y === before.y && left - before.right > SPACE * size && left - before.right < TRACKING * size;
+  for (let start = 0, end = 1; start < glyphs.length; start = end++) {
+    while (end < glyphs.length && isTracked(glyphs[end - 1]!, glyphs[end]!)) end++;
+    if (end - start < 3) continue;
+    const [first, next] = [glyphs[start]!, glyphs[end]];
+    const isWord = (first.spaced && glyphs[start - 1]?.y === first.y) || (next?.spaced && next.y === first.y);
+    if (!isWord || !glyphs.slice(start, end - 1).every(({ text }) => /[\p{L}\p{N}.,]/u.test(text))) continue;
+    for (let index = start + 1; index < end; index++) glyphs[index - 1]!.right = glyphs[index]!.left;
+  }
+  return glyphs;
 }
 
 /** Joins the glyphs that follow each other on a line. */

@@ -130,6 +130,7 @@ describe("a stroke", () => {
   test("is an underscore in a gap of a word, and a fraction's bar within a line", async () => {
     expect(await textOf(textAt(50, 50, "a"), rule(56.2, 50, 3), textAt(59.2, 50, "b"))).toBe("a_b");
     expect(await textOf(textAt(50, 50, "3"), half, textAt(65, 50, "cups"))).toBe("3 1/2 cups");
+    expect(await textOf(textAt(50, 50, "3"), half[0], half[2], half[1])).toBe("3 1/2");
   });
 
   test("is neither under a word or over a total", async () => {
@@ -159,6 +160,8 @@ test("glyphs go by their names where the font's map is silent", async () => {
 test("a soft hyphen that is drawn is a minus, and spaced letters are a word", async () => {
   expect(await drawn("\u00ad", "5")).toBe("-5");
   expect(await textOf(show("2 Tc (TOTAL 150) Tj"))).toBe("TOTAL 150");
+  expect(await textOf(show("[(in ) -200 (2) -200 (0) -200 (2) -200 (4)] TJ"))).toBe("in 2024");
+  expect(await textOf(show("[(in) -300 (2) -300 (0) -300 (2) -300 (4)] TJ"))).toBe("in 2 0 2 4");
 });
 
 test("content is read past comments, escapes, inline images and a form that draws itself", async () => {
