@@ -72,16 +72,15 @@ export function editorsOf(setup: Setup): Editor[] {
   return setup.plugins.filter((plugin) => "plan" in plugin);
 }
 
+export function withoutEditors(setup: Setup): Setup {
+  return { ...setup, plugins: setup.plugins.filter((plugin) => !("plan" in plugin)) };
+}
+
 /** The editors that a model is told of. One that keeps out of the prompt is among them if `asked` for, or if none is `edit`. */
 export function declaredEditors(setup: Setup, asked: (tool: string) => boolean = () => false): Editor[] {
   const editors = editorsOf(setup);
   const hasEdit = editors.some((editor) => editor.tool.name === "edit");
   return editors.filter((editor) => editor.declared !== false || !hasEdit || asked(editor.tool.name));
-}
-
-/** The arguments of an `edit` call that only shows Pi's hooks a path. */
-export function probeOf(path: string): object {
-  return { path, edits: [], files: [] };
 }
 
 /** What the plugins' labels may have added to a path. */

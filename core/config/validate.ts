@@ -5,7 +5,7 @@ import type { Plugin } from "../contract/plugin.ts";
 import { loadIconv } from "../files/encoding.ts";
 import { nearMisses } from "./near-misses.ts";
 import { ConfigSchema, KINDS, type Kind, optionsSchema, pluginSchema } from "./schemas.ts";
-import { editorsOf, flatten, type Layer, probeOf } from "./setup.ts";
+import { editorsOf, flatten, type Layer } from "./setup.ts";
 
 /** Tools of Pi's that an editor must not take over. */
 const RESERVED_TOOLS = ["read", "write", "bash", "grep", "find", "ls"];
@@ -50,7 +50,7 @@ function faultsOfPlugin(value: unknown, index: number): string[] {
   const faults = kinds.length
     ? kinds.flatMap((kind) => mismatches(pluginSchema(kind), plugin))
     : [`must be a plain object with one of the functions ${Object.keys(KINDS).join(", ")}`];
-  if (faults.length === 0) faults.push(...faultsOfOptions(plugin), ...faultsOfTool(plugin));
+  if (faults.length === 0) faults.push(...faultsOfOptions(plugin));
   if (faults.length > 0) faults.push(...nearMisses(plugin));
   return faults.map((fault) => `${plugin.name ? `plugin ${plugin.name}` : `plugins[${index}]`}: ${fault}`);
 }
@@ -58,12 +58,6 @@ function faultsOfPlugin(value: unknown, index: number): string[] {
 function faultsOfOptions(plugin: Plugin): string[] {
   const options = plugin.options ?? {};
   return typeof options === "object" ? mismatches(optionsSchema(plugin), options) : ["its options must be an object"];
-}
-
-/** Every editor reaches Pi's hooks through the tool `edit`, so one that refused their probe would stop them all. */
-function faultsOfTool(plugin: Plugin): string[] {
-  const unfit = "plan" in plugin && plugin.tool.name === "edit" && !Value.Check(plugin.tool.parameters, probeOf("a"));
-  return unfit ? ["a tool named edit must accept { path, edits: [], files: [] }; give it another name"] : [];
 }
 
 /** Every plugin that a layer lists, even if a later one disables it. */

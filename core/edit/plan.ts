@@ -1,6 +1,6 @@
 import { labelPatternsOf } from "../config/setup.ts";
 import type { Editor, Plan } from "../contract/writing.ts";
-import type { FilePath } from "../files/paths.ts";
+import { type FilePath, spellingNotes } from "../files/paths.ts";
 import { callToRead } from "../plugins/read-call.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { runChecks } from "../plugins/runner.ts";
@@ -97,7 +97,12 @@ async function planLoaded(
     const prepare = async (): Promise<Outcome> => {
       await assertWritable(byFile.get(file)!);
       const notes = await registry.check([], { editor: editor.name, file, change, reindented }, signal);
-      return prepareOutcome(plan, byFile.get(file)!, notes, setup.bounds);
+      return prepareOutcome(
+        plan,
+        byFile.get(file)!,
+        [...spellingNotes(byFile.get(file)!.place, host.cwd), ...notes],
+        setup.bounds,
+      );
     };
     outcomes.push(await about(file.path, prepare));
   }

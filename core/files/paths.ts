@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { isAbsolute, posix, relative, resolve, sep, win32 } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../text/words.ts";
+import { lookAlikes, spell } from "./look-alikes.ts";
 
 /** A file that a call names. */
 export interface FilePath {
@@ -13,19 +14,46 @@ export interface FilePath {
   readonly creatable?: boolean;
 }
 
-/** The absolute path that a model means. It accepts the spellings that Pi's own tools do; Pi exports no helper. */
+/** The absolute path that a model means. One that is missing gives way to its only look-alike. */
 export function resolvePath(path: string, cwd: string): string {
-  const written = expand(path.replace(/^@/, ""), cwd);
+  const written = expandPath(path, cwd);
+  const literal = /^@./.test(path) && existsSync(resolve(cwd, path));
   if (existsSync(written)) {
-    if (!/^@./.test(path) || !existsSync(resolve(cwd, path))) return written;
+    if (!literal) return written;
     throw new Error(`it exists with and without the @. Send "./${path}" or "${path.slice(1)}".`);
   }
-  const spaced = written.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ");
-  // macOS decomposes accents, and names screenshots with a narrow space and a curly apostrophe.
-  const variants = [spaced, spaced.replace(/ ([AP]M\.)/gi, "\u202F$1")]
-    .flatMap((name) => [name, name.normalize("NFD"), name.normalize("NFC")])
-    .flatMap((name) => [name, name.replaceAll("'", "\u2019")]);
-  return [...new Set([resolve(cwd, path), ...variants])].find((name) => existsSync(name)) ?? written;
+  if (literal) return resolve(cwd, path);
+  const found = lookAlikes(written, cwd);
+  if (found.length === 1) return found[0]!;
+  throw new Error(`several names look like it. Send ${found.map((name) => spell(nameIn(cwd, name))).join(" or ")}.`);
+}
+
+/** Reads a path as Pi's own tools do, without a look at the disk. Pi exports no helper. */
+export function expandPath(given: string, cwd: string, windows = process.platform === "win32"): string {
+  const paths = windows ? win32 : posix;
+  const path = given.replace(/^@/, "");
+  if (/^~($|[\\/])/.test(path)) return paths.join(homedir(), path.slice(2));
+  // The names that Git Bash, WSL and Cygwin give a drive.
+  const [, drive, rest = ""] = (windows && /^\/(?:mnt\/|cygdrive\/)?([a-z])(?:\/([^\\]*))?$/i.exec(path)) || [];
+  if (drive) return paths.resolve(`${drive.toUpperCase()}:\\`, `./${rest}`);
+  if (!path.startsWith("file://")) return paths.resolve(cwd, path);
+  try {
+    return fileURLToPath(path, { windows });
+  } catch {
+    throw new Error("not a valid file URL. Send a plain path.");
+  }
+}
+
+/** A file's path from a folder that holds it, or else its absolute one. */
+export function nameIn(folder: string, file: string): string {
+  const name = relative(folder, file);
+  return name.startsWith(`..${sep}`) || isAbsolute(name) ? file : name;
+}
+
+/** Tells of a write that goes to a look-alike of the path that was sent. */
+export function spellingNotes({ path, absolutePath }: FilePath, cwd: string): string[] {
+  const isAsSent = [expandPath(path, cwd), resolve(cwd, path)].includes(absolutePath);
+  return isAsSent ? [] : [`written to ${spell(nameIn(cwd, absolutePath))}, as a look-alike of that name exists.`];
 }
 
 /** Models paste a result's header as the path. Unless a file has that very name, a plugin's label comes off it. */
@@ -33,16 +61,6 @@ export function withoutLabel(path: string, labels: readonly RegExp[], cwd: strin
   const at = labels.map((label) => path.search(new RegExp(`(?:${label.source})$`, label.flags))).find((at) => at > 0);
   const exists = (name: string): boolean => existsSync(resolvePath(name, cwd));
   return at !== undefined && !exists(path) && exists(path.slice(0, at)) ? path.slice(0, at) : path;
-}
-
-function expand(path: string, cwd: string): string {
-  if (path === "~" || path.startsWith("~/") || path.startsWith("~\\")) return join(homedir(), path.slice(2));
-  if (!path.startsWith("file://")) return resolve(cwd, path);
-  try {
-    return fileURLToPath(path);
-  } catch {
-    throw new Error("not a valid file URL. Send a plain path.");
-  }
 }
 
 const CAUSES: Record<string, string> = {

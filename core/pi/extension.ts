@@ -2,12 +2,13 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { lazy } from "../async/lazy.ts";
 import type { Sources } from "../config/layers.ts";
 import { type Route, routeModel } from "../config/route.ts";
-import { editorsOf, flatten } from "../config/setup.ts";
+import { flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
 import { type Configuration, configure } from "./configure.ts";
 import { Conversation } from "./conversation.ts";
 import { canEdit } from "./edit-tool.ts";
 import { notify } from "./notify.ts";
+import { STATUS_COMMAND } from "./owners.ts";
 import { Tools } from "./tools.ts";
 import { watchOtherTools } from "./watch.ts";
 
@@ -23,31 +24,57 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
   const tools = new Tools(pi, conversation);
   const routeOf = (model: ExtensionContext["model"]): Route =>
     routeModel(model, configuration.setup, configuration.avoidModels);
-  const offerTools = (model: ExtensionContext["model"], ctx: ExtensionContext): void => {
-    const { setup } = routeOf(model);
-    tools.offer(setup);
-    const wanted = setup && canEdit(pi) ? editorsOf(setup).map((editor) => editor.tool.name) : [];
-    if (wanted.length > 0 && tools.offered().length === 0)
-      notify(ctx, `pi-splice: this model has no editor, as Pi's flags leave out ${wanted.join(" and ")}.`, "warning");
+  const warned = new Set<string>();
+  let started = false;
+  const warn = (ctx: ExtensionContext): void => {
+    for (const warning of tools.conflicts(routeOf(ctx.model).setup)) {
+      if (!warned.has(warning)) notify(ctx, `pi-splice: ${warning}`, "warning");
+      warned.add(warning);
+    }
   };
 
   pi.on("session_start", async (_event, ctx) => {
     conversation.enter(ctx);
     configuration = await configure(pi, ctx, { base, loadModules, foreignTools: tools.foreign() });
-    // model_select does not fire at start.
-    offerTools(ctx.model, ctx);
   });
-  pi.on("model_select", ({ model }, ctx) => offerTools(model, ctx));
   watchOtherTools(pi, conversation, () => canEdit(pi) && tools.offered().length > 0);
+  // This follows every extension's session_start, so it is known by now whether one has taken `read` or `edit`.
+  pi.on("resources_discover", (_event, ctx) => {
+    started = true;
+    tools.offer(routeOf(ctx.model).setup);
+    warn(ctx);
+  });
+  pi.on("model_select", ({ model }, ctx) => {
+    if (!started) return;
+    tools.offer(routeOf(model).setup);
+    warn(ctx);
+  });
+  // An owner may come later still, up to the first request.
+  pi.on("agent_start", (_event, ctx) => {
+    if (tools.owners.of("edit") && conversation.setup.plugins.some((plugin) => "plan" in plugin))
+      tools.offer(routeOf(ctx.model).setup);
+    warn(ctx);
+  });
   pi.on("session_tree", (_event, ctx) => conversation.enter(ctx));
   pi.on("session_before_compact", async (event) => (await loadCompaction()).listEditedFiles(event, tools.known));
+  pi.on("session_before_tree", async (event) => (await loadCompaction()).listBranchFiles(event, tools.known));
 
   pi.registerCommand("splice", {
-    description: "List the pi-splice plugins in force",
-    async handler(_args, ctx) {
+    description: STATUS_COMMAND,
+    getArgumentCompletions: (prefix) =>
+      ["core", ...configuration.setup.plugins.map(({ name }) => name)]
+        .filter((name) => name.startsWith(prefix))
+        .map((name) => ({ value: name, label: name })),
+    async handler(args, ctx) {
       const model = ctx.model ? `${ctx.model.provider}/${ctx.model.id}` : "A model";
       const editors = canEdit(pi) ? tools.offered() : undefined;
-      notify(ctx, (await loadStatus()).describeStatus(configuration, model, routeOf(ctx.model), editors), "info");
+      const { describeStatus, describePlugin } = await loadStatus();
+      const route = routeOf(ctx.model);
+      const warnings = [...configuration.warnings, ...tools.conflicts(route.setup)];
+      const text = args.trim()
+        ? describePlugin(configuration.setup, args.trim())
+        : describeStatus({ ...configuration, warnings }, model, route, editors);
+      notify(ctx, text, "info");
     },
   });
   pi.registerCommand("undo-edit", {

@@ -3,3 +3,4 @@ export { edit } from "../edit/edit.ts";
 export { UndoHistory } from "../edit/undo.ts";
 export { createRegistry } from "../plugins/registry.ts";
 export { read } from "../read/read.ts";
+export { propose, validated } from "./proposal.ts";

@@ -1,4 +1,11 @@
-import { keyHint, renderDiff, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
+import {
+  getLanguageFromPath,
+  highlightCode,
+  keyHint,
+  renderDiff,
+  type Theme,
+  type ToolRenderers,
+} from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import type { Editor } from "../contract/writing.ts";
 import { draftPaths } from "../edit/arguments.ts";
@@ -24,38 +31,62 @@ export function readRenderers(stock: ToolRenderers): ToolRenderers {
     },
     renderResult({ content, details }, options, theme, context) {
       const safe = content.map((block) => (block.type === "text" ? { ...block, text: printable(block.text) } : block));
-      // Pi picks the language by the path, which says nothing of a projection's.
-      const args = (details as ReadDetails | undefined)?.kind === "text" ? context.args : {};
+      // The path says nothing of a projection's language.
+      const { kind, lines } = (details ?? {}) as Partial<ReadDetails>;
+      const language =
+        kind === "text" && getLanguageFromPath(String(Object(context.args).path).replace(/:[^./\\]*$/, ""));
+      if (language && options.expanded && safe.length > 0) {
+        const text = safe.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+        return new Text(highlight(text, lines?.shown ?? 0, language, theme), 0, 0);
+      }
       // Progress shows in a collapsed view too.
       const view = { ...options, expanded: options.expanded || options.isPartial };
-      return stock.renderResult!({ content: safe, details }, view, theme, { ...context, args });
+      return stock.renderResult!({ content: safe, details }, view, theme, { ...context, args: {} });
     },
   };
 }
 
-export function editRenderers(editor: Editor): ToolRenderers {
+/** `draftOf` gives what a running call would write, if that is known before it has any result. */
+export function editRenderers(editor: Editor, draftOf?: (callId: string) => EditDetails | undefined): ToolRenderers {
   return {
     renderShell: "default",
-    renderCall: (args, theme) => new Text(title(editor.tool.name, draftPaths(editor, args), theme), 0, 0),
+    renderCall(args, theme, context) {
+      const heading = title(editor.tool.name, draftPaths(editor, args), theme);
+      const draft = context?.isPartial ? draftOf?.(context.toolCallId) : undefined;
+      const rows = draft ? collapse(diffRows(draft, context.expanded, theme), context.expanded, theme) : [];
+      return new Text([heading, ...rows].join("\n"), 0, 0);
+    },
     renderResult({ content, details }, { expanded }, theme, { isError }) {
-      const { diff, files = [] } = (details ?? {}) as Partial<EditDetails>;
-      if (isError || diff === undefined) {
-        const text = printable(content.map((block) => (block.type === "text" ? block.text : "")).join("\n"));
-        return collapse(
-          text.split("\n").map((row) => theme.fg(isError ? "error" : "toolOutput", row)),
-          expanded,
-          theme,
-        );
-      }
-      // A result of Pi's own `edit`, from before the install or from another model, has only the diff.
-      const rows = (files.length > 0 ? files : [{ path: "", diff, notes: [] }]).flatMap(({ path, diff, notes }) => [
-        ...(files.length > 1 ? [theme.fg("accent", printable(path))] : []),
-        ...renderDiff(printable(expanded ? diff : clipRows(diff))).split("\n"),
-        ...notes.map((note) => theme.fg("warning", printable(note))),
-      ]);
-      return collapse(rows, expanded, theme);
+      const texts = content.map((block) => (block.type === "text" ? block.text : ""));
+      const written = details as EditDetails | undefined;
+      const rows =
+        isError || written?.diff === undefined
+          ? printable(texts.join("\n"))
+              .split("\n")
+              .map((row) => theme.fg(isError ? "error" : "toolOutput", row))
+          : diffRows(written, expanded, theme);
+      return new Text(collapse(rows, expanded, theme).join("\n"), 0, 0);
     },
   };
+}
+
+function diffRows({ diff, files = [] }: EditDetails, expanded: boolean, theme: Theme): string[] {
+  // A result of Pi's own `edit`, from before the install or from another model, has only the diff.
+  return (files.length > 0 ? files : [{ path: "", diff, notes: [] }]).flatMap(({ path, diff, notes }) => [
+    ...(files.length > 1 ? [theme.fg("accent", printable(path))] : []),
+    ...renderDiff(printable(expanded ? diff : clipRows(diff))).split("\n"),
+    ...notes.map((note) => theme.fg("warning", printable(note))),
+  ]);
+}
+
+/** Colours the `shown` rows under the header as code. Their numbers are kept from the highlighter, which they mislead. */
+function highlight(text: string, shown: number, language: string, theme: Theme): string {
+  const [header = "", ...rows] = text.replaceAll("\t", "   ").split("\n");
+  const numbers = rows.slice(0, shown).map((row) => /^ *\d+:/.exec(row)?.[0] ?? "");
+  const code = highlightCode(numbers.map((number, index) => rows[index]!.slice(number.length)).join("\n"), language);
+  const coloured = numbers.map((number, index) => theme.fg("muted", number) + (code[index] ?? ""));
+  const muted = (row: string): string => theme.fg("muted", row);
+  return ["", muted(header), ...coloured, ...rows.slice(shown).map(muted)].join("\n");
 }
 
 function title(tool: string, paths: readonly unknown[], theme: Theme): string {
@@ -68,8 +99,8 @@ function clipRows(text: string): string {
   return text.replace(/[^\n]+/g, (row) => clip(row, COLLAPSED_COLUMNS));
 }
 
-function collapse(rows: readonly string[], expanded: boolean, theme: Theme): Text {
+function collapse(rows: readonly string[], expanded: boolean, theme: Theme): string[] {
   const hidden = expanded ? 0 : rows.length - COLLAPSED_ROWS;
   const more = `${theme.fg("muted", `... (${hidden} more lines,`)} ${keyHint("app.tools.expand", "to expand")}${theme.fg("muted", ")")}`;
-  return new Text(["", ...(hidden > 0 ? [...rows.slice(0, COLLAPSED_ROWS), more] : rows)].join("\n"), 0, 0);
+  return ["", ...(hidden > 0 ? [...rows.slice(0, COLLAPSED_ROWS), more] : rows)];
 }

@@ -16,21 +16,25 @@ export function describeStatus(
   return [
     `${model} gets ${tools} (${route.reason}).${editors ? "" : " Editing is turned off."}`,
     ...warnings.map((warning) => `Warning: ${warning}`),
-    "",
-    "core",
-    `  ${describeBounds(setup.bounds)}`,
-    ...setup.plugins.flatMap(describePlugin),
+    ...[...Map.groupBy(setup.plugins, ({ origin }) => origin)].map(
+      ([origin, plugins]) => `Plugins (${origin}): ${plugins.map(({ name }) => name).join(", ")}`,
+    ),
+    ...setup.plugins.flatMap(({ name, needs }) =>
+      (needs?.programs ?? []).flatMap((program) => (isInstalled(program) ? [] : `${name} needs ${program} (missing)`)),
+    ),
+    "/splice NAME gives a plugin's bounds, checks and needs. /splice core gives the shared bounds.",
   ].join("\n");
 }
 
-function describePlugin({
-  name,
-  summary,
-  origin,
-  bounds,
-  checks = {},
-  needs = {},
-}: Setup["plugins"][number]): string[] {
+/** The text of /splice NAME. */
+export function describePlugin({ plugins, bounds }: Setup, name: string): string {
+  if (name === "core") return `core\n  ${describeBounds(bounds)}`;
+  const plugin = plugins.find((plugin) => plugin.name === name);
+  if (plugin) return linesOf(plugin).join("\n");
+  return `No plugin in force is named ${name}. Try core, ${plugins.map(({ name }) => name).join(", ")}.`;
+}
+
+function linesOf({ name, summary, origin, bounds, checks = {}, needs = {} }: Setup["plugins"][number]): string[] {
   const { programs = [], network } = needs;
   const reach = ["public addresses", ...(network?.allow ?? []), ...(network?.proxy ? ["by proxy"] : [])];
   const facts = {

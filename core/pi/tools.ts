@@ -1,17 +1,31 @@
 import { createEditToolDefinition, type ExtensionAPI, type ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { declaredEditors, editorsOf, type Setup } from "../config/setup.ts";
+import { declaredEditors, editorsOf, type Setup, withoutEditors } from "../config/setup.ts";
 import type { Editor } from "../contract/writing.ts";
 import { matchesGlob } from "../text/glob.ts";
-import { Approval } from "./approval.ts";
 import type { Conversation } from "./conversation.ts";
-import { canEdit, EDIT_IS_OFF, type EditorHost, editorTool, hiddenEditTool, unlisted } from "./edit-tool.ts";
+import {
+  canEdit,
+  EDIT_IS_OFF,
+  type EditorHost,
+  editorTool,
+  editTool,
+  hiddenEditTool,
+  prepareEdit,
+  unlisted,
+} from "./edit-tool.ts";
+import { Owners } from "./owners.ts";
+import { Proposals } from "./proposals.ts";
 import { readTool, stockRead } from "./read-tool.ts";
+import { editRenderers, readRenderers } from "./render.ts";
+import { StandIns } from "./stand-ins.ts";
 
 /** Keeps Pi's tools in step with the plugins in force, and our editors in step with Pi's `edit` switch. */
 export class Tools implements EditorHost {
   readonly pi: ExtensionAPI;
   readonly conversation: Conversation;
-  readonly approval = new Approval();
+  readonly standIns: StandIns;
+  readonly proposals: Proposals;
+  readonly owners: Owners;
   /** Every editing tool ever registered, as Pi has no way to take one back. */
   readonly known = new Map<string, Editor>();
   private callable: readonly string[] = [];
@@ -23,12 +37,24 @@ export class Tools implements EditorHost {
   constructor(pi: ExtensionAPI, conversation: Conversation) {
     this.pi = pi;
     this.conversation = conversation;
+    this.owners = new Owners(pi);
+    this.standIns = new StandIns(pi);
+    this.proposals = new Proposals(pi, {
+      writes: (tool, raw) => (tool === "write" || this.callable.includes(tool)) && !this.standIns.has(raw),
+      prepare: (tool, raw, id, ctx) =>
+        tool === "edit" && this.allows(tool) ? prepareEdit(this.known.get(tool)!, raw, id, ctx, this) : undefined,
+    });
     conversation.offers = (tool) => (this.known.has(tool) ? this.offered() : pi.getActiveTools()).includes(tool);
     // These are on from the start, so that Pi's flags and other extensions can turn them off.
     for (const editor of editorsOf(conversation.setup)) {
       this.learn(editor);
       if (editor.tool.name !== "edit") pi.registerTool(editorTool(editor, this));
     }
+    // After a reload, Pi draws the old rows before `read` and `edit` are registered.
+    pi.registerToolRenderer((name, next) => {
+      if (this.couldEdit !== undefined || !["read", "edit"].includes(name) || this.owners.of(name)) return next();
+      return name === "read" ? readRenderers(stockRead(pi, conversation.cwd)) : editRenderers(this.known.get(name)!);
+    });
     pi.on("before_agent_start", () => this.follow());
     // A tool may turn `edit` on in the middle of a run, as one that ends a plan does.
     pi.on("tool_execution_end", () => this.follow());
@@ -48,7 +74,8 @@ export class Tools implements EditorHost {
   }
 
   allows(tool: string): boolean {
-    return this.callable.includes(tool) && this.pi.getActiveTools().includes(tool);
+    // A stand-in sent to another's `edit` would be carried out.
+    return this.callable.includes(tool) && this.pi.getActiveTools().includes(tool) && !this.owners.of("edit");
   }
 
   /** The tools of Pi and of other extensions. */
@@ -57,8 +84,9 @@ export class Tools implements EditorHost {
   }
 
   /** Offers the tools of a setup or, with none, Pi's own `read` and `edit`. */
-  offer(setup: Setup | undefined): void {
-    const { pi, conversation } = this;
+  offer(wanted: Setup | undefined): void {
+    const { pi, conversation, owners, standIns } = this;
+    const setup = wanted && owners.of("edit") ? withoutEditors(wanted) : wanted;
     const editors = setup ? editorsOf(setup) : [];
     // Registering again reactivates every tool of a --tools list.
     const active = [...pi.getActiveTools(), ...editors.flatMap((editor) => this.learn(editor))];
@@ -71,11 +99,27 @@ export class Tools implements EditorHost {
     );
     const edit = editors.find((editor) => editor.tool.name === "edit");
     const main = setup
-      ? [readTool(pi, conversation), edit ? editorTool(edit, this) : hiddenEditTool(this)]
+      ? [readTool(pi, conversation), edit ? editTool(edit, this) : hiddenEditTool(this)].map((tool) =>
+          standIns.servedBy(tool),
+        )
       : [stockRead(pi, conversation.cwd), createEditToolDefinition(conversation.cwd) as unknown as ToolDefinition];
-    // A tool that activates itself would stay on in a read-only setup.
-    for (const tool of [...main, ...others]) pi.registerTool({ ...tool, defaultActive: false });
+    for (const tool of [...main, ...others]) owners.register(tool);
     this.follow(active);
+  }
+
+  /** What keeps the model from the tools of a setup, in words for the user. */
+  conflicts(setup: Setup | undefined): string[] {
+    if (!setup) return [];
+    const editors = editorsOf(setup).map((editor) => editor.tool.name);
+    const taken = ["read", ...(editors.length > 0 ? ["edit"] : [])].flatMap((tool) => {
+      const owner = this.owners.of(tool);
+      const ours = tool === "read" ? "read is" : "editors are";
+      const choice = `To choose, turn one of the two off in "pi config", or leave out its -e flag.`;
+      return owner ? `${owner} owns ${tool}, so pi-splice's ${ours} not in use. ${choice}` : [];
+    });
+    const hasNone = editors.length > 0 && canEdit(this.pi) && !this.owners.of("edit") && this.offered().length === 0;
+    const cause = `Pi's flags leave out ${editors.join(" and ")}, or another extension does`;
+    return hasNone ? [...taken, `this model has no editor, as ${cause}.`] : taken;
   }
 
   /** Notes an editor, and gives its tool's name if that is new. */

@@ -62,14 +62,6 @@ describe("validation", () => {
     [{ models: [{ match: /a/, editors: [] }] }, /^models\[0\].match must be a pattern such as/],
     [{ bounds: { pageLines: Infinity } }, /^bounds.pageLines must be a whole number from 1$/],
     [{ plugins: [{ ...shout, match: { extensions: ["*.shout"] } }] }, /have no "\*"/],
-    [
-      {
-        plugins: [
-          { ...tagged(), tool: { ...line().tool, name: "edit", parameters: { type: "object", required: ["file"] } } },
-        ],
-      },
-      /a tool named edit must accept/,
-    ],
     [{ plugins: [null] }, /^plugins\[0\]: must be a plain object/],
     [{ plugins: [shout, shout] }, /^two plugins are named shout$/],
     [{ plugins: [{ ...line(), name: "mine" }] }, /^the tool name quick_edit is taken$/],

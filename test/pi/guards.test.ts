@@ -46,13 +46,14 @@ it("still asks the guards when config hides edit", async () => {
 });
 
 it.each([
-  ["throws", 'if (event.toolName === "edit") throw new Error("guard broke");'],
-  ["redirects the path", 'if (event.toolName === "edit") event.input.path = "elsewhere.txt";'],
-])("writes nothing when a guard %s", async (_, body) => {
-  const place = workplace({ ...FILES, "guard.ts": guardOf(body) });
+  ["throws", 'throw new Error("guard broke");', "a.txt: Pi's guards did not allow it"],
+  ["redirects the path to no file", 'event.input.path = "elsewhere.txt";', "elsewhere.txt: no such file"],
+  ["spoils the edit", "event.input.edits = [{}];", "a.txt: another extension left this edit malformed"],
+])("writes nothing when a guard %s", async (_, body, reason) => {
+  const place = workplace({ ...FILES, "guard.ts": guardOf(`if (event.toolName === "edit") ${body}`) });
   const pi = await place.start({ after: [place.path("guard.ts")] });
   const { text } = await pi.call("quick_edit", firstLineEdits("a.txt", "", "one", "two").quick_edit);
-  expect(text).toMatch(/^Nothing written\. a\.txt: Pi's guards did not allow it/);
+  expect(text).toContain(`Nothing written. ${reason}`);
   expect(place.get("a.txt")).toBe("one\n");
 });
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { createReadToolDefinition, initTheme } from "@earendil-works/pi-coding-agent";
+import { createReadToolDefinition, highlightCode, initTheme } from "@earendil-works/pi-coding-agent";
 import { expect, it } from "vitest";
 import { editRenderers, readRenderers } from "../../core/pi/render.ts";
 import { tagged } from "../../plugins.config.ts";
@@ -45,9 +45,11 @@ it("reads in Pi's own look, and highlights only a file's own text", () => {
   const call = (args) => stripVTControlCharacters(drawn(read.renderCall(args, theme, context)));
   expect(call({ path: "a.ts", offset: 3, limit: 2, selector: null })).toBe("read a.ts:3-4");
   expect(call({ path: "deploy/SKILL.md" })).toMatch(/^\[skill\] deploy/);
-  const shown = (kind) => resultOf(read, { text: "1:const a = 1;", details: { kind } }, { expanded: true });
+  const shown = (kind) =>
+    resultOf(read, { text: "[a.ts]\n1:const a = 1;", details: { kind, lines: { shown: 1 } } }, { expanded: true });
+  expect(shown("text")).toBe(`[a.ts]\n1:${highlightCode("const a = 1;", "typescript")}`);
   expect(shown("text")).toContain("\u001b[");
-  expect(shown("outline")).toBe("1:const a = 1;");
+  expect(shown("outline")).toBe("[a.ts]\n1:const a = 1;");
   const progress = { content: [{ type: "text", text: "Reading… 2 s" }] };
   expect(drawn(read.renderResult(progress, { expanded: false, isPartial: true }, theme, context))).toBe("Reading… 2 s");
 });
@@ -87,4 +89,10 @@ it("lets no escape sequence of a file or a path reach the terminal", async () =>
     expect(stripVTControlCharacters(view)).toContain("␛]0;title␇\uFFFD2J␍\uFFFD");
     expect(view).not.toContain("\u001b]");
   }
+});
+
+it("draws a planned diff under the title until there is a result", () => {
+  const renderers = editRenderers(tagged(), (id) => ({ id: { diff: "-1 one\n+1 two" } })[id]);
+  const call = (isPartial) => drawn(renderers.renderCall({ path: "a" }, theme, { toolCallId: "id", isPartial }));
+  expect([true, false].map(call).map(stripVTControlCharacters)).toEqual(["edit a\n\n-1 one\n+1 two", "edit a"]);
 });
