@@ -124,7 +124,8 @@ it.each([
   const place = workplace({ [CONFIG]: config }, { "plugins.config.ts": configOf('{ disable: ["target"] }') });
   place.trust();
   const pi = await place.start();
-  expect(Object.keys(await pi.tools()).filter((name) => /edit/.test(name))).toEqual(["edit", "quick_edit"]);
+  expect(await pi.command("/splice")).toMatch(/built in\): (?!.*target).*line/);
+  expect(await pi.tools()).toHaveProperty("edit");
   expect(pi.told()).toContain(place.path(CONFIG));
   expect(pi.told()).toMatch(fault);
   expect(pi.told()).toContain("guards and limits are not in force");
