@@ -3,7 +3,7 @@ import { stackLayers } from "../../core/config/layers.ts";
 import { routeModel } from "../../core/config/route.ts";
 import { flatten } from "../../core/config/setup.ts";
 import { faultsOfConfig } from "../../core/config/validate.ts";
-import defaults, { line, pdf, tagged, url } from "../../plugins.config.ts";
+import defaults, { line, pdf, url } from "../../plugins.config.ts";
 import { folder } from "../support/project.ts";
 
 const base = { origin: "built in", config: defaults };
