@@ -1,3 +1,6 @@
+/** For each running task's signal, what stops and restarts its timer. */
+const timers = new WeakMap<AbortSignal, (paused: boolean) => void>();
+
 /**
  * Runs `task` until it ends, `timeoutMs` passes or `signal` fires. The task's own signal then fires too, and the
  * answer does not wait for a task that ignores it.
@@ -6,6 +9,7 @@ export async function withDeadline<Result>(
   timeoutMs: number,
   signal: AbortSignal,
   task: (signal: AbortSignal) => Result | Promise<Result>,
+  clock?: Clock,
 ): Promise<Result> {
   signal.throwIfAborted();
   const stop = new AbortController();
@@ -15,14 +19,29 @@ export async function withDeadline<Result>(
     stop.abort(reason);
   };
   const onAbort = (): void => fail(signal.reason);
-  const late = (): void =>
-    fail(new Error(`no answer within the ${Number((timeoutMs / 1000).toFixed(1))} s limit (timeoutMs).`));
+  let end = performance.now() + timeoutMs;
   // A longer delay overflows, and Node then fires the timer at once.
-  const timer = setTimeout(late, Math.min(timeoutMs, 2 ** 31 - 1));
+  const start = (): NodeJS.Timeout =>
+    setTimeout(() => fail(new Error(tooLate(timeoutMs))), Math.max(0, Math.min(end - performance.now(), 2 ** 31 - 1)));
+  let timer = start();
+  let pausedAt: number | undefined;
+  timers.set(stop.signal, (paused) => {
+    if (paused) {
+      pausedAt ??= performance.now();
+      clearTimeout(timer);
+    } else if (pausedAt !== undefined) {
+      const waited = performance.now() - pausedAt;
+      end += waited;
+      // A task inside another is still on that one's time.
+      if (!timers.has(signal)) clock?.excuse(waited);
+      [pausedAt, timer] = [undefined, start()];
+    }
+  });
   signal.addEventListener("abort", onAbort);
   try {
     return await Promise.race([stopped, task(stop.signal)]);
   } finally {
+    timers.delete(stop.signal);
     clearTimeout(timer);
     signal.removeEventListener("abort", onAbort);
     // Ends whatever the task left running, such as an unread download.
@@ -30,13 +49,32 @@ export async function withDeadline<Result>(
   }
 }
 
-/** Nested plugins share one clock, which runs for as long as the most patient of them allows. */
-export function createClock(): (timeoutMs: number) => number {
-  const started = performance.now();
-  let budgetMs = 0;
-  return (timeoutMs) => {
-    const elapsed = budgetMs ? performance.now() - started : 0;
-    budgetMs = Math.max(budgetMs, timeoutMs);
-    return Math.max(0, Math.min(timeoutMs, budgetMs - elapsed));
-  };
+/** Stops or restarts the timer of the task that was given `signal`. */
+export function pauseDeadline(signal: AbortSignal, paused: boolean): void {
+  timers.get(signal)?.(paused);
+}
+
+function tooLate(timeoutMs: number): string {
+  return `no answer within the ${Number((timeoutMs / 1000).toFixed(1))} s limit (timeoutMs).`;
+}
+
+/** The plugins of one read share a clock, which runs for as long as the most patient of them allows. */
+export class Clock {
+  private started = performance.now();
+  private budgetMs = 0;
+
+  timeFor(timeoutMs: number): number {
+    const elapsed = this.budgetMs ? performance.now() - this.started : 0;
+    this.budgetMs = Math.max(this.budgetMs, timeoutMs);
+    return Math.max(0, Math.min(timeoutMs, this.budgetMs - elapsed));
+  }
+
+  /** Time in a queue does not count. */
+  excuse(waitedMs: number): void {
+    this.started += waitedMs;
+  }
+
+  assertTimeLeft(): void {
+    if (this.budgetMs && this.timeFor(this.budgetMs) === 0) throw new Error(tooLate(this.budgetMs));
+  }
 }

@@ -11,6 +11,8 @@ export const CORE_BOUNDS: CoreBounds = {
   nesting: 4,
   unpackedBytes: 1 << 30,
   imageBytes: 64 << 20,
+  findBytes: 2_560,
+  findCacheBytes: 64 << 20,
   undoBytes: 128 << 20,
 };
 

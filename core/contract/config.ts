@@ -12,6 +12,9 @@ export interface CoreBounds {
   readonly nesting: number;
   readonly unpackedBytes: number;
   readonly imageBytes: number;
+  /** The hits in one answer of `find`, and the memory for extracted text that the next search may use. */
+  readonly findBytes: number;
+  readonly findCacheBytes: number;
   /** Memory for `/undo-edit`. */
   readonly undoBytes: number;
 }

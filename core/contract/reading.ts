@@ -172,7 +172,7 @@ export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Decla
   /** The plugin opens `localPath` itself and answers for a consistent view, so the file may change meanwhile. */
   readonly live?: boolean;
   project(input: Input<Bounds>, context: ProjectContext): Projection | Promise<Projection>;
-  /** All the text of the input, or of its `part`, for `find`. With none, or on `undefined`, core walks `project`. */
+  /** All the text of the input, or of its `part`, for `find`. If it gives no section, core walks `project`. */
   scan?(input: Input<Bounds> & Scan, context: ScanContext): Sections | undefined;
   /**
    * Answers a place of `edit` that is not line numbers, in a file that `match` selects. It is asked for `end` too.

@@ -32,7 +32,7 @@ export async function readWhole(fd: number, size: number): Promise<Buffer> {
   return buffer.subarray(0, filled);
 }
 
-export type InputFacts = SourceFacts & { readonly part?: string; readonly bounds: ReadBounds };
+export type InputFacts = SourceFacts & { readonly part?: string; readonly from?: number; readonly bounds: ReadBounds };
 
 /** A projector's view of a source. It ends at the size that was checked against the bound, even if the file grows. */
 export function createInput(facts: InputFacts, fd: number, scratch: Scratch, signal?: AbortSignal): Input {

@@ -8,6 +8,10 @@ import { formatBytes } from "../text/words.ts";
 
 type Bytes = Uint8Array | AsyncIterable<Uint8Array>;
 
+const HELD_BYTES = 256 << 10;
+
+export class OutOfRoom extends Error {}
+
 /** Bytes that already lie in the scratch folder, so that handing them on costs no copy. */
 export class Spooled implements AsyncIterable<Uint8Array> {
   readonly path: string;
@@ -27,11 +31,13 @@ export class Spooled implements AsyncIterable<Uint8Array> {
 export class Scratch {
   /** How much more may be unpacked. */
   room: number;
+  private readonly capacity: number;
   private made: string | undefined;
   private removed = false;
 
   constructor(room: number, folder?: string) {
     this.room = room;
+    this.capacity = room;
     this.made = folder;
   }
 
@@ -49,13 +55,34 @@ export class Scratch {
     return spooled;
   }
 
+  /** As `unpack`, but a few bytes stay in memory: an archive may have a hundred thousand small members. */
+  async hold(bytes: Bytes, signal?: AbortSignal): Promise<Buffer | Spooled> {
+    if (bytes instanceof Spooled) return bytes;
+    const rest = (async function* () {
+      yield* bytes instanceof Uint8Array ? [bytes] : bytes;
+    })();
+    const start: Uint8Array[] = [];
+    for (let size = 0; size <= HELD_BYTES; ) {
+      const { done, value } = await rest.next();
+      if (done) return Buffer.concat(start);
+      start.push(value);
+      size += value.length;
+    }
+    async function* all(): AsyncIterable<Uint8Array> {
+      yield* start;
+      yield* rest;
+    }
+    return this.unpack(all(), signal);
+  }
+
   async store(bytes: Bytes, limit: number, signal?: AbortSignal): Promise<Spooled> {
+    const { capacity } = this;
     const path = join(this.folder, randomUUID());
     let size = 0;
     async function* counted(): AsyncIterable<Uint8Array> {
       for await (const chunk of bytes instanceof Uint8Array ? [bytes] : bytes) {
         size += chunk.length;
-        if (size > limit) throw new Error(`it unpacks to over ${formatBytes(limit)} (unpackedBytes).`);
+        if (size > limit) throw new OutOfRoom(`it unpacks to over ${formatBytes(capacity)} (unpackedBytes).`);
         yield chunk;
       }
     }

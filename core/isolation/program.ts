@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import type { ProgramResult } from "../contract/reading.ts";
 import { errorCode } from "../files/paths.ts";
 import { formatBytes } from "../text/words.ts";
+import { startInTurn } from "./slots.ts";
 
 const STDERR_CHARACTERS = 4096;
 
@@ -12,19 +13,21 @@ export interface ProgramLimits {
 }
 
 /** Runs a program with no shell and no stdin. It is killed on abort, and when its output passes `maxBytes`. */
-export function runProgram(
+export async function runProgram(
   program: string,
   args: readonly string[],
   { env, maxBytes, signal }: ProgramLimits,
 ): Promise<ProgramResult> {
-  return new Promise((resolve, reject) => {
-    const child = spawn(program, args, {
+  const { process: child } = await startInTurn(signal, () => ({
+    process: spawn(program, args, {
       stdio: ["ignore", "pipe", "pipe"],
       env: { ...process.env, ...env },
       signal,
       killSignal: "SIGKILL",
       windowsHide: true,
-    });
+    }),
+  }));
+  return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";

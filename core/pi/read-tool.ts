@@ -7,6 +7,7 @@ import {
 import { Type } from "@sinclair/typebox";
 import { labelPatternsOf, type Setup } from "../config/setup.ts";
 import { normalizeRequest } from "../read/request.ts";
+import { printable } from "../text/words.ts";
 import type { Conversation } from "./conversation.ts";
 import { readRenderers } from "./render.ts";
 
@@ -16,6 +17,7 @@ const parameters = Type.Object({
   limit: Type.Optional(Type.Integer()),
   selector: Type.Optional(Type.String()),
   ranges: Type.Optional(Type.String()),
+  find: Type.Optional(Type.String()),
 });
 
 function describe({ plugins }: Setup): string {
@@ -24,7 +26,8 @@ function describe({ plugins }: Setup): string {
   const kinds = readers.flatMap((plugin) => (plugin.parts?.required ? [] : [plugin.summary]));
   return [
     `Read ${["text (as N:line)", "images", ...kinds].join(", ")}.`,
-    'ranges: "20-40,90-".',
+    'ranges: "20-40,90-", "-5" (last).',
+    "find: phrase to search for in any of these.",
     `selector: ${[...onRequest, "raw", ...(kinds.length ? ["or a part"] : [])].join(", ")}.`,
   ].join(" ");
 }
@@ -52,15 +55,21 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
     prepareArguments: (raw) => normalizeRequest(raw, conversation.cwd, labelPatternsOf(conversation.setup)),
     async execute(id, args, signal = new AbortController().signal, onUpdate, ctx) {
       const started = performance.now();
+      let reached = "";
+      const onProgress = (words: string): void => {
+        reached = `, ${printable(words)}`;
+      };
       const progress = setInterval(() => {
-        const text = `Reading… ${Math.round((performance.now() - started) / 1000)} s`;
+        const text = `Reading… ${Math.round((performance.now() - started) / 1000)} s${reached}`;
         onUpdate?.({ content: [{ type: "text", text }], details: undefined });
       }, 1000);
       const image = async (path: string) =>
         (await detectSupportedImageMimeTypeFromFile(path))
           ? stockRead(pi, ctx.cwd).execute(id, { path }, signal, undefined, ctx)
           : undefined;
-      const result = await conversation.read(args, ctx, { signal, image }, id).finally(() => clearInterval(progress));
+      const result = await conversation
+        .read(args, ctx, { signal, image, onProgress }, id)
+        .finally(() => clearInterval(progress));
       if ("content" in result) return result;
       return {
         content: [{ type: "text", text: result.text }],

@@ -1,3 +1,4 @@
+import type { Clock } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import type {
   InnerProjection,
@@ -5,13 +6,15 @@ import type {
   Opener,
   Projection,
   Projector,
+  Section,
+  Sections,
   TextProjection,
 } from "../contract/reading.ts";
 import { createInput, type InputFacts } from "../files/input.ts";
 import type { Scratch, Spooled } from "../files/scratch.ts";
 import { assertUnchanged, type Source } from "../files/source.ts";
 import { callFor, matchPart, type Selector, usesOffset, withoutFragment } from "../text/selector.ts";
-import { clip, formatBytes, messageOf } from "../text/words.ts";
+import { clip, formatBytes, messageOf, overLimit } from "../text/words.ts";
 import { matches } from "./match.ts";
 import type { HookCall } from "./runner.ts";
 
@@ -23,7 +26,15 @@ type Reader = Opener | Projector;
 export interface Budget {
   readonly signal: AbortSignal;
   readonly scratch: Scratch;
-  timeFor(timeoutMs: number): number;
+  readonly clock: Clock;
+  /** In a search: where the sections of a plugin's `scan` go. */
+  readonly scanner?: Scanner;
+}
+
+export interface Scanner {
+  readonly from: number;
+  /** Resolves to whether there were any sections. */
+  take(sections: Sections, selector: Selector, outputBytes: number, signal: AbortSignal): Promise<boolean>;
 }
 
 export type BoundedText = TextProjection & { readonly kind: string; readonly editable?: boolean };
@@ -31,6 +42,8 @@ export type BoundedText = TextProjection & { readonly kind: string; readonly edi
 /** A projection after core has bounded it, and the selector as its plugin took it. With none, the source is meant. */
 export interface Answer {
   readonly selector: Selector;
+  /** The scanner has had all the text. */
+  readonly scanned?: boolean;
   readonly projection?:
     | BoundedText
     | LinesProjection
@@ -42,12 +55,15 @@ type ReaderCall = HookCall<Answer | undefined> | undefined;
 export function callOpener(opener: Opener, given: Selector, budget: Budget): ReaderCall {
   const selector = given.path.search(opener.match.url) >= 0 ? selectorFor(opener, given) : undefined;
   if (!selector) return undefined;
+  const { scanner } = budget;
   const address = { url: selector.path, part: selector.part, bounds: opener.bounds };
   return {
-    signal: budget.signal,
-    timeoutMs: budget.timeFor(opener.bounds.timeoutMs),
+    ...timing(opener, budget),
     async run(context, check) {
       await check(address);
+      const sections = scanner && opener.scan?.({ ...address, from: scanner.from }, context);
+      if (sections && (await scanner.take(sections, selector, opener.bounds.outputBytes, context.signal)))
+        return { selector, scanned: true };
       return answerOf(await opener.open(address, context), opener, selector, budget.scratch, context.signal);
     },
   };
@@ -59,29 +75,34 @@ export function callProjector(projector: Projector, source: Source, given: Selec
     ? source.size <= bounds.inputBytes && matchPart({ ...given, unclaimed: false }, parts?.fallback)
     : matches(match, source) && selectorFor(projector, given);
   if (!selector) return undefined;
-  const { scratch } = budget;
+  const { scratch, scanner } = budget;
   const { kind, file, handle, stats, ...known } = source;
   const facts: InputFacts = { ...known, part: selector.part, bounds };
   const empty = source.size === 0 && kind !== "folder";
   const wantsSource = projector.editable && source.localPath && !selector.part && (usesOffset(selector) || empty);
   if (empty && !wantsSource) throw new Error("the file is empty (0 bytes).");
   return {
-    signal: budget.signal,
-    timeoutMs: budget.timeFor(bounds.timeoutMs),
+    ...timing(projector, budget),
     async run(context, check) {
       // The call that continues has ranges, which without this part would pick lines of the projection.
       if (wantsSource) return { selector: { ...selector, part: "source" } };
       if (source.size > bounds.inputBytes)
-        throw new Error(
-          `${formatBytes(source.size)} is over the limit of ${formatBytes(bounds.inputBytes)} (inputBytes).`,
-        );
+        throw new Error(`${overLimit(source.size, bounds.inputBytes)} (inputBytes).`);
       const { signal } = context;
       const fd = handle?.fd ?? -1;
       const input = createInput(facts, fd, scratch, signal);
       const isolate = async (module: URL, options?: unknown): Promise<Projection> =>
         (await loadIsolation()).isolate({ module: String(module), options, facts }, fd, scratch, signal);
+      async function* isolateScan(module: URL, options?: unknown): AsyncIterable<Section> {
+        const task = { module: String(module), options, facts: { ...facts, from: scanner?.from } };
+        yield* (await loadIsolation()).isolateScan(task, fd, scratch, signal);
+      }
       try {
         await check(input);
+        const sections =
+          scanner && projector.scan?.({ ...input, from: scanner.from }, { ...context, isolate: isolateScan });
+        if (sections && (await scanner.take(sections, selector, bounds.outputBytes, signal)))
+          return { selector, scanned: true };
         return await answerOf(
           await projector.project(input, { ...context, isolate }),
           projector,
@@ -99,6 +120,13 @@ export function callProjector(projector: Projector, source: Source, given: Selec
       throw isText ? new Error(`${messageOf(cause)} Its text: ${callFor(selector, "source")}`, { cause }) : cause;
     },
   };
+}
+
+function timing(
+  { bounds }: Reader,
+  { signal, clock }: Budget,
+): Pick<HookCall<never>, "signal" | "timeoutMs" | "clock"> {
+  return { signal, clock, timeoutMs: clock.timeFor(bounds.timeoutMs) };
 }
 
 /** The selector as a plugin takes it, or undefined if it is not for this one. A part that it cannot know throws. */

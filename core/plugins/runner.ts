@@ -1,4 +1,4 @@
-import { withDeadline } from "../async/deadline.ts";
+import { type Clock, withDeadline } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import type { Declaration } from "../contract/declaration.ts";
 import type { Context, ReadBounds } from "../contract/reading.ts";
@@ -12,6 +12,8 @@ const loadNetwork = lazy(() => import("../net/fetch.ts"));
 export interface HookCall<Answer> {
   readonly signal: AbortSignal;
   readonly timeoutMs: number;
+  /** The clock that `timeoutMs` was taken from. */
+  readonly clock?: Clock;
   /** `check` runs the plugin's declared checks on what it is about to be given. */
   run(context: Context, check: (subject: unknown) => Promise<void>): Promise<Answer>;
   /** Gets what `run` threw, or the missed deadline. It may answer after all, or throw something better. */
@@ -28,7 +30,7 @@ export async function runHook<Answer>(
     if (!call) return undefined;
     const check = (subject: unknown): Promise<void> => runChecks(plugin, subject as never);
     const run = (signal: AbortSignal): Promise<Answer> => call.run(contextFor(plugin, signal), check);
-    return await withDeadline(call.timeoutMs, call.signal, run).catch(call.recover);
+    return await withDeadline(call.timeoutMs, call.signal, run, call.clock).catch(call.recover);
   } catch (cause) {
     throw new Error(`${plugin.name}: ${messageOf(cause)}`, { cause });
   }

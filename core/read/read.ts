@@ -1,25 +1,18 @@
-import { createClock } from "../async/deadline.ts";
+import { Clock } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import { labelPatternsOf } from "../config/setup.ts";
-import { configuredEncoding, describeBinary, loadIconv } from "../files/encoding.ts";
-import { causeOf, errorCode, resolvePath } from "../files/paths.ts";
+import { describeBinary } from "../files/encoding.ts";
+import { causeOf, errorCode } from "../files/paths.ts";
 import { Scratch } from "../files/scratch.ts";
-import { assertUnchanged, openLocal, openSource, type Source } from "../files/source.ts";
-import type { Answer, BoundedText, Budget } from "../plugins/readers.ts";
+import { assertUnchanged, type Source } from "../files/source.ts";
+import type { BoundedText } from "../plugins/readers.ts";
 import type { Registry } from "../plugins/registry.ts";
-import { mergeRanges, type Range } from "../text/ranges.ts";
-import {
-  addressOf,
-  callFor,
-  descend,
-  isUrl,
-  matchPart,
-  selectionOf,
-  selectorOf,
-  withoutFragment,
-} from "../text/selector.ts";
+import type { Range } from "../text/ranges.ts";
+import { within } from "../text/selection.ts";
+import { addressOf, callFor, selectionOf, selectorOf } from "../text/selector.ts";
 import { clip, formatBytes } from "../text/words.ts";
-import { adviceOnPart, normalizeRequest } from "./request.ts";
+import { Descent, textSelector } from "./descent.ts";
+import { adviceOnPart, normalizeRequest, noteOnUnknownKeys } from "./request.ts";
 import type { Reading, ReadResult } from "./result.ts";
 import { showProjection } from "./show-projection.ts";
 import { showText } from "./show-text.ts";
@@ -28,74 +21,58 @@ export interface ReadCall<Image> {
   readonly signal: AbortSignal;
   /** The host's own answer for the file at `path`, if that is an image. */
   image?(path: string): Promise<Image | undefined>;
+  /** Is told how far a search has come, in a few words. */
+  onProgress?(words: string): void;
 }
 
-const TEXT_PARTS = /^(raw|source)$/;
-
-const loadLabels = lazy(() => import("@exodus/bytes/encoding-lite.js"));
+const loadFind = lazy(() => import("./find/find.ts"));
 
 /** The read pipeline: open the address, let projectors unwrap it until one gives text or none applies, show a page. */
 export async function read<Image = never>(
   args: unknown,
   registry: Registry,
-  { signal, image }: ReadCall<Image>,
+  { signal, image, onProgress }: ReadCall<Image>,
 ): Promise<ReadResult | Image> {
   const { setup, host } = registry;
-  let selector = selectorOf(normalizeRequest(args, host.cwd, labelPatternsOf(setup)));
-  const budget: Budget = { signal, scratch: new Scratch(setup.bounds.unpackedBytes), timeFor: createClock() };
-  const opened: Source[] = [];
-  const project = async (source: Source): Promise<Answer> => {
-    opened.push(source);
-    // Binary data has no text, so there "source" may well be a table or a member.
-    const asText = matchPart(selector, source.kind === "binary" ? /^raw$/ : TEXT_PARTS);
-    if (asText || !(source.handle || source.kind === "folder")) return { selector: asText ?? selector };
-    const answer = await registry.project(source, selector, budget);
-    if (answer || source.kind !== "text") return answer ?? { selector };
-    const rest = withoutFragment(selector);
-    const isUnclaimed = rest.part && !matchPart(rest, TEXT_PARTS);
-    return (isUnclaimed && (await registry.project(source, { ...rest, unclaimed: true }, budget))) || { selector };
-  };
-
+  const request = normalizeRequest(args, host.cwd, labelPatternsOf(setup));
+  const scratch = new Scratch(setup.bounds.unpackedBytes);
+  const descent = new Descent(selectorOf(request), registry, { signal, scratch, clock: new Clock() });
   try {
     signal.throwIfAborted();
-    let answer = isUrl(selector.path)
-      ? await registry.open(selector, budget)
-      : await project(await openPath(selector.path, registry));
-    if (!answer) throw new Error("no plugin in force opens this address.");
-
-    for (let depth = 1; answer.projection && "inner" in answer.projection; depth++) {
-      if (depth > setup.bounds.nesting) throw new Error(`sources nest over ${setup.bounds.nesting} deep (nesting).`);
-      const { bytes, part, name, mediaType, url } = answer.projection.inner;
-      selector = descend(answer.selector, part);
-      answer = await project(await openSource(bytes.path, { name, mediaType, url }, await charsetOf(mediaType)));
-    }
-
-    const { projection } = answer;
-    const reading = { selector: answer.selector, registry, signal };
-    if (!projection) return await showUnprojected(opened.at(-1)!, reading, image);
-    if ("lines" in projection) return await showLines(opened.at(-1)!, projection.lines, reading);
-    return await showProjection(projection as BoundedText, reading, opened.at(-1));
+    await descent.open();
+    const result = request.find ? await (await loadFind()).find(descent, onProgress) : await show(descent, image);
+    const note = noteOnUnknownKeys(request);
+    const { text } = result as Partial<ReadResult>;
+    return note && text !== undefined
+      ? { ...result, text: `${text}${text.endsWith("\n") ? "" : "\n"}${note}` }
+      : result;
   } catch (cause) {
     if (signal.aborted) throw new Error("Operation aborted");
-    const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(selector.request, host.cwd) : "";
-    throw new Error(`${clip(addressOf(selector), 300)}: ${clip(causeOf(cause) + advice, 4000)}`, { cause });
+    const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(request, host.cwd) : "";
+    throw new Error(`${clip(addressOf(descent.selector), 300)}: ${clip(causeOf(cause) + advice, 4000)}`, { cause });
   } finally {
-    await Promise.allSettled([...opened.map((source) => source.handle?.close()), budget.scratch.remove()]);
+    await Promise.allSettled([descent.close(), scratch.remove()]);
   }
 }
 
-function openPath(name: string, { setup, host }: Registry): Promise<Source> {
-  const path = resolvePath(name, host.cwd);
-  return openLocal(path, host.cwd, configuredEncoding(setup.encodings, host.cwd, path));
+async function show<Image>(descent: Descent, image: ReadCall<Image>["image"]): Promise<ReadResult | Image> {
+  let answer = await descent.ask();
+  while (answer.projection && "inner" in answer.projection) {
+    await descent.enter(answer.selector, answer.projection.inner);
+    answer = await descent.ask();
+  }
+  const { projection, selector } = answer;
+  const { source, registry, budget } = descent;
+  const reading = { selector, registry, signal: budget.signal };
+  if (!projection) return showUnprojected(source!, reading, image);
+  if ("lines" in projection) return showLines(source!, projection.lines, reading);
+  return showProjection(projection as BoundedText, reading, source);
 }
 
 /** The lines that a projector picked. A line selection narrows them, in the file's own numbers. */
 async function showLines(source: Source, picked: readonly Range[], reading: Reading): Promise<ReadResult> {
   const { selector } = reading;
-  const wanted = selectionOf(selector).ranges;
-  const ranges = mergeRanges(
-    picked.flatMap(([from, to]) => wanted.map(([first, last]): Range => [Math.max(from, first), Math.min(to, last)])),
-  );
+  const ranges = within(picked, selectionOf(selector));
   if (ranges.length === 0)
     throw new Error(`those lines lie outside the part. Send ${callFor(selector, selector.part)}`);
   const result = await showText(source, { ranges, column: 1 }, "source", reading);
@@ -118,19 +95,6 @@ async function showUnprojected<Image>(
     const what = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
     return shown ?? oneLine(`${what}, ${formatBytes(source.size)}`);
   }
-  const rest = matchPart(reading.selector, TEXT_PARTS) ?? withoutFragment(reading.selector);
-  const selector = rest.part ? matchPart(rest, TEXT_PARTS) : rest;
-  if (!selector) {
-    throw new Error(
-      `no part ${JSON.stringify(clip(rest.part!, 80))} in this text. The selector takes raw, or lines such as 20-40.`,
-    );
-  }
+  const selector = textSelector(reading.selector);
   return showText(source, selectionOf(selector), selector.part, { ...reading, selector });
-}
-
-async function charsetOf(mediaType: string | undefined): Promise<string | undefined> {
-  const label = mediaType?.match(/;\s*charset="?([\w.:-]+)/i)?.[1];
-  // On the web, Latin-1 and ASCII are names for windows-1252.
-  const charset = label && (await loadLabels()).normalizeEncoding(label);
-  return charset && (await loadIconv()).encodingExists(charset) ? charset : undefined;
 }

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolvePath, withoutLabel } from "../files/paths.ts";
 import { isSelection, splitSelection } from "../text/selection.ts";
 import { isUrl, type ReadRequest } from "../text/selector.ts";
-import { readCall } from "../text/words.ts";
+import { clip, readCall } from "../text/words.ts";
 
 const MAX_PATH = 8192;
 const MAX_SELECTOR = 16_384;
@@ -14,6 +14,19 @@ const MISNAMED = [
   [/^(view_?|line_?)?(start|end|from|to|lines?|range)(_?line)?$/i, 'Send lines as ranges, such as "20-40".'],
   [/^(pages?|cells?|table|member|part|symbol)$/i, 'Send a part in selector, such as "page=3-5".'],
 ] as const;
+const KEYS = ["path", "selector", "ranges", "offset", "limit", "find"];
+/** What any other key is likely to have meant. */
+const MEANT = [
+  [
+    /search|grep|query|pattern|regex|match|phrase|keyword|contain|filter|find|^(q|text|term)$/i,
+    "To search, send find.",
+  ],
+  [/tail|last/i, 'For the last lines, send ranges such as "-20".'],
+  [/head|max|count|length|num|lim/i, "For a number of lines, send limit."],
+  [/line|rang|off|skip/i, 'Send lines as ranges, such as "20-40".'],
+  [/sel|sheet|section|entry|function|outline|raw|mode|format/i, "Send a part or a view in selector."],
+] as const;
+const MAX_PHRASE = 1000;
 /** As in GitHub's `L20-L40`. */
 const LINE_MARK = /\bL(?=\d)/g;
 
@@ -34,10 +47,37 @@ export function normalizeRequest(raw: unknown, cwd: string, labels: readonly Reg
   const selections = [...pieces.filter(isSelection), ranges].filter((piece) => piece !== undefined);
   const [offset, limit] = [countOf(args, "offset"), countOf(args, "limit")];
   if (selections.length + (offset || limit ? 1 : 0) > 1) throw new Error(ONE_SELECTION);
-  const request = { path, selector: parts.join(":") || undefined, ranges: selections[0], offset, limit };
+  // Unknown keys stay, for `noteOnUnknownKeys`.
+  const request = {
+    ...args,
+    path,
+    selector: parts.join(":") || undefined,
+    ranges: selections[0],
+    offset,
+    limit,
+    find: phraseOf(args),
+  };
   return Object.fromEntries(
     Object.entries(request).filter(([, value]) => value !== undefined),
   ) as unknown as ReadRequest;
+}
+
+export function noteOnUnknownKeys(request: ReadRequest): string {
+  const unknown = Object.entries(request).filter(([key, value]) => !KEYS.includes(key) && (value ?? "") !== "");
+  return unknown
+    .slice(0, 3)
+    .map(([key]) => {
+      const advice = MEANT.find(([pattern]) => pattern.test(key))?.[1] ?? `The keys are ${KEYS.join(", ")}.`;
+      return `[Ignored the key ${JSON.stringify(clip(key, 40))}. ${advice}]`;
+    })
+    .join("\n");
+}
+
+function phraseOf({ find }: Record<string, unknown>): string | undefined {
+  const phrase = typeof find === "number" ? String(find) : (find ?? "");
+  if (typeof phrase !== "string") throw new Error("Send find as one phrase, in a string.");
+  if (phrase.length > MAX_PHRASE) throw new Error(`find is over ${MAX_PHRASE} characters. Send a part of it.`);
+  return phrase || undefined;
 }
 
 /** A label may stand before a part, as in `a.ts#LABEL:20-40`. */

@@ -2,6 +2,7 @@ import type { Omission } from "../contract/reading.ts";
 import type { Source } from "../files/source.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import { Document } from "../text/document.ts";
+import { fromEnd } from "../text/selection.ts";
 import { addressOf, callFor, selectionOf, usesOffset } from "../text/selector.ts";
 import { clip } from "../text/words.ts";
 import { labelPieces } from "./pieces.ts";
@@ -13,7 +14,8 @@ const MAX_OMISSIONS = 12;
 export async function showProjection(projection: BoundedText, reading: Reading, source?: Source): Promise<ReadResult> {
   const { selector } = reading;
   const { part } = selector;
-  const selection = selectionOf(selector);
+  const document = Document.parse(projection.text.toWellFormed());
+  const selection = fromEnd(selectionOf(selector), document.lineCount);
   if (usesOffset(selector))
     throw new Error(`offset and limit are for text files. Send ${callFor(selector, part, selection)}`);
   const { kind, next, editable, omissions: all = [] } = projection;
@@ -25,7 +27,6 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
   const onward = next && `Next, ${clip(next.what, 300)}: ${callFor(selector, next.part)}`;
   const lastNotes = onward ? [...notes, `[${onward}]`] : notes;
 
-  const document = Document.parse(projection.text.toWellFormed());
   const reserved = Buffer.byteLength([kind, ...lastNotes].join("\n"));
   const page = createPage(reading, selection, undefined, reserved).fill(document);
   // Line numbers from a search or a compiler are those of the source.

@@ -1,5 +1,5 @@
 import { describeEncoding, describeUndecodable, UTF8 } from "../files/encoding.ts";
-import { readChunks, readWhole } from "../files/input.ts";
+import { readWhole } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
 import { createTextFile, parse, whyUntagged } from "../files/text-file.ts";
 import { matches } from "../plugins/match.ts";
@@ -8,7 +8,7 @@ import type { Page } from "../text/page.ts";
 import type { Selection } from "../text/selection.ts";
 import { addressOf } from "../text/selector.ts";
 import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
-import { streamLines, toUtf8 } from "./stream-lines.ts";
+import { chunksOf, isSizeless, locate, type Mark, streamLines } from "./stream-lines.ts";
 
 /** What filling a page taught about the text. */
 interface Filled {
@@ -23,13 +23,14 @@ interface Filled {
 /** Shows lines of a text source. `part` is `raw`, `source` or nothing. */
 export async function showText(
   source: Source,
-  selection: Selection,
+  given: Selection,
   part: string | undefined,
   reading: Reading,
 ): Promise<ReadResult> {
   const { selector, registry } = reading;
   const raw = part === "raw";
-  const filled = await fill(source, selection, raw, reading);
+  const { selection, mark } = await locate(source, given, reading);
+  const filled = await fill(source, selection, mark, raw, reading);
   const { page, lineCount, layout } = filled;
   assertInRange(page, selection, lineCount);
   const shortcuts = registry.setup.plugins.flatMap((plugin) =>
@@ -43,7 +44,7 @@ export async function showText(
   );
 }
 
-async function fill(source: Source, selection: Selection, raw: boolean, reading: Reading): Promise<Filled> {
+async function fill(source: Source, selection: Selection, mark: Mark, raw: boolean, reading: Reading): Promise<Filled> {
   const { bounds, numberEvery, padLineNumbers } = reading.registry.setup;
   const { encoding, size, head } = source;
   const fd = source.handle!.fd;
@@ -56,9 +57,7 @@ async function fill(source: Source, selection: Selection, raw: boolean, reading:
     );
   };
 
-  // Files such as those in /proc have content but a size of zero.
-  const sizeless = size === 0 && head.length > 0;
-  if (size <= bounds.taggedBytes && !sizeless) {
+  if (size <= bounds.taggedBytes && !isSizeless(source)) {
     const bytes = size === head.length ? head : await readWhole(fd, size);
     const whole = await parse(bytes, encoding, bounds);
     const { document, exact } = whole;
@@ -74,8 +73,7 @@ async function fill(source: Source, selection: Selection, raw: boolean, reading:
   }
 
   const page = pageUpTo(Infinity);
-  const chunks = readChunks(fd, 0, sizeless ? bounds.unpackedBytes : size, reading.signal);
-  const { lineCount, bom } = await streamLines(toUtf8(chunks, encoding), page);
+  const { lineCount, bom } = await streamLines(chunksOf(source, reading, mark.byte), page, mark);
   // Only the lines on this page are known, and a page that was cut says nothing of the final newline.
   const known = page.lastShown === lineCount && !page.rest ? page.plain : page.plain.replace(/(?<=^|\n)[^\n]+$/, "");
   const layout = [
@@ -85,9 +83,9 @@ async function fill(source: Source, selection: Selection, raw: boolean, reading:
   return { page, lineCount, layout, undecodable: page.plain.includes("\uFFFD") };
 }
 
-async function headerFor(
+export async function headerFor(
   source: Source,
-  { page, whole, undecodable }: Filled,
+  { page, whole, undecodable }: Pick<Filled, "whole" | "undecodable"> & { page: Pick<Page, "seen"> },
   { selector, registry }: Reading,
 ): Promise<string> {
   const { localPath, encoding, size } = source;

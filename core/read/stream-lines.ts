@@ -1,8 +1,70 @@
 import { StringDecoder } from "node:string_decoder";
 import { loadIconv, UTF8 } from "../files/encoding.ts";
+import { readChunks } from "../files/input.ts";
+import type { Source } from "../files/source.ts";
 import type { Page } from "../text/page.ts";
+import { fromEnd, type Selection } from "../text/selection.ts";
+import type { Reading } from "./result.ts";
 
 const LF = 10;
+
+/** A byte of a text, and the line that it is in. */
+export interface Mark {
+  readonly byte: number;
+  readonly line: number;
+}
+
+const START: Mark = { byte: 0, line: 1 };
+
+/** Files such as those in /proc have content but a size of zero. */
+export function isSizeless({ size, head }: Source): boolean {
+  return size === 0 && head.length > 0;
+}
+
+/** A text source as UTF-8. */
+export function chunksOf(
+  source: Source,
+  { registry, signal }: Omit<Reading, "selector">,
+  start = 0,
+): AsyncIterable<Buffer> {
+  const end = isSizeless(source) ? registry.setup.bounds.unpackedBytes : source.size;
+  return toUtf8(readChunks(source.handle!.fd, start, end, signal), source.encoding);
+}
+
+/** Numbers a selection of last lines, by counting them all, and gives a place before it from which to read again. */
+export async function locate(
+  source: Source,
+  given: Selection,
+  reading: Reading,
+): Promise<{ selection: Selection; mark: Mark }> {
+  if (!given.tail) return { selection: given, mark: START };
+  const marks: Mark[] = [];
+  let { byte, line } = START;
+  let lineBegun = false;
+  for await (const chunk of chunksOf(source, reading)) {
+    marks.push({ byte, line });
+    line += countNewlines(chunk);
+    byte += chunk.length;
+    if (chunk.length > 0) lineBegun = chunk.at(-1) !== LF;
+  }
+  const selection = fromEnd(given, lineBegun ? line : line - 1);
+  const mark = marks.findLast(({ line }) => line < selection.ranges[0]![0]);
+  return { selection, mark: (source.encoding === UTF8 && mark) || START };
+}
+
+/** Four bytes a step, which unlike `indexOf` costs nothing for each line. */
+function countNewlines(chunk: Buffer): number {
+  const words = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
+  let newlines = 0;
+  let at = 0;
+  for (const end = chunk.length - 3; at < end; at += 4) {
+    const word = words.getInt32(at, true) ^ 0x0a0a0a0a;
+    // Leaves the top bit of each byte that is now zero, then adds those bits up.
+    const zeros = ~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word | 0x7f7f7f7f);
+    newlines += Math.imul(zeros >>> 7, 0x01010101) >>> 24;
+  }
+  return newlines + chunk.subarray(at).filter((byte) => byte === LF).length;
+}
 
 export async function* toUtf8(chunks: AsyncIterable<Buffer>, encoding: string): AsyncIterable<Buffer> {
   if (encoding === UTF8) return yield* chunks;
@@ -18,10 +80,11 @@ export async function* toUtf8(chunks: AsyncIterable<Buffer>, encoding: string): 
 export async function streamLines(
   chunks: AsyncIterable<Buffer>,
   page: Page,
+  mark = START,
 ): Promise<{ lineCount?: number; bom: boolean }> {
   const decoder = new StringDecoder("utf8");
-  let line = 1;
-  let bom: boolean | undefined;
+  let { line } = mark;
+  let bom = mark.byte > 0 ? false : undefined;
   let lineBegun = false;
   // The wanted line so far, and how many of its characters before the wanted column have gone by.
   let text = "";

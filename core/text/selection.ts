@@ -4,6 +4,8 @@ import { formatRanges, mergeRanges, type Range } from "./ranges.ts";
 export interface Selection {
   readonly ranges: readonly Range[];
   readonly column: number;
+  /** Only this many lines at the end are meant. See `fromEnd`. */
+  readonly tail?: number;
 }
 
 export const ALL_LINES: Selection = { ranges: [[1, Infinity]], column: 1 };
@@ -16,12 +18,13 @@ export function isSelection(text: string): boolean {
   return itemsOf(text).every(Boolean);
 }
 
-/** Parses `N`, `N-M`, `N+K`, `N-` and comma lists of them. The lowest `N` may be `N@COLUMN`. */
+/** Parses `N`, `N-M`, `N+K`, `N-` and comma lists of them, or `-K` alone. The lowest `N` may be `N@COLUMN`. */
 export function parseSelection(text: string): Selection {
+  if (/^\s*-0*[1-9]\d{0,14}\s*$/.test(text)) return { ...ALL_LINES, tail: -Number(text) };
   const items = itemsOf(text).map((item) => {
     if (!item)
       throw new Error(
-        `Bad line selection ${JSON.stringify(text.slice(0, 80))}. Send N, N-M, N+COUNT or N-, comma-separated.`,
+        `Bad line selection ${JSON.stringify(text.slice(0, 80))}. Send N, N-M, N+COUNT or N-, comma-separated, or -COUNT for the last lines.`,
       );
     const [whole, start, column = 1, dash, end = Infinity, count = 1] = item;
     const first = Math.max(1, Number(start));
@@ -36,7 +39,22 @@ export function parseSelection(text: string): Selection {
   return { ranges, column: paged[0]?.column ?? 1 };
 }
 
-export function formatSelection({ ranges, column }: Selection): string {
+/** The selection in line numbers, now that the text's length is known. */
+export function fromEnd(selection: Selection, lineCount: number): Selection {
+  const { tail } = selection;
+  return tail ? { ranges: [[Math.max(1, lineCount - tail + 1), Infinity]], column: 1 } : selection;
+}
+
+/** The lines of `picked` that are selected too. */
+export function within(picked: readonly Range[], selection: Selection): Range[] {
+  const { ranges } = fromEnd(selection, mergeRanges(picked).at(-1)?.[1] ?? 0);
+  return mergeRanges(
+    picked.flatMap(([from, to]) => ranges.map(([first, last]): Range => [Math.max(from, first), Math.min(to, last)])),
+  );
+}
+
+export function formatSelection({ ranges, column, tail }: Selection): string {
+  if (tail) return `-${tail}`;
   return formatRanges(ranges).replace(/^\d+/, column > 1 ? `$&@${column}` : "$&");
 }
 

@@ -15,6 +15,7 @@ export interface ReadRequest {
   readonly ranges?: string;
   readonly offset?: number;
   readonly limit?: number;
+  readonly find?: string;
 }
 
 export function isUrl(path: string): boolean {
@@ -63,9 +64,14 @@ export function selectionOf(selector: Selector): Selection {
 }
 
 /** The call that reads a part, and lines of it, in the source that the read has reached. */
-export function callFor({ path, used }: Selector, part: string | undefined, lines?: Selection): string {
-  const selector = [...used, part].filter(Boolean).join(":") || undefined;
-  return readCall({ path, selector, ranges: lines && formatSelection(lines) });
+export function callFor(selector: Selector, part: string | undefined, lines?: Selection): string {
+  const { path } = selector;
+  return readCall({ path, selector: partOf(selector, part) || undefined, ranges: lines && formatSelection(lines) });
+}
+
+/** The whole selector for parts of the source that the read has reached. */
+export function partOf({ used }: Selector, ...parts: (string | undefined)[]): string {
+  return [...used, ...parts].filter(Boolean).join(":");
 }
 
 /** If the part that is left fits the pattern, the selector with any line selection taken off that part. */

@@ -9,6 +9,12 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${"KMGT"[power - 1]}iB`;
 }
 
+/** Says that a size is over a limit, in exact bytes where both would round to one figure. */
+export function overLimit(size: number, limit: number): string {
+  const format = formatBytes(size) === formatBytes(limit) ? (bytes: number) => count(bytes, "byte") : formatBytes;
+  return `${format(size)} is over the limit of ${format(limit)}`;
+}
+
 /** At most `length` characters and an ellipsis, never half a surrogate pair. */
 export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "")}…`;
@@ -19,7 +25,14 @@ export function messageOf(error: unknown): string {
 }
 
 /** A `read` call, spelt so that a model can send it as it stands. */
-export function readCall(args: { path: string; selector?: string; ranges?: string; offset?: number }): string {
+export function readCall(args: {
+  path: string;
+  selector?: string;
+  ranges?: string;
+  offset?: number;
+  limit?: number;
+  find?: string;
+}): string {
   return `read ${JSON.stringify(args)}`;
 }
 

@@ -47,5 +47,7 @@ export function archive(options: ArchiveOptions = {}): Projector<ArchiveBounds> 
     },
     project: (_input, context) =>
       context.isolate(new URL("./project.ts", import.meta.url), { nameEncoding: options.nameEncoding }),
+    scan: (_input, context) =>
+      context.isolate(new URL("./scan.ts", import.meta.url), { nameEncoding: options.nameEncoding }),
   };
 }

@@ -15,6 +15,8 @@ export interface Tar {
   range(start: number, end: number): Chunks;
   /** Whether this member is likely to be read next. If it is small, keeping it saves decompressing twice. */
   wanted(name: string): boolean;
+  /** Is given each member that is no folder as it passes. Its bytes can be read only until this settles. */
+  visit?(member: Member): Promise<void>;
 }
 
 /** Reads to the very end, since a later member may repeat a name, and only there is the checksum known. */
@@ -32,7 +34,13 @@ export async function openTar(tar: Tar, names: Names, bounds: ArchiveBounds): Pr
     last = header;
     // A folder has no content to end, whatever size it declares. Any other entry hangs the parser unless drained.
     if (header.type === "directory") next();
-    else content.on("data", (chunk) => kept?.push(chunk)).on("end", next);
+    else if (tar.visit) {
+      content.on("error", () => {});
+      tar.visit({ ...facts, bytes: () => content as Chunks }).then(() => {
+        content.resume();
+        next();
+      });
+    } else content.on("data", (chunk) => kept?.push(chunk)).on("end", next);
   });
 
   const contentEnd = (): number => (last ? last.byteOffset + (last.type === "directory" ? 0 : last.size) : 0);

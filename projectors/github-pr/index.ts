@@ -7,6 +7,7 @@ export interface GithubPrOptions extends Options<GithubPrBounds> {
 }
 
 const load = lazy(() => import("./open.ts"));
+const loadScan = lazy(() => import("./scan.ts"));
 
 const PULL_PATH = String.raw`/[\w.-]+/[\w.-]+/pull/[1-9]\d{0,8}(/(files|changes|commits|checks))?/?(\?.*)?`;
 
@@ -39,5 +40,8 @@ export function githubPr(options: GithubPrOptions = {}): Opener<GithubPrBounds> 
       },
     },
     open: async (address, context) => (await load()).open(address, context),
+    async *scan(address, context) {
+      if (!address.part) yield* (await loadScan()).scan(address, context);
+    },
   };
 }

@@ -4,7 +4,7 @@ import { clip, count, type Omission, type TextProjection } from "../../core/api.
 import { type Gh, parseJson } from "./gh.ts";
 import { quoted } from "./render.ts";
 
-interface Patch {
+export interface Patch {
   readonly filename: string;
   readonly previous_filename?: string;
   readonly status: string;
@@ -15,7 +15,7 @@ interface Patch {
 
 const PAGE = 100;
 /** GitHub lists no more files than this. */
-const LISTED_FILES = 3_000;
+export const LISTED_FILES = 3_000;
 
 /**
  * The diff of `diff:PATH`, a file or folder, or of `diff-HASH`, which is how GitHub's own links name a file.
@@ -28,12 +28,10 @@ export async function patches(gh: Gh, part: string): Promise<TextProjection> {
     hash ? createHash("sha256").update(filename).digest("hex") === hash : [filename, previous_filename].includes(path);
 
   const files: Patch[] = [];
-  for (let page = 1, full = true; full && files.length < LISTED_FILES; page++) {
-    const listed: Patch[] = parseJson(await gh.rest(`/files?per_page=${PAGE}&page=${page}`));
+  for await (const listed of pagesOfFiles(gh)) {
     const named = listed.filter(isNamed);
     if (named.length) return show(named, []);
     files.push(...listed);
-    full = listed.length === PAGE;
   }
 
   const unlisted = files.length < LISTED_FILES ? [] : [{ what: `files past the ${LISTED_FILES} that GitHub lists` }];
@@ -45,6 +43,14 @@ export async function patches(gh: Gh, part: string): Promise<TextProjection> {
     : "Read with no selector for the list.";
   const wanted = hash ? "the linked file" : JSON.stringify(clip(path, 200));
   throw new Error(`${wanted} is not among the ${count(files.length, "changed file")}. ${hint}`);
+}
+
+export async function* pagesOfFiles(gh: Gh): AsyncIterable<Patch[]> {
+  for (let page = 1; page <= LISTED_FILES / PAGE; page++) {
+    const listed: Patch[] = parseJson(await gh.rest(`/files?per_page=${PAGE}&page=${page}`));
+    yield listed;
+    if (listed.length < PAGE) return;
+  }
 }
 
 function show(files: readonly Patch[], omissions: readonly Omission[]): TextProjection {
@@ -59,7 +65,7 @@ export function undecoded(diff: string): Omission[] {
   return diff.includes("\uFFFD") ? [{ what: "any bytes that are not UTF-8, shown as \uFFFD" }] : [];
 }
 
-function render({ filename, previous_filename = filename, status, changes, patch }: Patch): string {
+export function render({ filename, previous_filename = filename, status, changes, patch }: Patch): string {
   return [
     `--- ${status === "added" ? "/dev/null" : quoted(`a/${previous_filename}`)}`,
     `+++ ${status === "removed" ? "/dev/null" : quoted(`b/${filename}`)}`,

@@ -22,6 +22,7 @@ export function notebook(options?: Options<NotebookBounds>): Projector<NotebookB
     },
     options,
     project: (_input, context) => context.isolate(new URL("./project.ts", import.meta.url)),
+    scan: (_input, context) => context.isolate(new URL("./scan.ts", import.meta.url)),
     locate: async (place, file) => (await load()).locate(place, file),
   };
 }

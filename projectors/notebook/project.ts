@@ -8,15 +8,19 @@ import { type NotebookBounds, renderCell } from "./render.ts";
 export default async function project(input: Input<NotebookBounds>): Promise<Projection> {
   const notebook = parseNotebook(await input.text());
   const { part = "", bounds } = input;
-  const total = notebook.cells.length;
-  if (!part) return showCells(notebook, 1, total, bounds);
+  const [, cell, output, rest] = /^output=(\d+)\.(\d+):?(.*)/.exec(part) ?? [];
+  if (cell) return openOutput(notebook.cells[indexOfCell(notebook.cells, cell)]!, Number(output), rest);
+  return showCells(notebook, ...cellsOf(notebook, part), bounds);
+}
 
-  const [, start, dash, end, output, rest] = /=(\d+)(?:(-)(\d*)$|\.(\d+):?(.*))/.exec(part) ?? part.split("=");
-  const first = indexOfCell(notebook.cells, start!) + 1;
-  if (output) return openOutput(notebook.cells[first - 1]!, Number(output), rest);
-  const last = dash ? Number(end || total) : first;
+/** The first and last cell of `cell=2`, `cell=2-4` or `cell=ID`, or of all. */
+export function cellsOf({ cells }: Notebook, part = ""): [first: number, last: number] {
+  if (!part) return [1, cells.length];
+  const [, start, dash, end] = /=(\d+)(-)(\d*)$/.exec(part) ?? part.split("=");
+  const first = indexOfCell(cells, start!) + 1;
+  const last = dash ? Number(end || cells.length) : first;
   if (last < first) throw new Error(`${part} runs backwards. Send cell=${end}-${start}.`);
-  return showCells(notebook, first, Math.min(last, total), bounds);
+  return [first, Math.min(last, cells.length)];
 }
 
 function showCells({ cells, language }: Notebook, first: number, last: number, bounds: NotebookBounds): TextProjection {

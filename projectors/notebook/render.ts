@@ -45,7 +45,7 @@ function noteOn([richest, ...others]: readonly Form[], selector: string): string
   return ` [${richest.mediaType}, ${formatBytes(size)}: ${selector}${also}]`;
 }
 
-function withoutBase64(text: string): string {
+export function withoutBase64(text: string): string {
   return text.replace(/;base64,[\w+/=]{100}[\w+/=]*/g, ";base64,…");
 }
 

@@ -45,5 +45,6 @@ export function sqlite(options?: Options<SqliteBounds>): Projector<SqliteBounds>
     options,
     // Isolation also keeps the warning that Node 22 prints about node:sqlite off Pi's screen.
     project: (_input, context) => context.isolate(new URL("./project.ts", import.meta.url)),
+    scan: (_input, context) => context.isolate(new URL("./scan.ts", import.meta.url)),
   };
 }

@@ -1,0 +1,99 @@
+import { lazy } from "../async/lazy.ts";
+import { configuredEncoding, loadIconv } from "../files/encoding.ts";
+import { resolvePath } from "../files/paths.ts";
+import { openLocal, openSource, type Source } from "../files/source.ts";
+import type { Answer, Budget, Scanner } from "../plugins/readers.ts";
+import type { Registry } from "../plugins/registry.ts";
+import { descend, isUrl, matchPart, type Selector, withoutFragment } from "../text/selector.ts";
+import { clip } from "../text/words.ts";
+
+const TEXT_PARTS = /^(raw|source)$/;
+
+const loadLabels = lazy(() => import("@exodus/bytes/encoding-lite.js"));
+
+export type Inner = Extract<Answer["projection"], { inner: unknown }>["inner"];
+
+/** One way down through sources inside sources. It knows where it stands, and closes what it opened. */
+export class Descent {
+  selector: Selector;
+  /** Absent at a URL that is not yet opened. */
+  source: Source | undefined;
+  readonly registry: Registry;
+  readonly budget: Budget;
+  private depth: number;
+  private readonly opened: Source[] = [];
+
+  constructor(selector: Selector, registry: Registry, budget: Budget, depth = 0) {
+    this.selector = selector;
+    this.registry = registry;
+    this.budget = budget;
+    this.depth = depth;
+  }
+
+  async open(): Promise<void> {
+    if (isUrl(this.selector.path)) return;
+    const { setup, host } = this.registry;
+    const path = resolvePath(this.selector.path, host.cwd);
+    this.stand(await openLocal(path, host.cwd, configuredEncoding(setup.encodings, host.cwd, path)));
+  }
+
+  /** What the plugins make of the source that has been reached. */
+  async ask(scanner?: Scanner): Promise<Answer> {
+    const { source, selector, registry } = this;
+    const budget = { ...this.budget, scanner };
+    if (!source) {
+      const opened = await registry.open(selector, budget);
+      if (!opened) throw new Error("no plugin in force opens this address.");
+      return opened;
+    }
+    // Binary data has no text, so there "source" may well be a table or a member.
+    const asText = matchPart(selector, source.kind === "binary" ? /^raw$/ : TEXT_PARTS);
+    if (asText || !(source.handle || source.kind === "folder")) return { selector: asText ?? selector };
+    const answer = await registry.project(source, selector, budget);
+    if (answer || source.kind !== "text") return answer ?? { selector };
+    const rest = withoutFragment(selector);
+    const isUnclaimed = rest.part && !matchPart(rest, TEXT_PARTS);
+    return (isUnclaimed && (await registry.project(source, { ...rest, unclaimed: true }, budget))) || { selector };
+  }
+
+  /** Steps into the bytes that a plugin gave for `selector`. */
+  async enter(selector: Selector, { bytes, part, name, mediaType, url }: Inner): Promise<void> {
+    const { nesting } = this.registry.setup.bounds;
+    if (++this.depth > nesting) throw new Error(`sources nest over ${nesting} deep (nesting).`);
+    this.selector = descend(selector, part);
+    this.stand(await openSource(bytes.path, { name, mediaType, url }, await charsetOf(mediaType)));
+  }
+
+  /** Another way down from here, to be closed before this one. */
+  branch(selector: Selector, signal = this.budget.signal): Descent {
+    const branch = new Descent(selector, this.registry, { ...this.budget, signal }, this.depth);
+    branch.source = this.source;
+    return branch;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.opened.map((source) => source.handle?.close()));
+  }
+
+  private stand(source: Source): void {
+    this.source = source;
+    this.opened.push(source);
+  }
+}
+
+/** The selector for a text that no plugin took. Its part is `raw`, `source` or nothing. */
+export function textSelector(given: Selector): Selector {
+  const rest = matchPart(given, TEXT_PARTS) ?? withoutFragment(given);
+  const selector = rest.part ? matchPart(rest, TEXT_PARTS) : rest;
+  if (selector) return selector;
+  throw new Error(
+    `no part ${JSON.stringify(clip(rest.part!, 80))} in this text. The selector takes raw, or lines such as 20-40.`,
+  );
+}
+
+export async function charsetOf(mediaType: string | undefined): Promise<string | undefined> {
+  const label = mediaType?.match(/;\s*charset="?([\w.:-]+)/i)?.[1];
+  // On the web, Latin-1 and ASCII are names for windows-1252.
+  const charset = label && (await loadLabels()).normalizeEncoding(label);
+  return charset && (await loadIconv()).encodingExists(charset) ? charset : undefined;
+}

@@ -1,0 +1,103 @@
+import { describeBinary } from "../../files/encoding.ts";
+import { readWhole } from "../../files/input.ts";
+import { assertUnchanged } from "../../files/source.ts";
+import { parse } from "../../files/text-file.ts";
+import { matches } from "../../plugins/match.ts";
+import type { Answer } from "../../plugins/readers.ts";
+import { within } from "../../text/selection.ts";
+import { addressOf, partOf, selectionOf, selectorOf, usesOffset } from "../../text/selector.ts";
+import { clip, count } from "../../text/words.ts";
+import { type Descent, textSelector } from "../descent.ts";
+import type { ReadResult } from "../result.ts";
+import { headerFor } from "../show-text.ts";
+import { isSizeless, locate } from "../stream-lines.ts";
+import { Kept } from "./cache.ts";
+import { Extractor } from "./extract.ts";
+import { Hits, type Passage } from "./hits.ts";
+import { report, splitCursor } from "./report.ts";
+
+/** Searches what a read would show, and all that follows from it, for the request's phrase. */
+export async function find(descent: Descent, onProgress?: (words: string) => void): Promise<ReadResult> {
+  if (descent.source?.kind === "folder") throw new Error("find searches one file. For a folder, use grep -rn.");
+  const { request, hit, from } = splitCursor(descent.selector.request);
+  descent.selector = selectorOf(request);
+  const { findBytes, pageBytes } = descent.registry.setup.bounds;
+  const hits = new Hits(request.find!, hit, Math.min(findBytes, pageBytes >> 1));
+  let kept: Kept | undefined;
+  let told = 0;
+  const extractor = new Extractor((passage: Passage) => {
+    hits.take(passage);
+    kept?.add(passage);
+    if (!onProgress || performance.now() - told < 200) return;
+    told = performance.now();
+    onProgress(`${count(hits.total, "hit")}${passage.part ? `, at ${clip(passage.part, 80)}` : ""}`);
+  });
+
+  let answer: Answer | undefined;
+  for (;;) {
+    kept = await Kept.of(descent, from);
+    for (const passage of kept?.passages ?? []) hits.take(passage);
+    answer = kept?.passages ? undefined : await extractor.extract(descent, from);
+    if (!answer?.projection || !("inner" in answer.projection)) break;
+    await descent.enter(answer.selector, answer.projection.inner);
+  }
+  if (!answer && kept && !kept.passages && !extractor.failed && !extractor.stop) {
+    await assertUnchanged(descent.source!);
+    kept.save();
+  }
+  kept = undefined;
+  hits.end();
+
+  const { selector } = descent;
+  if (!answer && hits.total === 0 && !extractor.stop && hasMarkup(descent)) {
+    answer = { selector: { ...selector, part: "source" } };
+    hits.skipped.clear();
+  }
+  if (answer) return report({ request, from, hits, ...(await searchText(descent, answer, extractor, hits)) });
+  const { rows } = hits.list(partOf(selector, selector.part));
+  const ignored = selector.lines || usesOffset(selector) ? ["[Line selections do not narrow a search of a view]"] : [];
+  const header = `[${addressOf(selector)}: read-only]`;
+  return report({ request, from, hits, header, rows: [...rows, ...ignored], stop: extractor.stop });
+}
+
+/** Whether this is a whole local file that people edit, in which a phrase such as a class name may be in no view. */
+function hasMarkup({ source, selector, registry }: Descent): boolean {
+  if (!source?.localPath || source.kind !== "text" || selector.part) return false;
+  return registry.setup.plugins.some(
+    (plugin) => "project" in plugin && plugin.editable && !plugin.scan && matches(plugin.match, source),
+  );
+}
+
+/** Searches the source's own text. A local file's hits are shown as a read shows lines, so they can be edited. */
+async function searchText(
+  descent: Descent,
+  { selector: given, projection }: Answer,
+  extractor: Extractor,
+  hits: Hits,
+): Promise<{ header: string; rows: readonly string[] }> {
+  const { registry, budget } = descent;
+  const source = descent.source!;
+  if (source.kind !== "text") {
+    const binary = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
+    throw new Error(`no text to search: ${source.handle ? binary : `a ${source.kind}`}.`);
+  }
+  const picked = projection && "lines" in projection ? projection.lines : undefined;
+  const selector = picked ? given : textSelector(given);
+  const reading = { selector, registry, signal: budget.signal };
+  const wanted = selectionOf(selector);
+  hits.lines = picked ? within(picked, wanted) : (await locate(source, wanted, reading)).selection.ranges;
+  const lastLine = hits.lines.at(-1)?.[1] ?? 0;
+
+  const { bounds } = registry.setup;
+  const isSmall = source.size <= bounds.taggedBytes && !isSizeless(source);
+  const whole = isSmall
+    ? await parse(await readWhole(source.handle!.fd, source.size), source.encoding, bounds)
+    : undefined;
+  if (whole) hits.take({ part: "", text: whole.document.text, line: 1, plain: true });
+  else await extractor.stream(descent, "", () => hits.line > lastLine);
+  if (picked) await assertUnchanged(source);
+
+  const { rows, seen } = hits.list("");
+  const undecodable = whole ? !whole.exact : rows.some((row) => row.includes("\uFFFD"));
+  return { rows, header: await headerFor(source, { page: { seen }, whole, undecodable }, reading) };
+}

@@ -1,0 +1,134 @@
+import { mergeRanges, type Range } from "../../text/ranges.ts";
+import { clip } from "../../text/words.ts";
+import { Finder, type Hit, type Row } from "./finder.ts";
+import { patternOf } from "./phrase.ts";
+
+/** Extracted text, as it is searched and cached. `part` is its whole selector. */
+export type Passage = { readonly part: string } & (
+  | {
+      readonly text: string;
+      /** The number of its first line, if its lines have numbers. */
+      readonly line?: number;
+      /** It is a file's own text, not a projection. */
+      readonly plain?: boolean;
+      /** The next passage goes on where this one ends. */
+      readonly continues?: boolean;
+    }
+  | { readonly skipped: string }
+);
+
+/** The hits that are shown from one stretch of text. */
+interface Group {
+  readonly part: string;
+  readonly numbered: boolean;
+  readonly hits: Hit[];
+}
+
+export interface Listing {
+  readonly rows: readonly string[];
+  /** The lines shown whole. */
+  readonly seen: [number, number][];
+}
+
+const EXAMPLES = 3;
+const REASONS = 5;
+
+/** Counts the hits in passages, and keeps one answer's worth of them, starting at hit number `first`. */
+export class Hits {
+  total = 0;
+  shown = 0;
+  /** By reason. */
+  readonly skipped = new Map<string, { count: number; parts: string[] }>();
+  /** Only hits that start on these lines count. */
+  lines: readonly Range[] | undefined;
+  readonly first: number;
+  private readonly bytes: number;
+  private readonly patterns: Record<"plain" | "typeset", RegExp>;
+  private readonly groups: Group[] = [];
+  private room: number;
+  private open: { readonly part: string; readonly finder: Finder } | undefined;
+
+  constructor(phrase: string, first: number, bytes: number) {
+    this.patterns = { plain: patternOf(phrase, false), typeset: patternOf(phrase, true) };
+    this.first = first;
+    this.bytes = bytes;
+    this.room = bytes;
+  }
+
+  /** The line that an unfinished text has been searched to. */
+  get line(): number {
+    return this.open?.finder.line ?? 0;
+  }
+
+  take(passage: Passage): void {
+    const { part } = passage;
+    if (this.open?.part !== part || "skipped" in passage) this.end();
+    if ("skipped" in passage) {
+      this.skip(part, passage.skipped);
+      return;
+    }
+    const { text, line, plain, continues } = passage;
+    const finder = this.open?.finder ?? this.finderFor({ part, numbered: line !== undefined, hits: [] }, line, plain);
+    finder.write(text, !continues);
+    this.open = continues ? { part, finder } : undefined;
+  }
+
+  /** Searches what is left of a text that broke off. */
+  end(): void {
+    this.open?.finder.write("", true);
+    this.open = undefined;
+  }
+
+  /** With context if that fits too. Hits in the part `top` need no heading when they come first. */
+  list(top: string): Listing {
+    const full = layOut(this.groups, top, true);
+    return Buffer.byteLength(full.rows.join("\n")) <= this.bytes ? full : layOut(this.groups, top, false);
+  }
+
+  private finderFor(group: Group, firstLine = 1, plain = false): Finder {
+    return new Finder(this.patterns[plain ? "plain" : "typeset"], firstLine, (line, describe) => {
+      if (this.lines && !this.lines.some(([first, last]) => first <= line && line <= last)) return;
+      if (++this.total < this.first || this.room <= 0) return;
+      const hit = describe();
+      const heading = group.hits.length === 0 ? [headingOf(group.part)] : [];
+      this.room -= Buffer.byteLength([...heading, ...hit.rows.map((row) => format(row, true))].join("\n")) + 1;
+      if (this.room < 0 && this.shown > 0) return;
+      if (group.hits.push(hit) === 1) this.groups.push(group);
+      this.shown++;
+    });
+  }
+
+  private skip(part: string, why: string): void {
+    const reason = this.skipped.has(why) || this.skipped.size < REASONS ? why : "other reasons";
+    const tally = this.skipped.get(reason) ?? { count: 0, parts: [] };
+    this.skipped.set(reason, tally);
+    if (tally.count++ < EXAMPLES && part) tally.parts.push(clip(part, 120));
+  }
+}
+
+function layOut(groups: readonly Group[], top: string, withContext: boolean): Listing {
+  const lines: string[] = [];
+  const seen: Range[] = [];
+  for (const [index, { part, numbered, hits }] of groups.entries()) {
+    if (part !== (groups[index - 1]?.part ?? top)) lines.push(headingOf(part));
+    const found = hits.flatMap((hit) => hit.rows);
+    const taken = new Set(found.map((row) => row.line));
+    const context = withContext ? hits.flatMap((hit) => hit.context) : [];
+    const rows = [...found, ...context.filter(({ line }) => !taken.has(line) && taken.add(line))];
+    for (const [at, row] of rows.sort((one, other) => one.line - other.line).entries()) {
+      if (!numbered && at > 0 && row.line > rows[at - 1]!.line + 1) lines.push("…");
+      lines.push(format(row, numbered));
+      if (row.column === 1 && !row.cut) seen.push([row.line, row.line]);
+    }
+  }
+  return { rows: lines, seen: mergeRanges(seen).map(([first, last]) => [first, last]) };
+}
+
+function headingOf(part: string): string {
+  return part ? `[selector ${/[\p{Cc}"\\\]]|^\s|\s$/u.test(part) ? JSON.stringify(part) : part}]` : "[no selector]";
+}
+
+function format({ line, column, text, cut }: Row, numbered: boolean): string {
+  const start = numbered ? `${line}${column > 1 ? `@${column}` : ""}:` : column > 1 ? "…" : "";
+  return `${start}${text.toWellFormed()}${cut ? "…" : ""}`;
+}

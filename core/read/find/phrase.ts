@@ -1,0 +1,29 @@
+const BLANK = String.raw`[^\S\n]`;
+const WRAP = String.raw`${BLANK}*\n${BLANK}*`;
+/** Scripts that wrap between any two characters. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+const TYPESET: Record<string, string> = { "'": "['‘’]", '"': '["“”]', "-": String.raw`[-‐‑−](?:\n${BLANK}*)?` };
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/**
+ * The pattern for a literal phrase. It ignores case unless the phrase has a capital, and a space between words stands
+ * for any gap with at most one line break. In `typeset` text it also looks past curly quotes, words hyphenated at a
+ * line's end and Markdown's escapes.
+ */
+export function patternOf(phrase: string, typeset: boolean): RegExp {
+  const pieces = phrase.replaceAll("\r\n", "\n").match(/\s+|.\p{M}*/gsu)!;
+  const source = pieces.map((piece, at) => {
+    const next = pieces[at + 1];
+    if (piece === " " && at > 0 && next) return `(?:${WRAP}|${BLANK}+)`;
+    if (/^\s/.test(piece)) return piece.replaceAll("\n", String.raw`\r?\n`);
+    // An accent may be stored joined to its letter, or after it.
+    const forms = [...new Set([piece, piece.normalize("NFC"), piece.normalize("NFD")])].map(escaped);
+    const literal = forms.length > 1 ? `(?:${forms.join("|")})` : forms[0]!;
+    if (next && UNSPACED.test(piece + next) && !/^\s/.test(next)) return `${literal}(?:${WRAP})?`;
+    if (!typeset) return literal;
+    if (/^[!-/:-@[-`{-~]$/.test(piece)) return String.raw`\\?${TYPESET[piece] ?? literal}`;
+    return next && /^(\p{L}\p{M}*){2}$/u.test(piece + next) ? String.raw`${literal}(?:-\n${BLANK}*)?` : literal;
+  });
+  return new RegExp(source.join(""), /\p{Lu}/u.test(phrase) ? "g" : "gi");
+}
