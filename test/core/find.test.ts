@@ -191,7 +191,7 @@ describe("in a plugin with a scan", () => {
       "needle",
       "[Not searched, the text past outputBytes]",
       "[1 hit so far]",
-      expect.stringContaining("[Stopped: x: it is cut short."),
+      "[Stopped: x: it is cut short.]",
     ]);
   });
 

@@ -183,7 +183,8 @@ export class Extractor {
   }
 
   private stopAt(error: unknown, reached: string | undefined, onward: Stop["onward"]): void {
-    const reason = messageOf(error);
+    // The offer of a failed file's text is no help once some of the file has been searched.
+    const reason = messageOf(error).replace(/ Its text: read .*/, "");
     this.stop = { reason, reached, onward: RENEWED.test(reason) ? onward : undefined };
   }
 
