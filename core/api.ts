@@ -35,4 +35,4 @@ export type {
 export type { Replacement, Splice } from "./text/change.ts";
 export type { Change, Document } from "./text/document.ts";
 export type { Range } from "./text/ranges.ts";
-export { clip, count, formatBytes } from "./text/words.ts";
+export { clip, count, formatBytes, overLimit } from "./text/words.ts";

@@ -9,7 +9,7 @@ import { createTextFile, parse } from "../files/text-file.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";
 import { isUrl } from "../text/selector.ts";
-import { formatBytes } from "../text/words.ts";
+import { overLimit } from "../text/words.ts";
 
 export interface Loaded {
   readonly place: FilePath;
@@ -67,8 +67,7 @@ export async function load(place: FilePath, fileBytes: number, { setup, host }: 
   if (!seen.isFile())
     throw new Error(`it is ${seen.isDirectory() ? "a folder" : "not a regular file"}. Send a file's path.`);
   const { bytes, stats } = await readFileUpTo(realPath, fileBytes);
-  if (!bytes)
-    throw new Error(`${formatBytes(stats.size)} is over the limit of ${formatBytes(fileBytes)}. Use a shell tool.`);
+  if (!bytes) throw new Error(`${overLimit(stats.size, fileBytes)}. Use a shell tool.`);
 
   const name = relative(host.cwd, place.absolutePath);
   const encoding = encodingOf(bytes, configured);

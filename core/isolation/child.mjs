@@ -30,8 +30,8 @@ async function answerCalls(first, load) {
       reply.value = await functions.get(call.module)(call.argument);
     } catch (error) {
       reply.error = String(error?.message ?? error).slice(0, 4000);
-      // Anything but a plain refusal may be a crash inside a parser.
-      reply.spent = error?.constructor !== Error || !functions.has(call.module);
+      // Anything but a plain refusal may be a crash inside a parser, or an import that the loader will not try again.
+      reply.spent = error?.constructor !== Error || "code" in error || !functions.has(call.module);
     }
     reply.spent ||= process.memoryUsage.rss() > Number(memoryBytes) * 0.75;
     idle[0] = 1;

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { Clock } from "../async/deadline.ts";
 import type { Located } from "../contract/places.ts";
 import type { Context, Projector } from "../contract/reading.ts";
 import type { TextFile } from "../contract/sight.ts";
@@ -48,7 +49,7 @@ async function projectedLines(
   check: (subject: unknown) => Promise<void>,
 ): Promise<Located | undefined> {
   const source = await openSource(realPath, { name: basename(path), localPath: realPath }, undefined);
-  const budget = { signal: context.signal, scratch: new Scratch(0), timeFor: (timeoutMs: number) => timeoutMs };
+  const budget = { signal: context.signal, scratch: new Scratch(0), clock: new Clock() };
   try {
     const call = callProjector(projector, source, selectorOf({ path, selector: part }), budget);
     const { projection } = (await call?.run(context, check)) ?? {};

@@ -1,4 +1,4 @@
-import { formatBytes, type Options, type Projector } from "../../core/api.ts";
+import { type Options, overLimit, type Projector } from "../../core/api.ts";
 import type { SqliteBounds } from "./bounds.ts";
 
 const MAGIC = "SQLite format 3\0";
@@ -39,7 +39,7 @@ export function sqlite(options?: Options<SqliteBounds>): Projector<SqliteBounds>
       copySize: ({ localPath, size, bounds }) =>
         localPath || size <= bounds.copyBytes
           ? undefined
-          : `${formatBytes(size)} is over the limit of ${formatBytes(bounds.copyBytes)} (copyBytes). Read it as a local file.`,
+          : `${overLimit(size, bounds.copyBytes)} (copyBytes). Read it as a local file.`,
     },
     live: true,
     options,

@@ -256,3 +256,9 @@ it.each([
 ])("notes the unknown key in %j", async (args, note) => {
   expect(await project({ a: "a\n" }).read("a", args)).toContain(note);
 });
+
+it("gives two figures that differ for a file just over a limit", async () => {
+  const { read, put } = projectWith({});
+  put("a.x", "a".repeat((1 << 20) + 1));
+  expect(await refusalOf(read("a.x"))).toContain("1048577 bytes is over the limit of 1048576 bytes");
+});
