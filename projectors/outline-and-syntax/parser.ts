@@ -46,11 +46,17 @@ function parseWith(parser: TreeSitter.Parser, text: string, spelt: string, simil
   let input = text;
   try {
     reused?.edit(editBetween(similar!.text, text));
-    return { text, tree: parser.parse((index) => input.slice(index, index + CHUNK), reused)! };
+    return { text, tree: parser.parse((index) => chunkAt(input, index), reused)! };
   } finally {
     input = spelt;
     reused?.delete();
   }
+}
+
+/** Half a surrogate pair at its end would be read as a character, and often as a syntax error. */
+function chunkAt(text: string, index: number): string {
+  const end = index + CHUNK;
+  return text.slice(index, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
 }
 
 /** The characters that did not parse, and one for each token that is missing. */

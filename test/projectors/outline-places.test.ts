@@ -116,6 +116,7 @@ it.each([
   ["a.jsonc", '{\n"a": 1,\n"b": 2,\n}', "b", 0, '{\n"a": 1,\n}'],
   ["a.js", "x = {\na() {},\nb() {} // B.\n};", "b", 2, "x = {\nb() {}, // B.\na() {},\n};"],
   ["a.rs", "enum E {\nA,\nB\n}", "A", 4, "enum E {\nB,\nA,\n}"],
+  ["a.java", "enum E {\nA,\nB;\nint m() {}\n}", "A", 4, "enum E {\nB,\nA;\nint m() {}\n}"],
   ["a.java", "enum E {\nA,\nB;\nint m() {}\n}", "B", 0, "enum E {\nA;\nint m() {}\n}"],
 ])("mends the separators of %s: %j", async (path, content, name, before, result) => {
   expect(String((await take(fileOf(path, content), name, before)).after)).toBe(result);

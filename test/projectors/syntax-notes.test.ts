@@ -22,6 +22,11 @@ it("still checks and names the code beside syntax that a grammar lacks", async (
   expect((await locateIn(fileOf("a.ts", lines.join("\n")), "A.abstract")).lines).toEqual([2, 2]);
 });
 
+it("is quiet wherever a character outside the BMP falls in a long file", async () => {
+  const line = `const A: [char; 1100] = [${"'😀',".repeat(1100)}];`;
+  expect(await noteFor("a.rs", "", 1, 0, [line])).toBeUndefined();
+});
+
 const YAML = "a: &x\n  b: 1\n  c: 2\nd: *x\n";
 
 // biome-ignore format: a file, a splice, and its note

@@ -66,7 +66,7 @@ export async function tryDeclarations(
       continue;
     }
     const siblings = all.filter(
-      (other) => other !== taken && !other.obstacle && areSiblings(taken, other, all, language),
+      (other) => other !== taken && !other.obstacle && areSiblings(taken, other, all, file.document),
     );
     const sibling = siblings.length > 0 ? siblings[below(siblings.length)] : undefined;
     for (const before of sibling ? [undefined, below(2) ? sibling.first : sibling.last + 1] : [undefined]) {
@@ -103,11 +103,14 @@ function overlap(a: Declaration, b: Declaration): boolean {
 }
 
 /** Neighbours of one kind in one body, where a move makes sense. */
-function areSiblings(a: Declaration, b: Declaration, all: readonly Declaration[], language: Language): boolean {
+function areSiblings(a: Declaration, b: Declaration, all: readonly Declaration[], document: Document): boolean {
   const parentOf = (child: Declaration): Declaration | undefined =>
     all.findLast((other) => other.path.length === child.path.length - 1 && overlap(other, child));
-  const kindOf = ({ label, listed }: Declaration): string =>
-    `${listed}${language === "markdown" ? label.split(" ")[0] : ""}`;
+  // Its indentation, and its level of heading or the bracket of a TOML table.
+  const kindOf = ({ first, last, label, listed }: Declaration): string => {
+    const line = linesOf(document, [first, last]).find((text) => !/^\s*#/.test(text)) ?? "";
+    return [listed, /^#* /.exec(label), document.line(first).search(/\S/), /^\[\[?[a-z]/.test(line)].join();
+  };
   return a.path.length === b.path.length && kindOf(a) === kindOf(b) && parentOf(a) === parentOf(b);
 }
 
@@ -118,7 +121,12 @@ function missingFrom({ before, after }: Change, now: readonly Declaration[]): (o
       .join("\n")
       .replace(/[,;](?=\s*(\/[/*].*|--.*)?$)/, "")}`;
   const texts = new Set(now.map((declaration) => textOf(after, declaration)));
-  return (old) => !texts.has(textOf(before, old));
+  // An object literal that has become short no longer lists its members.
+  const isUnlisted = (old: Declaration): boolean =>
+    Boolean(old.listed) &&
+    after.text.includes(linesOf(before, [old.first, old.last]).join("\n")) &&
+    !now.some(({ label }) => label === old.label);
+  return (old) => !texts.has(textOf(before, old)) && !isUnlisted(old);
 }
 
 async function isBroken(language: Language, { text }: Document): Promise<boolean> {

@@ -15,6 +15,8 @@ export interface Seams {
   readonly offsets: readonly number[];
 }
 
+const HOLDERS = [...LISTS, "enum_body_declarations"];
+
 interface Token {
   readonly char: string;
   readonly start: number;
@@ -61,37 +63,50 @@ function* neighboursIn(json: string): Generator<[Token, Token]> {
   }
 }
 
-/** Tries a separator at each seam, and keeps one that joins a list and leaves less of the text unparsed. */
+/** Tries separators at the seams, and keeps those that join a list and leave less of the text unparsed. */
 async function repairCode(grammar: Grammar, code: string, offsets: readonly number[]): Promise<Replacement[]> {
   const repairs: Replacement[] = [];
   let best = await parse(grammar, code);
   try {
-    // From the end, so that a repair moves no seam that is still to come.
-    for (const seam of new Set(offsets.toSorted((a, b) => b - a))) {
+    const lines = new Lines(best.text);
+    const ends = [...new Set(offsets.map((seam) => endOfCodeBefore(seam, best, lines)))].sort((a, b) => b - a);
+    for (const attempt of attemptsAt(ends, code, grammar)) {
       if (!best.tree.rootNode.hasError) break;
-      const to = endOfCodeBefore(seam, best);
-      if (to >= (repairs.at(-1)?.from ?? Infinity)) continue;
-      const from = /[,;]/.test(code[to - 1] ?? "") ? to - 1 : to;
-      // A semicolon ends the constants of a Java enum.
-      for (const text of grammar === "java" ? ",;" : from === to ? "," : "") {
-        const tried = await parse(grammar, best.text.slice(0, from) + text + best.text.slice(to), best);
-        const holder = tried.tree.rootNode.descendantForIndex(from, from + 1)?.parent?.type ?? "";
-        const helps = [...LISTS, "enum_body_declarations"].includes(holder) && damageIn(tried) < damageIn(best);
-        (helps ? best : tried).tree.delete();
-        if (!helps) continue;
-        best = tried;
-        repairs.push({ from, to, text });
-        break;
-      }
+      if (attempt.some(({ to }) => repairs.some((repair) => repair.to === to))) continue;
+      const text = attempt.reduce((all, { from, to, text }) => all.slice(0, from) + text + all.slice(to), best.text);
+      const tried = await parse(grammar, text, best);
+      const joinsList = ({ from }: Replacement): boolean =>
+        HOLDERS.includes(tried.tree.rootNode.descendantForIndex(from, from + 1)?.parent?.type ?? "");
+      const helps = attempt.every(joinsList) && damageIn(tried) < damageIn(best);
+      (helps ? best : tried).tree.delete();
+      if (!helps) continue;
+      best = tried;
+      repairs.push(...attempt);
     }
-    return repairs.reverse();
+    return repairs.sort((a, b) => a.from - b.from);
   } finally {
     best.tree.delete();
   }
 }
 
-function endOfCodeBefore(offset: number, { text, tree }: Parsed): number {
-  const lines = new Lines(text);
+/** `ends` runs backwards, so that a repair moves none that is still to be tried. */
+function* attemptsAt(ends: readonly number[], code: string, grammar: Grammar): Iterable<Replacement[]> {
+  const put = (text: string, to: number): Replacement => ({
+    from: /[,;]/.test(code[to - 1] ?? "") ? to - 1 : to,
+    to,
+    text,
+  });
+  const endingIn = (separator: string): number[] => ends.filter((end) => code[end - 1] === separator);
+  if (grammar !== "java") {
+    for (const end of ends) if (!/[,;]/.test(code[end - 1] ?? "")) yield [put(",", end)];
+    return;
+  }
+  // A semicolon ends the constants of an enum, so it may have to change places with a comma.
+  for (const old of endingIn(";")) for (const now of endingIn(",")) yield [put(",", old), put(";", now)];
+  for (const end of ends) for (const separator of ",;") yield [put(separator, end)];
+}
+
+function endOfCodeBefore(offset: number, { tree }: Parsed, lines: Lines): number {
   for (let end = lines.trimmed(offset); ; ) {
     let node = end > 0 ? tree.rootNode.descendantForIndex(end - 1, end) : null;
     while (node?.parent?.type.includes("comment")) node = node.parent;
