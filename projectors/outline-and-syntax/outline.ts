@@ -12,7 +12,7 @@ export function outline(options?: Options<OutlineBounds>): Projector<OutlineBoun
   return {
     name: "outline",
     api: 1,
-    summary: "code and Markdown",
+    summary: "code, data and Markdown",
     match: { extensions: EXTENSIONS },
     parts: {
       // A trailing `:20-40` is a line selection, not the end of a name.
