@@ -2,7 +2,7 @@ import { expect, it, vi } from "vitest";
 import { outline } from "../../projectors/outline-and-syntax/outline.ts";
 import { compute, fileOf, locateIn, take, tryDeclarations } from "../support/declaration-law.ts";
 import { Random } from "../support/naive/random.ts";
-import { refusalOf } from "../support/project.ts";
+import { project, refusalOf } from "../support/project.ts";
 
 const locate = (path, content, place) => locateIn(fileOf(path, content), place);
 const CART =
@@ -120,6 +120,15 @@ it.each([
   ["a.java", "enum E {\nA,\nB;\nint m() {}\n}", "B", 0, "enum E {\nA;\nint m() {}\n}"],
 ])("mends the separators of %s: %j", async (path, content, name, before, result) => {
   expect(String((await take(fileOf(path, content), name, before)).after)).toBe(result);
+});
+
+it("serves edit, in a script known by its first line and in a manifest", async () => {
+  const { call, get } = project({
+    tool: "#!/bin/sh\na() { :; }\nb() { :; }\n",
+    "a.json": '{\n  "a": 1,\n  "b": 2\n}\n',
+  });
+  for (const path of ["tool", "a.json"]) await call("edit", { path, edits: [{ at: "b", newText: "" }] });
+  expect([get("tool"), get("a.json")]).toEqual(["#!/bin/sh\na() { :; }\n", '{\n  "a": 1\n}\n']);
 });
 
 const members = (row) => Array.from({ length: 9 }, (_, index) => row(index)).join(",\n");

@@ -287,6 +287,7 @@ it("takes a bare name, several names, and a compiler's position", async () => {
   expect(await ends("tool:f")).toEqual([2, 4]);
   expect(await ends("a.ts:9:11")).toEqual([6, 10]);
   expect(await ends("a.ts:1:1:")).toEqual([1, 11]);
+  expect(await refusalOf(read("a.ts:99:1"))).toContain("line 99 is past the end");
   expect(await ends("a.zig:20:3")).toEqual([10, 30]);
   expect(await refusalOf(read("a.ts:symbol=Shelf,zzz"))).toContain('"zzz" is not declared');
   expect(await refusalOf(read("a.ts:claer"))).toContain("symbol=clear");

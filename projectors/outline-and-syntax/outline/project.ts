@@ -21,14 +21,15 @@ export default async function project(request: Request): Promise<Projection> {
   const text = (typeof request.text === "string" ? request.text : await request.text()).replaceAll("\r\n", "\n");
   const language = languageOf(name, text)!;
   const declared = await declarationsOf({ language, text, depth: bounds.depth });
+  const lineCount = text.replace(/\n$/, "").split("\n").length;
   const line = lineOfPosition(part);
-  if (line) return { lines: [linesAround(declared.declarations, line, bounds)] };
+  // Core says so if the line is past the end.
+  if (line) return { lines: [line > lineCount + 1 ? [line, line] : linesAround(declared.declarations, line, bounds)] };
   if (!/^outline(=all)?$/.test(part)) {
     const lines = linesOfNames(new Symbols(declared), part, bounds.candidates);
     return lines && { lines };
   }
 
-  const lineCount = text.replace(/\n$/, "").split("\n").length;
   const { declarations: all, unparsed } = declared;
   const doubt = unparsed ? `, maybe incomplete: ${unparsed} did not parse` : "";
   const kind = `outline of ${count(lineCount, "line")}${doubt}`;
