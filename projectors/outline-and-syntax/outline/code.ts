@@ -7,8 +7,10 @@ import { Edges } from "./edges.ts";
 import { LEADERS, Leaders } from "./leaders.ts";
 import { afterOpening } from "./opening.ts";
 import { cpp } from "./rules/cpp.ts";
+import { css } from "./rules/css.ts";
 import { javascript } from "./rules/javascript.ts";
-import { bash, cSharp, css, go, java, lua, php, python, ruby, rust } from "./rules/others.ts";
+import { lua } from "./rules/lua.ts";
+import { bash, cSharp, go, java, php, python, ruby, rust } from "./rules/others.ts";
 import { type Found, LISTS, type Rules } from "./rules/rule.ts";
 import type { Declaration, Declared } from "./types.ts";
 
