@@ -14,6 +14,8 @@ export const CORE_BOUNDS: CoreBounds = {
   findBytes: 2_560,
   findCacheBytes: 64 << 20,
   undoBytes: 128 << 20,
+  logBytes: 512 << 20,
+  lockWaitMs: 10_000,
 };
 
 export interface Layer {

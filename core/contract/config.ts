@@ -15,8 +15,11 @@ export interface CoreBounds {
   /** The hits in one answer of `find`, and the memory for extracted text that the next search may use. */
   readonly findBytes: number;
   readonly findCacheBytes: number;
-  /** Memory for `/undo-edit`. */
+  /** The write log's finished calls: one conversation's, which `/undo-edit` can take back, and all of them. */
   readonly undoBytes: number;
+  readonly logBytes: number;
+  /** The wait for a file that another Pi is editing. */
+  readonly lockWaitMs: number;
 }
 
 export interface ModelRule {

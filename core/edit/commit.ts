@@ -1,71 +1,102 @@
 import { realpathSync, type Stats } from "node:fs";
-import { apply, isTorn, look, missingFolders, type Rewrite, removeFolders } from "../files/in-place.ts";
+import { dirname } from "node:path";
+import type { TextFile } from "../contract/sight.ts";
+import type { Plan } from "../contract/writing.ts";
+import { apply, look, missingFolders, putBack, removeFolders } from "../files/in-place.ts";
+import { keysOf } from "../files/log/claim.ts";
+import type { LoggedFile } from "../files/log/entry.ts";
+import { judge, type State } from "../files/log/recovery.ts";
 import { causeOf } from "../files/paths.ts";
+import type { Registry } from "../plugins/registry.ts";
 import type { Loaded } from "./load.ts";
 
 export interface Pending {
   readonly loaded: Loaded;
   readonly bytes: Buffer;
+  readonly plan: Plan;
+  readonly file: TextFile;
+  /** The file goes, and with it these folders. Only an undo does that. */
+  readonly removes?: readonly string[];
 }
-
-type Write = Rewrite & { readonly loaded: Loaded };
 
 /** The one failure after which some file is not as it was. The message gives each file's state. */
 export class PartialWrite extends Error {}
 
-/** Writes every file or none: a failure puts the earlier ones back. */
-export async function commit(pending: readonly Pending[], signal: AbortSignal): Promise<void> {
-  const writes = pending.map(({ loaded, bytes }): Write => {
-    const { stats, place } = loaded;
-    const folders = stats ? [] : missingFolders(place.realPath);
-    return {
-      loaded,
-      realPath: place.realPath,
-      before: stats && loaded.bytes,
-      after: bytes,
-      mode: stats?.mode,
-      folders,
-    };
-  });
-  // The last chance to stop. Past here, finishing is safer than turning back.
-  signal.throwIfAborted();
+const UNCHANGED = "unchanged";
+
+/** Writes every file or none. The call is logged first, so what a failure here cannot put back, recovery does. */
+export async function commit(writes: readonly Pending[], { host, setup }: Registry, signal: AbortSignal, undoes?: string): Promise<void> {
+  const files = writes.map(toLogged);
+  const flight = await host.log.begin(files, undoes);
   let opened = 0;
   let current = writes[0]!;
   try {
+    // The last chance to stop. Past here, finishing is safer than turning back.
+    signal.throwIfAborted();
     for (current of writes.slice(1)) assertUntouched(current.loaded);
-    for (current of writes) {
+    for (const [index, file] of files.entries()) {
+      current = writes[index]!;
       assertUntouched(current.loaded);
-      apply(current, () => opened++);
+      apply(file, () => opened++);
     }
   } catch (error) {
     const failure = `${current.loaded.place.path}: ${causeOf(error)}`;
-    const states = writes.map((write, index) => (index < opened ? restore(write) : "unchanged"));
-    for (const { folders } of writes) removeFolders(folders);
-    if (states.every((state) => state === "unchanged")) throw new Error(failure);
-    const list = writes.map((write, index) => `${write.loaded.place.path}: ${states[index]}`).join("\n");
+    flight.revert();
+    // Last first, which frees the room that a half-grown file took.
+    const states = files.toReversed().map((file, back) => restore(file, files.length - back <= opened)).reverse();
+    if (states.every((state) => state === UNCHANGED)) {
+      flight.drop();
+      throw new Error(failure);
+    }
+    const list = writes.map(({ loaded }, index) => `${loaded.place.path}: ${states[index]}`).join("\n");
     throw new PartialWrite(`The write failed part-way. ${failure}\n${list}\nRead these files before going on.`);
   }
+  flight.finish(setup.bounds);
 }
 
-/** The locks keep out only Pi's own writers, so look once more for any other. */
-function assertUntouched({ place, stats, bytes }: Loaded): void {
-  const now = look(place.realPath, bytes.length);
+function toLogged({ loaded, bytes, plan, file, removes }: Pending): LoggedFile {
+  const { stats, place, encoding } = loaded;
+  const { realPath, absolutePath } = place;
+  return {
+    realPath,
+    absolutePath,
+    keys: keysOf(realPath),
+    before: stats && loaded.bytes,
+    after: removes ? undefined : bytes,
+    digests: [loaded.file.digest, file.digest],
+    mode: stats?.mode,
+    folders: removes ?? (stats ? [] : missingFolders(realPath)),
+    encoding,
+    hunks: plan.change.hunks,
+  };
+}
+
+/** The locks keep out only Pi's writers, so look once more for any other. */
+function assertUntouched({ place: { realPath, absolutePath }, stats, bytes }: Loaded): void {
+  const now = look(realPath, bytes.length);
   const keys = ["ino", "dev", "mode", "uid", "gid", "nlink"] satisfies (keyof Stats)[];
+  const anchor = stats ? realPath : dirname(missingFolders(realPath).at(-1) ?? realPath);
   const same =
     keys.every((key) => now?.stats[key] === stats?.[key]) &&
-    (!stats || (now?.bytes?.equals(bytes) && realpathSync.native(place.absolutePath) === place.realPath));
+    (!stats || now?.bytes?.equals(bytes)) &&
+    realpathSync.native(stats ? absolutePath : anchor) === anchor;
   if (!same) throw new Error("something else changed it during this call. Read it again.");
 }
 
-function restore(write: Write): string {
-  const { realPath, before = Buffer.alloc(0), after = Buffer.alloc(0) } = write;
+/** Returns the file's state in words. */
+function restore(file: LoggedFile, wasOpened: boolean): string {
+  let state: State = wasOpened ? "torn" : "old";
   try {
-    const found = look(realPath, Math.max(before.length, after.length))?.bytes;
-    if (!found || !(found.equals(after) || isTorn(found, before, after, false)))
-      return "edited, and not restored (something else changed it since)";
-    apply({ ...write, before: found, after: write.before });
-    return "unchanged";
-  } catch {
-    return "may be half written";
+    if (wasOpened) {
+      const judged = judge(file, false);
+      state = judged.state;
+      if (state === "changed") return "edited, and not restored (something else changed it since)";
+      if (state !== "old") putBack(file, judged.found);
+      state = "old";
+    }
+    if (!file.before) removeFolders(file.folders);
+    return UNCHANGED;
+  } catch (error) {
+    return `${state === "old" ? "not created, but its folder stays" : "may be half written"} (${causeOf(error)})`;
   }
 }

@@ -7,7 +7,7 @@ import { announce } from "./announce.ts";
 import { commit, PartialWrite } from "./commit.ts";
 import { detailsOf, type EditDetails } from "./details.ts";
 import type { Outcome } from "./outcome.ts";
-import { type PlannedEdit, planEdit, resolveRequest } from "./plan.ts";
+import { type EditRequest, type PlannedEdit, planEdit, resolveRequest } from "./plan.ts";
 import { refusal } from "./refusal.ts";
 
 export interface EditCall {
@@ -16,10 +16,6 @@ export interface EditCall {
   approve?(places: readonly FilePath[]): Promise<void>;
   /** What `preview` gave for this call. It is checked again under the lock. */
   readonly previewed?: PlannedEdit;
-  /** The new text is an earlier version's, which the model may never have seen. */
-  readonly restores?: boolean;
-  /** Called once the files are written, while they are still locked. */
-  onWritten?(outcomes: readonly Outcome[]): void;
 }
 
 export interface EditResult {
@@ -35,31 +31,62 @@ export async function preview(
   signal: AbortSignal,
 ): Promise<PlannedEdit> {
   try {
-    return await planEdit(await resolveRequest(editor, args, registry), registry, signal);
+    const request = await resolveRequest(editor, args, registry);
+    await registry.host.log.recover([...request.paths.values()].map(({ realPath }) => realPath));
+    return await planEdit(request, registry, signal);
   } catch (error) {
     throw refusal(signal.aborted ? new Error("Operation aborted") : error, editor.name);
   }
 }
 
-/** The one write path: resolve, lock in order, plan, commit, announce. */
-export async function edit(editor: Editor, args: unknown, registry: Registry, call: EditCall): Promise<EditResult> {
-  const { signal } = call;
-  let written = false;
-  try {
-    const request = await resolveRequest(editor, args, registry);
-    const paths = [...request.paths.values()];
-    await call.approve?.(paths);
+export function edit(editor: Editor, args: unknown, registry: Registry, call: EditCall): Promise<EditResult> {
+  let request: EditRequest;
+  return write(registry, call.signal, {
+    editor: editor.name,
+    async places() {
+      request = await resolveRequest(editor, args, registry);
+      const places = [...request.paths.values()];
+      await call.approve?.(places);
+      return places;
+    },
+    plan: () => planEdit(request, registry, call.signal, call.previewed),
+    report: async ({ outcomes, unchanged }) => ({
+      text: await announce(outcomes, unchanged, registry, true),
+      details: detailsOf(outcomes),
+    }),
+  });
+}
 
-    return await withLocks(registry.host.lock, paths, async () => {
-      const { outcomes, unchanged } = await planEdit(request, registry, signal, call.previewed);
-      await commit(outcomes, signal);
-      written = true;
-      call.onWritten?.(outcomes);
-      return { text: await announce(outcomes, unchanged, registry, !call.restores), details: detailsOf(outcomes) };
-    });
+/** The steps of a write that differ between an edit and an undo. The last two run under the locks. */
+interface Steps<Planned, Result> {
+  readonly editor: string;
+  /** The logged call that this one takes back. */
+  readonly undoes?: string;
+  places(): Promise<readonly FilePath[]>;
+  plan(): Promise<Planned>;
+  report(planned: Planned): Promise<Result>;
+}
+
+/** The one write path: resolve, lock in this Pi and among Pis, plan, commit, report. */
+export async function write<Planned extends { readonly outcomes: readonly Outcome[] }, Result>(
+  registry: Registry,
+  signal: AbortSignal,
+  steps: Steps<Planned, Result>,
+): Promise<Result> {
+  const { host, setup } = registry;
+  let written = false;
+  const locked = async (): Promise<Result> => {
+    const planned = await steps.plan();
+    await commit(planned.outcomes, registry, signal, steps.undoes);
+    written = true;
+    return steps.report(planned);
+  };
+  try {
+    const places = await steps.places();
+    return await withLocks(host.lock, places, () => host.log.hold(places, setup.bounds.lockWaitMs, signal, locked));
   } catch (error) {
     if (error instanceof PartialWrite) throw error;
     if (written) throw new Error(`Written, but then: ${messageOf(error)}. Read before going on.`, { cause: error });
-    throw refusal(signal.aborted ? new Error("Operation aborted") : error, editor.name);
+    throw refusal(signal.aborted ? new Error("Operation aborted") : error, steps.editor);
   }
 }

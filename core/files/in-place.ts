@@ -1,11 +1,13 @@
 // Every call here is synchronous, so that nothing else in this process, an exit included, comes between two steps.
-import * as fs from "node:fs";
+import fs from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "./paths.ts";
 
 const { O_RDONLY, O_RDWR, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+const FOLDER_STAYS = ["ENOENT", "ENOTEMPTY", "EEXIST", "ENOTDIR", "EACCES", "EPERM", "EBUSY", "EROFS"];
 const SET_ID = 0o6000;
 const BLOCK = 4096;
+const NOTHING = Buffer.alloc(0);
 
 /** One file's step from old bytes to new. A side is absent where there is no file. */
 export interface Rewrite {
@@ -25,7 +27,7 @@ export interface Found {
 
 /** What is at a path now, if anything. A link is not followed. */
 export function look(realPath: string, limit: number): Found | undefined {
-  const stats = fs.lstatSync(realPath, { throwIfNoEntry: false });
+  const stats = ignoring(["ENOTDIR"], () => fs.lstatSync(realPath, { throwIfNoEntry: false }));
   if (!stats?.isFile() || stats.size > limit) return stats && { stats };
   return { stats, bytes: using(realPath, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, (fd) => fs.readFileSync(fd)) };
 }
@@ -46,16 +48,23 @@ export function apply({ realPath, before, after, mode, folders }: Rewrite, onOpe
   if (!before) fs.mkdirSync(dirname(realPath), { recursive: true });
   const write = (fd: number): void => {
     onOpen?.();
-    overwrite(fd, before ?? Buffer.alloc(0), after);
+    overwrite(fd, before ?? NOTHING, after);
     // A write clears the set-id bits, and the umask narrows a file that comes back. Only the owner can set them.
     if (mode !== undefined && (!before || mode & SET_ID)) ignoring(["EPERM"], () => fs.fchmodSync(fd, mode & 0o7777));
   };
   using(realPath, before ? O_RDWR | O_NOFOLLOW | O_NONBLOCK : "wx", write, mode);
 }
 
-/** A folder that has gained another file stays. */
+/** Gives a file that holds `found` its old bytes again. */
+export function putBack(file: Rewrite, found: Found | undefined): void {
+  // A mode that the user has changed since is theirs.
+  const mode = found && (found.stats.mode ^ (file.mode ?? 0)) & ~SET_ID ? found.stats.mode : file.mode;
+  apply({ ...file, mode, before: found?.bytes, after: file.before });
+}
+
+/** A folder that has gained another file, or is no longer ours to remove, stays. */
 export function removeFolders(folders: readonly string[]): void {
-  for (const folder of folders) ignoring(["ENOENT", "ENOTEMPTY", "EEXIST", "ENOTDIR"], () => fs.rmdirSync(folder));
+  for (const folder of folders) ignoring(FOLDER_STAYS, () => fs.rmdirSync(folder));
 }
 
 /** Grows first, so that a full disk stops the write before an old byte is lost. `isTorn` relies on this order. */
@@ -69,7 +78,7 @@ function overwrite(fd: number, before: Buffer, after: Buffer): void {
 }
 
 /** Whether a write from `before` to `after` can stop at `found`. If it was `reverting`, so can the way back. */
-export function isTorn(found: Buffer, before: Buffer, after: Buffer, reverting: boolean): boolean {
+export function isTorn(found: Buffer, { before = NOTHING, after = NOTHING }: Rewrite, reverting: boolean): boolean {
   const shared = Math.min(before.length, after.length);
   const longer = before.length > shared ? before : after;
   if (found.length < shared || !found.subarray(shared).equals(longer.subarray(shared, found.length))) return false;
@@ -109,10 +118,11 @@ function using<Result>(path: string, flags: fs.OpenMode, task: (fd: number) => R
   }
 }
 
-function ignoring(codes: readonly string[], task: () => void): void {
+function ignoring<Result>(codes: readonly string[], task: () => Result): Result | undefined {
   try {
-    task();
+    return task();
   } catch (error) {
     if (!codes.includes(errorCode(error))) throw error;
+    return undefined;
   }
 }

@@ -1,12 +1,8 @@
-import { realpath, stat } from "node:fs/promises";
-import { createQueue } from "../async/queue.ts";
+import { realpath } from "node:fs/promises";
 import type { FilePath } from "./paths.ts";
 
 /** Runs `task` while no other writer in this process has the file. Not re-entrant. */
 export type Lock = <Result>(realPath: string, task: () => Promise<Result>) => Promise<Result>;
-
-/** The host locks by path, which keeps no two names of one file apart. So edits of hard-linked files take turns. */
-const inTurn = createQueue();
 
 /** Every caller takes its locks in the same order, so none can wait on another in a ring. */
 export function withLocks<Result>(
@@ -18,7 +14,7 @@ export function withLocks<Result>(
 
   async function lockFrom(index: number): Promise<Result> {
     const path = paths[index];
-    if (path === undefined) return (await Promise.all(paths.map(isHardLinked))).includes(true) ? inTurn(task) : task();
+    if (path === undefined) return task();
     // Pi's queue resolves the path again. If it has become a link to a file that we hold, we would wait for ourselves.
     if (index > 0 && (await realpath(path).catch(() => path)) !== path) {
       const { path: name } = places.find((place) => place.realPath === path)!;
@@ -27,11 +23,4 @@ export function withLocks<Result>(
     return lock(path, () => lockFrom(index + 1));
   }
   return lockFrom(0);
-}
-
-function isHardLinked(path: string): Promise<boolean> {
-  return stat(path).then(
-    (stats) => stats.nlink > 1,
-    () => false,
-  );
 }

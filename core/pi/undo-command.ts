@@ -15,14 +15,16 @@ export async function undoEdit(
   try {
     if (args.trim()) throw new Error("Nothing written. /undo-edit takes no argument: it undoes the last edit call.");
     if (!canEdit(pi)) throw new Error("Nothing written. Editing is turned off here.");
-    const { text, details } = await conversation.undo(ctx);
+    const { text, details, removed } = await conversation.undo(ctx);
     // Not displayed, since Pi would draw the files' text as it is.
     pi.sendMessage({
       customType: "pi-splice-undo",
       content: `The user undid your last edit:\n${text}`,
       display: false,
     });
-    notify(ctx, `Restored ${details.files.map((file) => file.path).join(", ")}.`, "info");
+    const restored = details.files.map((file) => file.path).filter((path) => !removed.includes(path));
+    const say = (verb: string, paths: readonly string[]): string => (paths.length ? `${verb} ${paths.join(", ")}.` : "");
+    notify(ctx, `${say("Restored", restored)} ${say("Removed", removed)}`.trim(), "info");
   } catch (error) {
     notify(ctx, messageOf(error), "warning");
   }

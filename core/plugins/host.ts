@@ -1,11 +1,13 @@
 import type { Journal } from "../contract/sight.ts";
 import type { Lock } from "../files/locks.ts";
+import type { WriteLog } from "../files/log/write-log.ts";
 
 /** What the pipelines need of the conversation that they run in. Pi supplies it, and so do the testers. */
 export interface Host {
   readonly cwd: string;
   journal(plugin: string): Journal;
   readonly lock: Lock;
+  readonly log: WriteLog;
   /** Whether the model was told of this tool. */
   offers(tool: string): boolean;
 }

@@ -4,8 +4,10 @@ import type { Config } from "../contract/config.ts";
 import { normalizeArguments } from "../edit/arguments.ts";
 import { type EditResult, edit } from "../edit/edit.ts";
 import { refusal } from "../edit/refusal.ts";
-import { UndoHistory } from "../edit/undo.ts";
+import { type UndoResult, undo } from "../edit/undo.ts";
 import type { Lock } from "../files/locks.ts";
+import { WriteLog } from "../files/log/write-log.ts";
+import { memoryStore } from "./memory-store.ts";
 import type { Host } from "../plugins/host.ts";
 import { createRegistry, type Registry } from "../plugins/registry.ts";
 import { read } from "../read/read.ts";
@@ -20,10 +22,9 @@ export class Standalone {
   readonly registry: Registry;
   /** Inside `inOneMessage`, how many records each journal had at its start. */
   private delivered: Map<string, number> | undefined;
-  private readonly history = new UndoHistory();
 
   /** Later configs go over earlier ones. */
-  constructor(cwd: string, configs: readonly Config[], lock: Lock = createLock()) {
+  constructor(cwd: string, configs: readonly Config[], lock: Lock = createLock(), log = new WriteLog(memoryStore(), cwd, "", () => {})) {
     const journal: Host["journal"] = (plugin) => {
       const records = this.branch.get(plugin) ?? [];
       this.branch.set(plugin, records);
@@ -40,6 +41,7 @@ export class Standalone {
       cwd,
       journal,
       lock,
+      log,
     });
   }
 
@@ -56,10 +58,7 @@ export class Standalone {
     } catch (error) {
       throw refusal(error, editor.name);
     }
-    return edit(editor, args, this.registry, {
-      signal,
-      onWritten: (outcomes) => this.history.remember(outcomes, this.registry),
-    });
+    return edit(editor, args, this.registry, { signal });
   }
 
   /** The calls that `task` makes are those of one message. Otherwise each call is a message of its own. */
@@ -70,8 +69,8 @@ export class Standalone {
     });
   }
 
-  undo(): Promise<EditResult> {
-    return this.history.undo(this.registry, neverAborted());
+  undo(): Promise<UndoResult> {
+    return undo(this.registry, neverAborted());
   }
 }
 
