@@ -25,7 +25,12 @@ export class PartialWrite extends Error {}
 const UNCHANGED = "unchanged";
 
 /** Writes every file or none. The call is logged first, so what a failure here cannot put back, recovery does. */
-export async function commit(writes: readonly Pending[], { host, setup }: Registry, signal: AbortSignal, undoes?: string): Promise<void> {
+export async function commit(
+  writes: readonly Pending[],
+  { host, setup }: Registry,
+  signal: AbortSignal,
+  undoes?: string,
+): Promise<void> {
   const files = writes.map(toLogged);
   const flight = await host.log.begin(files, undoes);
   let opened = 0;
@@ -43,7 +48,10 @@ export async function commit(writes: readonly Pending[], { host, setup }: Regist
     const failure = `${current.loaded.place.path}: ${causeOf(error)}`;
     flight.revert();
     // Last first, which frees the room that a half-grown file took.
-    const states = files.toReversed().map((file, back) => restore(file, files.length - back <= opened)).reverse();
+    const states = files
+      .toReversed()
+      .map((file, back) => restore(file, files.length - back <= opened))
+      .reverse();
     if (states.every((state) => state === UNCHANGED)) {
       flight.drop();
       throw new Error(failure);

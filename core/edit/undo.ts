@@ -7,9 +7,10 @@ import type { Registry } from "../plugins/registry.ts";
 import { ChangeOf } from "../text/change.ts";
 import { Document } from "../text/document.ts";
 import { invertHunks } from "../text/hunks.ts";
+import { detailsOf } from "./details.ts";
 import { type EditResult, write } from "./edit.ts";
 import { assertWritable, load } from "./load.ts";
-import { announce, detailsOf, type Outcome, prepareOutcome } from "./outcome.ts";
+import { announce, type Outcome, prepareOutcome } from "./outcome.ts";
 import { about } from "./refusal.ts";
 
 const NAME = "undo";
@@ -50,7 +51,8 @@ export async function undo(registry: Registry, signal: AbortSignal): Promise<Und
 async function reverse(logged: LoggedFile, place: FilePath, registry: Registry, signal: AbortSignal): Promise<Outcome> {
   const isAsLeft = await about(place.path, async () => judge(logged, false).state === "new");
   const loaded = isAsLeft && (await about(place.path, () => load(place, Infinity, registry)));
-  if (!loaded || loaded.file.digest !== logged.digests[1]) throw new Error(`${place.path} has changed since that edit.`);
+  if (!loaded || loaded.file.digest !== logged.digests[1])
+    throw new Error(`${place.path} has changed since that edit.`);
   return about(place.path, async () => {
     await assertWritable(loaded);
     const { file } = loaded;

@@ -3,12 +3,13 @@ import { lazy } from "../async/lazy.ts";
 import type { Setup } from "../config/setup.ts";
 import type { Editor } from "../contract/writing.ts";
 import type { EditCall, EditResult } from "../edit/edit.ts";
-import type { UndoHistory } from "../edit/undo.ts";
+import type { UndoResult } from "../edit/undo.ts";
 import type { Host } from "../plugins/host.ts";
 import type { Registry } from "../plugins/registry.ts";
 import type { ReadCall } from "../read/read.ts";
 import type { ReadResult } from "../read/result.ts";
 import { Journals } from "./journals.ts";
+import { openLog } from "./write-log.ts";
 
 const loadPipelines = lazy(() => import("./pipelines.ts"));
 
@@ -21,7 +22,7 @@ export class Conversation {
   private current: Setup;
   private registry: Registry | undefined;
   private journals: Journals | undefined;
-  private history: UndoHistory | undefined;
+  private log: Promise<Host["log"]> | undefined;
 
   constructor(pi: ExtensionAPI, setup: Setup) {
     this.pi = pi;
@@ -43,6 +44,7 @@ export class Conversation {
   enter(ctx: ExtensionContext): void {
     this.cwd = ctx.cwd;
     this.journals = undefined;
+    this.log = undefined;
     this.registry = undefined;
   }
 
@@ -62,23 +64,18 @@ export class Conversation {
     call: EditCall,
     callId: string,
   ): Promise<EditResult> {
-    const { edit, UndoHistory } = await loadPipelines();
-    const registry = await this.registryFor(ctx, callId);
-    this.history ??= new UndoHistory();
-    return edit(editor, args, registry, {
-      ...call,
-      onWritten: (outcomes) => this.history?.remember(outcomes, registry),
-    });
+    return (await loadPipelines()).edit(editor, args, await this.registryFor(ctx, callId), call);
   }
 
-  async undo(ctx: ExtensionContext): Promise<EditResult> {
-    this.history ??= new (await loadPipelines()).UndoHistory();
-    return this.history.undo(await this.registryFor(ctx), new AbortController().signal);
+  async undo(ctx: ExtensionContext): Promise<UndoResult> {
+    return (await loadPipelines()).undo(await this.registryFor(ctx), new AbortController().signal);
   }
 
   /** The plugins as one tool call sees them. */
   async registryFor(ctx: ExtensionContext, callId?: string): Promise<Registry> {
     const { createRegistry } = await loadPipelines();
+    this.log ??= openLog(ctx);
+    const log = await this.log;
     this.journals ??= new Journals(this.pi, ctx);
     const { journals } = this;
     this.registry ??= createRegistry(this.current, {
@@ -86,6 +83,7 @@ export class Conversation {
       offers: (tool) => this.offers(tool),
       journal: (plugin) => journals.open(plugin),
       lock: withFileMutationQueue,
+      log,
     });
     return { ...this.registry, host: { ...this.registry.host, journal: (plugin) => journals.open(plugin, callId) } };
   }

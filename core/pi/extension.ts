@@ -11,6 +11,7 @@ import { notify } from "./notify.ts";
 import { STATUS_COMMAND } from "./owners.ts";
 import { Tools } from "./tools.ts";
 import { watchOtherTools } from "./watch.ts";
+import { recoverAtStart } from "./write-log.ts";
 
 const loadCompaction = lazy(() => import("./compaction.ts"));
 const loadStatus = lazy(() => import("./status.ts"));
@@ -35,6 +36,7 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
 
   pi.on("session_start", async (_event, ctx) => {
     conversation.enter(ctx);
+    await recoverAtStart(ctx);
     configuration = await configure(pi, ctx, { base, loadModules, foreignTools: tools.foreign() });
   });
   watchOtherTools(pi, conversation, () => canEdit(pi) && tools.offered().length > 0);

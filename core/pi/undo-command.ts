@@ -23,7 +23,8 @@ export async function undoEdit(
       display: false,
     });
     const restored = details.files.map((file) => file.path).filter((path) => !removed.includes(path));
-    const say = (verb: string, paths: readonly string[]): string => (paths.length ? `${verb} ${paths.join(", ")}.` : "");
+    const say = (verb: string, paths: readonly string[]): string =>
+      paths.length ? `${verb} ${paths.join(", ")}.` : "";
     notify(ctx, `${say("Restored", restored)} ${say("Removed", removed)}`.trim(), "info");
   } catch (error) {
     notify(ctx, messageOf(error), "warning");

@@ -34,6 +34,7 @@ export class Descent {
     if (isUrl(this.selector.path)) return;
     const { setup, host } = this.registry;
     const path = resolvePath(this.selector.path, host.cwd);
+    await host.log.recover([path]);
     this.stand(await openLocal(path, host.cwd, configuredEncoding(setup.encodings, host.cwd, path)));
   }
 

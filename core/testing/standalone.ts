@@ -7,11 +7,11 @@ import { refusal } from "../edit/refusal.ts";
 import { type UndoResult, undo } from "../edit/undo.ts";
 import type { Lock } from "../files/locks.ts";
 import { WriteLog } from "../files/log/write-log.ts";
-import { memoryStore } from "./memory-store.ts";
 import type { Host } from "../plugins/host.ts";
 import { createRegistry, type Registry } from "../plugins/registry.ts";
 import { read } from "../read/read.ts";
 import type { ReadResult } from "../read/result.ts";
+import { memoryStore } from "./memory-store.ts";
 
 const neverAborted = (): AbortSignal => new AbortController().signal;
 
@@ -24,7 +24,12 @@ export class Standalone {
   private delivered: Map<string, number> | undefined;
 
   /** Later configs go over earlier ones. */
-  constructor(cwd: string, configs: readonly Config[], lock: Lock = createLock(), log = new WriteLog(memoryStore(), cwd, "", () => {})) {
+  constructor(
+    cwd: string,
+    configs: readonly Config[],
+    lock: Lock = createLock(),
+    log = new WriteLog(memoryStore(), cwd, "", () => {}),
+  ) {
     const journal: Host["journal"] = (plugin) => {
       const records = this.branch.get(plugin) ?? [];
       this.branch.set(plugin, records);

@@ -33,7 +33,12 @@ export interface Claim {
   release(): void;
 }
 
-export async function claim(store: Store, keys: readonly string[], waitMs: number, signal?: AbortSignal): Promise<Claim> {
+export async function claim(
+  store: Store,
+  keys: readonly string[],
+  waitMs: number,
+  signal?: AbortSignal,
+): Promise<Claim> {
   const name = activeName("lock");
   const wanted = new Set(keys);
   const release = (): void => quietly(() => store.remove(name));
@@ -60,7 +65,11 @@ export async function claim(store: Store, keys: readonly string[], waitMs: numbe
   }
 }
 
-function rivalsAmong(others: readonly Active[], wanted: ReadonlySet<string>, store: Store): (Active & { key: string })[] {
+function rivalsAmong(
+  others: readonly Active[],
+  wanted: ReadonlySet<string>,
+  store: Store,
+): (Active & { key: string })[] {
   return others.flatMap((other) => {
     if (other.kind !== "lock") return [];
     if (!isAlive(other)) {

@@ -23,7 +23,13 @@ export function judge(file: Rewrite, reverting: boolean): { state: State; found?
  * Ends an abandoned call, whose files the caller has locked, and returns what to tell the user. If it throws or is
  * killed, the entry stays, and the next attempt carries on.
  */
-export function settle(active: Active, header: Header, store: Store, history: History, cwd: string): string | undefined {
+export function settle(
+  active: Active,
+  header: Header,
+  store: Store,
+  history: History,
+  cwd: string,
+): string | undefined {
   const entry = store.read(active.name);
   if (!entry) return undefined;
   const nameOf = ({ realPath }: { realPath: string }): string => relative(cwd, realPath);
@@ -48,12 +54,15 @@ export function settle(active: Active, header: Header, store: Store, history: Hi
     return undefined;
   }
   const changed = files.filter(
-    ({ state, found }) => state === "changed" || (state !== "old" && (found?.stats.mtimeMs ?? 0) > active.time + OURS_MS),
+    ({ state, found }) =>
+      state === "changed" || (state !== "old" && (found?.stats.mtimeMs ?? 0) > active.time + OURS_MS),
   );
   if (changed.length > 0) {
     const places = files.map(({ before, state, realPath }) => {
       if (state === "old") return `${nameOf({ realPath })}: as before the edit`;
-      const place = before ? `its old content is in ${join(store.root, history.keep(realPath, before))}` : "did not exist";
+      const place = before
+        ? `its old content is in ${join(store.root, history.keep(realPath, before))}`
+        : "did not exist";
       return `${nameOf({ realPath })}: ${place}`;
     });
     store.remove(active.name);
@@ -65,5 +74,7 @@ export function settle(active: Active, header: Header, store: Store, history: Hi
   for (const file of files.toReversed()) if (file.state !== "old") putBack(file, file.found);
   for (const { before, folders } of files) if (!before) removeFolders(folders);
   store.remove(name);
-  return files.some(({ state }) => state !== "old") ? `${subject}. All its files are back as they were before it.` : undefined;
+  return files.some(({ state }) => state !== "old")
+    ? `${subject}. All its files are back as they were before it.`
+    : undefined;
 }

@@ -42,7 +42,12 @@ export class WriteLog {
   }
 
   /** Runs `task` while no other Pi has these files, and after any interrupted call on them has been ended. */
-  async hold<Result>(places: readonly FilePath[], waitMs: number, signal: AbortSignal, task: () => Promise<Result>): Promise<Result> {
+  async hold<Result>(
+    places: readonly FilePath[],
+    waitMs: number,
+    signal: AbortSignal,
+    task: () => Promise<Result>,
+  ): Promise<Result> {
     for (;;) {
       const names = new Map(places.flatMap(({ path, realPath }) => keysOf(realPath).map((key) => [key, path])));
       const { calls, release } = await this.claim([...names.keys()], waitMs, signal).catch((error) => {
@@ -105,10 +110,13 @@ export class WriteLog {
   latest(): Call & { readonly name: string } {
     const name = this.history.latest();
     const entry = name && this.store.read(name);
-    if (!entry) throw new Error(`There is no edit to undo${this.history.hasForgotten ? " within the limit undoBytes" : ""}.`);
+    if (!entry)
+      throw new Error(`There is no edit to undo${this.history.hasForgotten ? " within the limit undoBytes" : ""}.`);
     const call = decodeCall(entry);
     if (call) return { ...call, name };
-    throw new Error(`Nothing written. The log of the last edit is damaged, or another version's: ${join(this.store.root, name)}`);
+    throw new Error(
+      `Nothing written. The log of the last edit is damaged, or another version's: ${join(this.store.root, name)}`,
+    );
   }
 
   private unfinished(calls: readonly Active[]): Unfinished[] {
@@ -134,7 +142,9 @@ export class WriteLog {
     } catch (cause) {
       const paths = header.files.map(({ realPath }) => realPath).join(", ");
       const advice = "They may be half written. The next read or edit of one tries again.";
-      throw new Error(`An interrupted edit of ${paths} could not be taken back: ${causeOf(cause)}. ${advice}`, { cause });
+      throw new Error(`An interrupted edit of ${paths} could not be taken back: ${causeOf(cause)}. ${advice}`, {
+        cause,
+      });
     } finally {
       release();
     }
@@ -147,6 +157,8 @@ export class WriteLog {
   }
 
   private unusable(cause: unknown): Error {
-    return new Error(`The write log in ${this.store.root} cannot be written: ${causeOf(cause)}. Tell the user.`, { cause });
+    return new Error(`The write log in ${this.store.root} cannot be written: ${causeOf(cause)}. Tell the user.`, {
+      cause,
+    });
   }
 }
