@@ -11,7 +11,7 @@ const code = (number: number, word: string): string => `export const n${number} 
 
 const WORKLOADS: readonly (Workload & { title: string; ceiling?: number })[] = [
   { title: "1,000 lines of text", path: "a.txt", lineCount: 1_000, rounds: 300, line: prose, ceiling: 1.25 },
-  { title: "99,000 lines of text", path: "a.txt", lineCount: 99_000, rounds: 60, line: prose, ceiling: 1 },
+  { title: "99,000 lines of text", path: "a.txt", lineCount: 99_000, rounds: 60, line: prose, ceiling: 0.9 },
   { title: "1,000 lines of TypeScript", path: "a.ts", lineCount: 1_000, rounds: 90, line: code },
 ];
 
@@ -31,6 +31,7 @@ export default async function speed(args: string[]): Promise<void> {
     rows.push(
       row(`${title}: both turns`, pi.turnMs, splice.turnMs, ceiling),
       row("  in the tools", pi.toolMs, splice.toolMs, ceiling),
+      ["  one fsync, on top of these", "", `${splice.fsyncMs.toFixed(1)} ms`, "", ""],
       row("  first time in a process", pi.firstMs, splice.firstMs),
       ["  peak memory", ...memory, ""],
     );

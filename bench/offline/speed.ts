@@ -26,6 +26,8 @@ export interface Timing {
   readonly turnMs: number;
   /** Of that, the time in which a tool was running. */
   readonly toolMs: number;
+  /** The write log's one `fsync`, which the other times leave out. */
+  readonly fsyncMs: number;
   /** The first round, which loads the code. */
   readonly firstMs: number;
   readonly peakBytes: number;
@@ -63,8 +65,9 @@ async function timeRound(rig: Rig, stock: boolean, { path, line }: Workload, at:
     ? { path, edits: [{ oldText: line(at, "old"), newText: line(at, "new") }] }
     : { files: [{ path, tag: tagIn(read!.text), edits: [splice] }] };
   await rig.send({ tool: "edit", args });
-  const turnMs = performance.now() - started;
-  return { turnMs, firstMs: turnMs, ...(await rig.usage()) };
+  const elapsed = performance.now() - started;
+  const usage = await rig.usage();
+  return { turnMs: elapsed - usage.fsyncMs, firstMs: elapsed - usage.fsyncMs, ...usage };
 }
 
 function summarize(samples: readonly Timing[]): Timing {
@@ -72,6 +75,7 @@ function summarize(samples: readonly Timing[]): Timing {
   return {
     turnMs: median(warm.map((sample) => sample.turnMs)),
     toolMs: median(warm.map((sample) => sample.toolMs)),
+    fsyncMs: median(warm.map((sample) => sample.fsyncMs)),
     firstMs: samples[0]!.firstMs,
     peakBytes: samples.at(-1)!.peakBytes,
   };

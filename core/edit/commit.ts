@@ -2,7 +2,7 @@ import { realpathSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import type { TextFile } from "../contract/sight.ts";
 import type { Plan } from "../contract/writing.ts";
-import { apply, look, missingFolders, putBack, removeFolders } from "../files/in-place.ts";
+import { apply, CHANGED, type Found, look, missingFolders, putBack, removeFolders } from "../files/in-place.ts";
 import { keysOf } from "../files/log/claim.ts";
 import type { LoggedFile } from "../files/log/entry.ts";
 import { judge, type State } from "../files/log/recovery.ts";
@@ -41,8 +41,7 @@ export async function commit(
     for (current of writes.slice(1)) assertUntouched(current.loaded);
     for (const [index, file] of files.entries()) {
       current = writes[index]!;
-      assertUntouched(current.loaded);
-      apply(file, () => opened++);
+      apply(file, assertUntouched(current.loaded), () => opened++);
     }
   } catch (error) {
     const failure = `${current.loaded.place.path}: ${causeOf(error)}`;
@@ -80,7 +79,7 @@ function toLogged({ loaded, bytes, plan, file, removes }: Pending): LoggedFile {
 }
 
 /** The locks keep out only Pi's writers, so look once more for any other. */
-function assertUntouched({ place: { realPath, absolutePath }, stats, bytes }: Loaded): void {
+function assertUntouched({ place: { realPath, absolutePath }, stats, bytes }: Loaded): Found | undefined {
   const now = look(realPath, bytes.length);
   const keys = ["ino", "dev", "mode", "uid", "gid", "nlink"] satisfies (keyof Stats)[];
   const anchor = stats ? realPath : dirname(missingFolders(realPath).at(-1) ?? realPath);
@@ -88,7 +87,8 @@ function assertUntouched({ place: { realPath, absolutePath }, stats, bytes }: Lo
     keys.every((key) => now?.stats[key] === stats?.[key]) &&
     (!stats || now?.bytes?.equals(bytes)) &&
     realpathSync.native(stats ? absolutePath : anchor) === anchor;
-  if (!same) throw new Error("something else changed it during this call. Read it again.");
+  if (!same) throw new Error(CHANGED);
+  return now;
 }
 
 /** Returns the file's state in words. */

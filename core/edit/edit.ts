@@ -16,6 +16,8 @@ export interface EditCall {
   approve?(places: readonly FilePath[]): Promise<void>;
   /** What `preview` gave for this call. It is checked again under the lock. */
   readonly previewed?: PlannedEdit;
+  /** The new text is not the model's own, so it may never have seen it. */
+  readonly restores?: boolean;
 }
 
 export interface EditResult {
@@ -51,7 +53,7 @@ export function edit(editor: Editor, args: unknown, registry: Registry, call: Ed
     },
     plan: () => planEdit(request, registry, call.signal, call.previewed),
     report: async ({ outcomes, unchanged }) => ({
-      text: await announce(outcomes, unchanged, registry, true),
+      text: await announce(outcomes, unchanged, registry, !call.restores),
       details: detailsOf(outcomes),
     }),
   });

@@ -7,10 +7,11 @@ import type { Registry } from "../plugins/registry.ts";
 import { ChangeOf } from "../text/change.ts";
 import { Document } from "../text/document.ts";
 import { invertHunks } from "../text/hunks.ts";
+import { announce } from "./announce.ts";
 import { detailsOf } from "./details.ts";
 import { type EditResult, write } from "./edit.ts";
 import { assertWritable, load } from "./load.ts";
-import { announce, type Outcome, prepareOutcome } from "./outcome.ts";
+import { type Outcome, prepareOutcome } from "./outcome.ts";
 import { about } from "./refusal.ts";
 
 const NAME = "undo";
@@ -49,8 +50,9 @@ export async function undo(registry: Registry, signal: AbortSignal): Promise<Und
 }
 
 async function reverse(logged: LoggedFile, place: FilePath, registry: Registry, signal: AbortSignal): Promise<Outcome> {
-  const isAsLeft = await about(place.path, async () => judge(logged, false).state === "new");
-  const loaded = isAsLeft && (await about(place.path, () => load(place, Infinity, registry)));
+  const loaded = await about(place.path, () => load(place, logged.after!.length, registry)).catch((error) => {
+    if (judge(logged, false).state === "new") throw error;
+  });
   if (!loaded || loaded.file.digest !== logged.digests[1])
     throw new Error(`${place.path} has changed since that edit.`);
   return about(place.path, async () => {

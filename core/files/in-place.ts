@@ -37,8 +37,10 @@ export function missingFolders(realPath: string): string[] {
   return fs.existsSync(folder) || folder === realPath ? [] : [folder, ...missingFolders(folder)];
 }
 
-/** `onOpen` is called once the file is ours to write: a failure before that has changed no file. */
-export function apply({ realPath, before, after, mode, folders }: Rewrite, onOpen?: () => void): void {
+export const CHANGED = "something else changed it during this call. Read it again.";
+
+/** `seen` is the last look at the file. `onOpen` is called once it is ours to write: until then, no file has changed. */
+export function apply({ realPath, before, after, mode, folders }: Rewrite, seen?: Found, onOpen?: () => void): void {
   if (!after) {
     if (before) fs.unlinkSync(realPath);
     onOpen?.();
@@ -47,6 +49,9 @@ export function apply({ realPath, before, after, mode, folders }: Rewrite, onOpe
   }
   if (!before) fs.mkdirSync(dirname(realPath), { recursive: true });
   const write = (fd: number): void => {
+    // Only the bytes that differ are written, which would garble a file that took this one's place.
+    const now = fs.fstatSync(fd);
+    if (seen && (now.ino !== seen.stats.ino || now.size !== seen.stats.size)) throw new Error(CHANGED);
     onOpen?.();
     overwrite(fd, before ?? NOTHING, after);
     // A write clears the set-id bits, and the umask narrows a file that comes back. Only the owner can set them.
@@ -59,7 +64,7 @@ export function apply({ realPath, before, after, mode, folders }: Rewrite, onOpe
 export function putBack(file: Rewrite, found: Found | undefined): void {
   // A mode that the user has changed since is theirs.
   const mode = found && (found.stats.mode ^ (file.mode ?? 0)) & ~SET_ID ? found.stats.mode : file.mode;
-  apply({ ...file, mode, before: found?.bytes, after: file.before });
+  apply({ ...file, mode, before: found?.bytes, after: file.before }, found);
 }
 
 /** A folder that has gained another file, or is no longer ours to remove, stays. */

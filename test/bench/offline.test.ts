@@ -86,6 +86,7 @@ test("every arm makes a change in all four ways, and is billed for each page and
 test("the stopwatch runs inside the turns that it is part of", async () => {
   const timings = await timeEdits({ path: "a.txt", lineCount: 100, rounds: 3, line: (n, word) => `line ${n} ${word}` });
   for (const { toolMs, turnMs } of Object.values(timings)) expect([toolMs > 0, toolMs < turnMs]).toEqual([true, true]);
+  expect([timings.pi.fsyncMs, timings.splice.fsyncMs > 0]).toEqual([0, true]);
 });
 
 test("all advice works when it is followed, and advice that does not is reported", async () => {

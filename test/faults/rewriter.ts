@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { openStore } from "../../core/files/log/store.ts";
+import { WriteLog } from "../../core/files/log/write-log.ts";
 import { Standalone } from "../../core/testing/standalone.ts";
 
 /** The write path alone: an editor that gives each of many files new lines, and may be stopped anywhere. */
@@ -5,9 +8,10 @@ const rewriter = {
   name: "rewriter",
   api: 1,
   summary: "whole files",
-  bounds: { fileBytes: 1 << 24, files: 16, changes: 16, argumentBytes: 1 << 24, plannedBytes: 1 << 24 },
+  bounds: { fileBytes: 1 << 24, files: 200, changes: 200, argumentBytes: 1 << 24, plannedBytes: 1 << 24 },
   tool: { name: "rewrite", description: "", parameters: {} },
   paths: (contents) => Object.keys(contents),
+  creates: (contents) => Object.keys(contents).filter((path) => path.startsWith("made")),
   plan: (contents, files) =>
     files.map((file) => ({
       file,
@@ -15,10 +19,23 @@ const rewriter = {
     })),
 };
 
-/** Resolves to the error's message, or to "" once the files are written. */
-export function rewrite(cwd, contents, signal) {
-  return new Standalone(cwd, [{ plugins: [rewriter] }]).edit("rewrite", contents, signal).then(
+const outcomeOf = (promise) =>
+  promise.then(
     () => "",
     (error) => error.message,
   );
+
+/** A conversation in `root/project` that logs to `root/agent`. A write resolves to its error's message, or to "". */
+export function converse(root, { id = "one", project = "project", plugins = [], bounds = {} } = {}) {
+  const cwd = join(root, project);
+  const told = [];
+  const log = new WriteLog(openStore(join(root, "agent")), cwd, id, (message) => told.push(message));
+  const engine = new Standalone(cwd, [{ plugins: [rewriter, ...plugins], bounds }], undefined, log);
+  return {
+    told,
+    start: () => log.recover(),
+    read: async (path) => (await engine.read({ path })).text,
+    rewrite: (contents, signal) => outcomeOf(engine.edit("rewrite", contents, signal)),
+    undo: () => outcomeOf(engine.undo()),
+  };
 }

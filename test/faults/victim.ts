@@ -1,13 +1,14 @@
 // A process that rewrites files and prints the outcome, for faults that a test must not bring on its own process.
-import { rewrite } from "./rewriter.ts";
+import { converse } from "./rewriter.ts";
 import { stepping } from "./steps.ts";
 
-const { cwd, contents, user, killAt } = JSON.parse(process.argv[2]);
+const { root, contents, user, signal = "SIGKILL", at } = JSON.parse(process.argv[2]);
 if (user) {
   process.setgroups([]);
   process.setgid(user);
   process.setuid(user);
 }
-const kill = (_, index) => index === killAt && process.kill(process.pid, "SIGKILL");
-const task = () => rewrite(cwd, contents);
-process.stdout.write(await (killAt === undefined ? task() : stepping(kill, task)));
+const conversation = converse(root);
+const task = async () => (await (contents ? conversation.rewrite(contents) : conversation.start())) ?? "";
+const stop = ({ index }) => index === at && process.kill(process.pid, signal);
+process.stdout.write(await (at === undefined ? task() : stepping(root, stop, task)));

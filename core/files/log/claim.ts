@@ -7,6 +7,9 @@ import { quietly, type Store } from "./store.ts";
 
 const LONGEST_PAUSE_MS = 25;
 
+/** Locks of this process that could not be removed. They would look held for as long as it lives. */
+const unreleased = new Set<() => void>();
+
 /** The path, and what all hard links to the file share. */
 export function keysOf(path: string): string[] {
   const keys = [path];
@@ -41,7 +44,14 @@ export async function claim(
 ): Promise<Claim> {
   const name = activeName("lock");
   const wanted = new Set(keys);
-  const release = (): void => quietly(() => store.remove(name));
+  const release = (): void => {
+    unreleased.add(release);
+    quietly(() => {
+      store.remove(name);
+      unreleased.delete(release);
+    });
+  };
+  for (const retry of [...unreleased]) retry();
   const deadline = performance.now() + waitMs;
   try {
     for (let pause = 1, standing = "new"; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {

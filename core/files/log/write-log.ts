@@ -8,6 +8,9 @@ import { type Active, activeName, isAlive, parseActive, shortHash } from "./owne
 import { settle } from "./recovery.ts";
 import { quietly, type Store } from "./store.ts";
 
+/** A dead Pi's files are locked only by one that is recovering them, which is worth a short wait. */
+const OTHER_RECOVERY_MS = 2000;
+
 /** A logged call whose files may now be written. Unless it is finished or dropped, recovery will judge it. */
 export interface Flight {
   finish(bounds: CoreBounds): void;
@@ -64,7 +67,7 @@ export class WriteLog {
     }
   }
 
-  /** Ends the interrupted calls on these files or, with none given, in this project. It neither waits nor throws. */
+  /** Ends the interrupted calls on these files or, with none given, in this project. It does not throw. */
   async recover(paths?: readonly string[]): Promise<void> {
     let calls: Unfinished[] = [];
     quietly(() => {
@@ -76,8 +79,10 @@ export class WriteLog {
       paths
         ? keysIn(header).some((key) => keys.has(key))
         : header.cwd === this.cwd || header.files.some(({ realPath }) => realPath.startsWith(join(this.cwd, sep)));
-    for (const call of calls.filter(({ header }) => isWanted(header)))
-      await this.end(call, 0).catch((error) => error instanceof Busy || this.tell(causeOf(error)));
+    for (const call of calls.filter(({ header }) => isWanted(header))) {
+      const waitMs = isAlive(call.active) ? 0 : OTHER_RECOVERY_MS;
+      await this.end(call, waitMs).catch((error) => error instanceof Busy || this.tell(causeOf(error)));
+    }
   }
 
   async begin(files: readonly LoggedFile[], undoes?: string): Promise<Flight> {
