@@ -8,10 +8,10 @@ import { PACKAGE_ROOT } from "./scripted/scripted-pi.ts";
 const PI = join(PACKAGE_ROOT, "node_modules/@earendil-works/pi-coding-agent");
 
 // Installs run no scripts, so the `bun` package never links to the one that holds this machine's binary.
-const BUN = join(
-  PACKAGE_ROOT,
-  `node_modules/@oven/bun-${process.platform}-${process.arch.replace("arm64", "aarch64")}/bin/bun`,
-);
+// TEST_BUN names another Bun to try.
+const BUN =
+  process.env.TEST_BUN ??
+  join(PACKAGE_ROOT, `node_modules/@oven/bun-${process.platform}-${process.arch.replace("arm64", "aarch64")}/bin/bun`);
 
 /** Those of Pi's own `build:binary` script. */
 const FLAGS = ["--no-compile-autoload-bunfig", "--no-compile-autoload-dotenv", "--compile-autoload-package-json"];
