@@ -27,13 +27,19 @@ function closeTracking(glyphs: readonly Glyph[]): readonly Glyph[] {
     !spaced && y === before.y && left - before.right > SPACE * size && left - before.right < TRACKING * size;
   for (let start = 0, end = 1; start < glyphs.length; start = end++) {
     while (end < glyphs.length && isTracked(glyphs[end - 1]!, glyphs[end]!)) end++;
-    if (end - start < 3) continue;
-    const [first, next] = [glyphs[start]!, glyphs[end]];
-    const isWord = (first.spaced && glyphs[start - 1]?.y === first.y) || (next?.spaced && next.y === first.y);
+    if (end - start < 4) continue;
+    const edges = [edgeBetween(glyphs[start - 1], glyphs[start]), edgeBetween(glyphs[end - 1], glyphs[end])];
+    const isWord = edges.includes("space") && !edges.includes("none");
     if (!isWord || !glyphs.slice(start, end - 1).every(({ text }) => /[\p{L}\p{N}.,]/u.test(text))) continue;
     for (let index = start + 1; index < end; index++) glyphs[index - 1]!.right = glyphs[index]!.left;
   }
   return glyphs;
+}
+
+function edgeBetween(before?: Glyph, glyph?: Glyph): "space" | "break" | "none" {
+  if (!before || before.y !== glyph?.y) return "break";
+  if (glyph.spaced) return "space";
+  return glyph.left - before.right < TRACKING * glyph.size ? "none" : "break";
 }
 
 /** Joins the glyphs that follow each other on a line. */

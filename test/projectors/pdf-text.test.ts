@@ -162,6 +162,7 @@ test("a soft hyphen that is drawn is a minus, and spaced letters are a word", as
   expect(await textOf(show("2 Tc (TOTAL 150) Tj"))).toBe("TOTAL 150");
   expect(await textOf(show("[(in ) -200 (2) -200 (0) -200 (2) -200 (4)] TJ"))).toBe("in 2024");
   expect(await textOf(show("[(in) -300 (2) -300 (0) -300 (2) -300 (4)] TJ"))).toBe("in 2 0 2 4");
+  expect(await textOf(show("[(from) -300 (1) -300 (a) -300 (5) ( on)] TJ"))).toBe("from 1 a 5 on");
 });
 
 test("content is read past comments, escapes, inline images and a form that draws itself", async () => {
