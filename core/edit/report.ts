@@ -1,4 +1,4 @@
-import type { Change } from "../text/document.ts";
+import type { Change, Document } from "../text/document.ts";
 import { formatRanges, lengthOf, mergeRanges, type Range } from "../text/ranges.ts";
 import { clip, count } from "../text/words.ts";
 
@@ -52,9 +52,9 @@ function reportOne(change: Change, brief: boolean, limit: number): Report {
     if (!brief) showContext(first - 1);
     if (!bare && !(paired && differsInIndentationAlone(change, removed, first))) {
       const row = (line: number): string => `-${excerpt(before.line(line), line === removed[0] ? column : 0)}`;
-      rows.push(...edges(withoutBlankEdges(change, removed), row, `-… ${lengthOf(removed)} lines in all`));
+      rows.push(...edges(withoutBlankEdges(before, removed), row, `-… ${lengthOf(removed)} lines in all`));
     }
-    rows.push(...edges(added, (line) => numbered(line, line === first ? column : 0), "…"));
+    rows.push(...edges(withoutBlankEdges(after, added), (line) => numbered(line, line === first ? column : 0), "…"));
     shownUpTo = last;
     if (!brief && hunks[index + 1]?.added[0] !== last + 1) showContext(last + 1);
   });
@@ -70,9 +70,9 @@ function edges([first, last]: Range, row: (line: number) => string, gap: string)
 }
 
 /** A long run is known by its text, which a blank line does not show. */
-function withoutBlankEdges({ before }: Change, [first, last]: Range): Range {
-  while (last - first > 3 && before.line(first).trim() === "") first++;
-  while (last - first > 3 && before.line(last).trim() === "") last--;
+function withoutBlankEdges(document: Document, [first, last]: Range): Range {
+  while (last - first > 3 && document.line(first).trim() === "") first++;
+  while (last - first > 3 && document.line(last).trim() === "") last--;
   return [first, last];
 }
 

@@ -141,7 +141,7 @@ describe("the budget", () => {
         .join(""),
     ).toBe(line);
     const refusal = await refusalOf(place.edit("a.txt", tagIn(pages[0]), [{ startLine: 1, deleteCount: 1 }]));
-    expect(refusal).toMatch(/not seen line 1.*use target_edit/);
+    expect(refusal).toMatch(/not seen line 1.*oldText/);
   });
 });
 

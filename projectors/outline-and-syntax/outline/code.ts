@@ -82,7 +82,7 @@ export async function declarationsInCode(
       const whole = withWrappers(found.whole ?? node);
       const end = lines.trimmed((found.through ?? whole).endIndex);
       const [line, last] = [whole.startPosition.row + 1, lines.at(end)];
-      const above = leaders.firstLineOf(whole);
+      const above = leaders.firstLineWithDoc(whole);
       const isFirst = line === (placed[0] ? lines.at(placed[0].start) : line);
       const first = isFirst ? afterOpening(lines, above, line) : above;
       const shared = {

@@ -16,6 +16,9 @@ const BREAK = /^\s*($|#\s*(endif|el)|([A-Z\d]*_)+(BEGIN|END|PUSH|POP|OBJECT|GADG
 /** A macro that belongs to the C declaration below it. */
 const SPECIFIER =
   /^\s*[A-Z\d_]*(API|EXPORT|EXTERN|PUBLIC|INLINE|CONSTEXPR|NODISCARD|NORETURN|DEPRECATED|UNUSED|ATTR)[A-Z\d_]*\s*$/;
+const DOC = /^\/\*\*\s/;
+const STANDS_ALONE =
+  /@(typedef|callback|module|file|license|packageDocumentation|defgroup|addtogroup|name)\b|copyright/i;
 const SPACE = /\s*/y;
 
 /** The runs of comments and decorators in a file, which must be added in order. */
@@ -26,6 +29,8 @@ export class Leaders {
   private readonly text: string;
   /** From the row that a run leads to, to its first line. */
   private readonly firstLines = new Map<number, number>();
+  /** The same, for a doc comment with one blank line below it, as some projects write them. */
+  private readonly spacedDocs = new Map<number, number>();
   /** Where the text resumes after the latest leader. */
   private resumesAt = -1;
 
@@ -55,9 +60,22 @@ export class Leaders {
       this.lines.all.slice(lastLineOf(node), nextRow).some((line) => BREAK.test(line)) ||
       // It ends the block above.
       (grammar === "python" && node.startPosition.column > this.lines.indentOf(nextRow + 1));
+    const opensFile = /^(#!.*)?\s*$/.test(text.slice(0, node.startIndex));
     if (!isApart || DECORATORS.includes(node.type)) this.firstLines.set(nextRow, this.firstLineOf(node));
+    else if (nextRow === lastLineOf(node) + 1 && !opensFile && startsLike(DOC) && !STANDS_ALONE.test(node.text))
+      this.spacedDocs.set(nextRow, node.startPosition.row + 1);
     this.resumesAt = node.endIndex + gap.length;
     return true;
+  }
+
+  /** The first line of a declaration's comments, where a doc comment may stand one blank line apart. */
+  firstLineWithDoc(node: Node): number {
+    const first = this.firstLineOf(node);
+    // Above a run of one-line declarations, such as imports, it is their heading.
+    const opensRun =
+      lastLineOf(node) === node.startPosition.row + 1 && /^\s*[^\s}]/.test(this.lines.line(lastLineOf(node) + 1) ?? "");
+    const hasOwnDoc = DOC.test(this.lines.line(first).trimStart());
+    return (opensRun || hasOwnDoc ? undefined : this.spacedDocs.get(first - 1)) ?? first;
   }
 
   firstLineOf({ startPosition: { row } }: Node): number {

@@ -98,6 +98,19 @@ it("replaces a declaration only as it was seen", async () => {
   expect(place.text()).toBe("first();\nx();\n\ny();\n");
 });
 
+it("takes along a doc comment that stands one blank line apart, but no heading of a run or type", async () => {
+  const apart = (name) => fn(name).replace("\n", "\n\n");
+  const top = "/** The file. */\n\nlet top;\n\n/** Imports. */\n\n";
+  const type = "/** @typedef {number} N */\n\n";
+  const text = `${top}var x = 1;\nvar y = 2;\n\n${apart("a")}\n${apart("b")}\n${type}function c() {\n}\n\nend();\n`;
+  const edits = [
+    { at: "x", newText: "" },
+    { at: "c", newText: "" },
+    { before: "a", move: "b" },
+  ];
+  expect(await unread("f.js", text, edits)).toBe(`${top}var y = 2;\n\n${apart("b")}\n${apart("a")}\n${type}end();\n`);
+});
+
 it("searches within a name, unread", async () => {
   const expected = `${fn("a")}\n${fn("b").replace("1", "2")}`;
   expect(await unread("f.js", script("a", "b"), { at: "b", oldText: "1", newText: "2" })).toBe(expected);
