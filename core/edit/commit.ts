@@ -91,6 +91,15 @@ function assertUntouched({ place: { realPath, absolutePath }, stats, bytes }: Lo
   return now;
 }
 
+export function isUntouched(loaded: Loaded): boolean {
+  try {
+    assertUntouched(loaded);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Returns the file's state in words. */
 function restore(file: LoggedFile, wasOpened: boolean): string {
   let state: State = wasOpened ? "torn" : "old";

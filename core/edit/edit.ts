@@ -4,7 +4,7 @@ import type { FilePath } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { messageOf } from "../text/words.ts";
 import { announce } from "./announce.ts";
-import { commit, PartialWrite } from "./commit.ts";
+import { commit, isUntouched, PartialWrite } from "./commit.ts";
 import { detailsOf, type EditDetails } from "./details.ts";
 import type { Outcome } from "./outcome.ts";
 import { type EditRequest, type PlannedEdit, planEdit, resolveRequest } from "./plan.ts";
@@ -51,7 +51,12 @@ export function edit(editor: Editor, args: unknown, registry: Registry, call: Ed
       await call.approve?.(places);
       return places;
     },
-    plan: () => planEdit(request, registry, call.signal, call.previewed),
+    async plan() {
+      const { previewed, signal } = call;
+      // Far cheaper than to load the files again, which is needed only if one has changed.
+      const stands = previewed && [...previewed.loaded.values()].every(isUntouched);
+      return stands ? previewed : planEdit(request, registry, signal, previewed);
+    },
     report: async ({ outcomes, unchanged }) => ({
       text: await announce(outcomes, unchanged, registry, !call.restores),
       details: detailsOf(outcomes),

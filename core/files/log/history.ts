@@ -25,6 +25,8 @@ export class History {
   private readonly conversation: string;
   private stored: Stored[] = [];
   private untilListing = 0;
+  /** At least what the finished calls hold. While that is within the bounds, there is nothing to prune. */
+  private totals = { own: Infinity, all: Infinity };
 
   constructor(store: Store, conversation: string) {
     this.store = store;
@@ -56,6 +58,8 @@ export class History {
   }
 
   prune({ undoBytes, logBytes }: CoreBounds): void {
+    const { totals } = this;
+    if (totals.own < undoBytes && totals.all < logBytes && this.stored.length <= MOST_FILES) return;
     const oldest = (Date.now() - MOST_DAYS * 86_400_000) * 1000;
     const staying: Stored[] = [];
     let [own, all] = [0, 0];
@@ -72,6 +76,7 @@ export class History {
       else staying.push(stored);
     }
     this.stored = staying.reverse();
+    this.totals = { own, all };
   }
 
   private place(shelf: string, conversation: string, size: number, ending: string, put: (to: string) => void): string {
@@ -81,6 +86,8 @@ export class History {
     const name = `${shelf}/${time}.${conversation}.${size}${ending}`;
     put(name);
     this.stored.push({ name, time, conversation, size });
+    this.totals.own += size;
+    this.totals.all += size;
     return name;
   }
 
@@ -91,6 +98,7 @@ export class History {
         return conversation ? { name, time: Number(time), conversation, size: Number(size) } : [];
       })
       .sort((a, b) => a.time - b.time);
+    this.totals = { own: Infinity, all: Infinity };
     this.untilListing = CALLS_PER_LISTING;
   }
 }
