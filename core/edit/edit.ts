@@ -12,8 +12,6 @@ import { refusal } from "./refusal.ts";
 
 export interface EditCall {
   readonly signal: AbortSignal;
-  /** Asks the host's own hooks about each file, before any lock is taken. Throws to refuse. */
-  approve?(places: readonly FilePath[]): Promise<void>;
   /** What `preview` gave for this call. It is checked again under the lock. */
   readonly previewed?: PlannedEdit;
   /** The new text is not the model's own, so it may never have seen it. */
@@ -47,9 +45,7 @@ export function edit(editor: Editor, args: unknown, registry: Registry, call: Ed
     editor: editor.name,
     async places() {
       request = await resolveRequest(editor, args, registry);
-      const places = [...request.paths.values()];
-      await call.approve?.(places);
-      return places;
+      return [...request.paths.values()];
     },
     async plan() {
       const { previewed, signal } = call;
