@@ -65,7 +65,7 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
     description: STATUS_COMMAND,
     getArgumentCompletions: (prefix) =>
       ["core", ...configuration.setup.plugins.map(({ name }) => name)]
-        .filter((name) => name.startsWith(prefix))
+        .filter((name) => prefix && name.startsWith(prefix))
         .map((name) => ({ value: name, label: name })),
     async handler(args, ctx) {
       const model = ctx.model ? `${ctx.model.provider}/${ctx.model.id}` : "A model";

@@ -43,7 +43,8 @@ export function textEditsOf(change: Change): TextEdit[] {
 function widen(hunks: readonly Span[], { before, after }: Change): Span[] | undefined {
   const { text, lineCount } = before;
   const folded = fold(text);
-  const isUnique = (part: string): boolean => part !== "" && occursOnce(part, text) && occursOnce(fold(part), folded);
+  const isUnique = (part: string): boolean =>
+    part !== "" && occursOnce(part, text) && (folded === text || occursOnce(fold(part), folded));
   // What follows a last line with no ending also changes that line.
   const endsOpen = !before.finalNewline || !after.finalNewline;
   const [done, waiting] = [[] as Span[], hunks.toReversed()];
@@ -80,6 +81,7 @@ export function occursOnce(part: string, text: string): boolean {
 
 /** Pi counts occurrences without regard to trailing blanks, or to the kind of a quote, dash or space. */
 function fold(text: string): string {
+  if (!/[^\t\n -~]|[\t ]$/m.test(text)) return text;
   const lines = text.normalize("NFKC").split(/\r\n?|\n/);
   return lines
     .map((line) => line.trimEnd())

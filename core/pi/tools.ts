@@ -1,7 +1,7 @@
 import { createEditToolDefinition, type ExtensionAPI, type ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { declaredEditors, editorsOf, type Setup, withoutEditors } from "../config/setup.ts";
 import type { Editor } from "../contract/writing.ts";
-import { matchesGlob } from "../text/glob.ts";
+import { isAskedFor } from "./asked-for.ts";
 import type { Conversation } from "./conversation.ts";
 import {
   canEdit,
@@ -140,11 +140,4 @@ export class Tools implements EditorHost {
     const now = this.pi.getActiveTools();
     if (now.length !== wanted.size || now.some((name) => !wanted.has(name))) this.pi.setActiveTools([...wanted]);
   }
-}
-
-/** Whether the user named a tool. Being active proves nothing, as ours start so and a resume restores them. */
-function isAskedFor(pi: ExtensionAPI, tool: string): boolean {
-  const flags = process.argv.filter((_, at, args) => ["--tools", "-t"].includes(args[at - 1]!));
-  const named = [...flags.flatMap((list) => list.split(",")), ...(pi.getSettings().defaultTools ?? [])];
-  return named.some((name) => matchesGlob(name.trim().replace(/^\+/, ""), tool));
 }

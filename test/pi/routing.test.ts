@@ -83,6 +83,11 @@ it.each([
   expect(await namesIn(pi)).toEqual([...OURS, "quick_edit"].sort());
 });
 
+it("takes no exclusion of a shell for a list of tools", async () => {
+  const pi = await workplace().start({ args: ["--no-session", "--exclude-tools", "bash"] });
+  expect(await namesIn(pi)).toEqual(["edit", "read", "write"]);
+});
+
 it("keeps the other editors out of the prompt and of codemode's listing, after a resume too", async () => {
   const place = workplace({ "a.txt": "one\n" }, { "settings.json": '{ "codemode": { "mode": "only" } }' });
   const args = ["--session", place.agent.path("saved/talk.jsonl"), "--tools", "+codemode"];

@@ -1,0 +1,11 @@
+import { expect, it } from "vitest";
+import { isAskedFor } from "../../core/pi/asked-for.ts";
+
+it.each([
+  [["read", "edit", "quick_edit"], true],
+  [["read", "edit"], false],
+  [["bash", "powershell", "edit", "quick_edit"], false],
+])("tells from the tools %j whether a program that embeds Pi named quick_edit", (names, asked) => {
+  const pi = { getSettings: () => ({}), getAllTools: () => names.map((name) => ({ name })) };
+  expect(isAskedFor(pi, "quick_edit")).toBe(asked);
+});
