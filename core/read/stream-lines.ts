@@ -1,4 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
+import { setImmediate } from "node:timers/promises";
 import { loadIconv, UTF8 } from "../files/encoding.ts";
 import { readChunks } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
@@ -41,29 +42,27 @@ export async function locate(
   const marks: Mark[] = [];
   let { byte, line } = START;
   let lineBegun = false;
-  for await (const chunk of chunksOf(source, reading)) {
+  const chunks = chunksOf(source, reading)[Symbol.asyncIterator]();
+  for (let next = await chunks.next(); !next.done; ) {
+    const chunk = next.value;
+    // The next chunk is read while this one is counted, once the generators have had a turn to ask for it.
+    const coming = chunks.next();
+    await Promise.race([coming, setImmediate()]);
     marks.push({ byte, line });
     line += countNewlines(chunk);
     byte += chunk.length;
     if (chunk.length > 0) lineBegun = chunk.at(-1) !== LF;
+    next = await coming;
   }
   const selection = fromEnd(given, lineBegun ? line : line - 1);
   const mark = marks.findLast(({ line }) => line < selection.ranges[0]![0]);
   return { selection, mark: (source.encoding === UTF8 && mark) || START };
 }
 
-/** Four bytes a step, which unlike `indexOf` costs nothing for each line. */
 function countNewlines(chunk: Buffer): number {
-  const words = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
   let newlines = 0;
-  let at = 0;
-  for (const end = chunk.length - 3; at < end; at += 4) {
-    const word = words.getInt32(at, true) ^ 0x0a0a0a0a;
-    // Leaves the top bit of each byte that is now zero, then adds those bits up.
-    const zeros = ~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word | 0x7f7f7f7f);
-    newlines += Math.imul(zeros >>> 7, 0x01010101) >>> 24;
-  }
-  return newlines + chunk.subarray(at).filter((byte) => byte === LF).length;
+  for (let at = chunk.indexOf(LF); at >= 0; at = chunk.indexOf(LF, at + 1)) newlines++;
+  return newlines;
 }
 
 export async function* toUtf8(chunks: AsyncIterable<Buffer>, encoding: string): AsyncIterable<Buffer> {

@@ -11,9 +11,9 @@ it("keeps no failure from a time when the temporary folder took no writes", asyn
   const reads = [{ path: "a.txt" }, { path: "a.pdf", find: "two" }, { path: "a.ts", selector: "outline" }];
   const readAll = () => pi.calls(reads.map((args) => ({ tool: "read", args })));
   rmSync(place.path("tmp"), { recursive: true });
-  const [text, pdf] = await readAll();
-  expect(text.text).toContain("1:one");
-  expect(pdf.isError).toBe(true);
-  mkdirSync(place.path("tmp"));
+  expect((await pi.call("read", reads[0])).text).toContain("1:one");
+  expect((await pi.call("read", reads[1])).isError).toBe(true);
+  await readAll();
+  mkdirSync(place.path("tmp"), { recursive: true });
   expect((await readAll()).map(({ text }) => /one|two|three/.exec(text)?.[0])).toEqual(["one", "two", "three"]);
 }, 120_000);
