@@ -8,6 +8,7 @@ import { ChangeOf } from "../text/change.ts";
 import { Document } from "../text/document.ts";
 import { invertHunks } from "../text/hunks.ts";
 import { announce } from "./announce.ts";
+import { isUntouched } from "./commit.ts";
 import { detailsOf } from "./details.ts";
 import { type EditResult, write } from "./edit.ts";
 import { assertWritable, load } from "./load.ts";
@@ -53,7 +54,7 @@ async function reverse(logged: LoggedFile, place: FilePath, registry: Registry, 
   const loaded = await about(place.path, () => load(place, logged.after!.length, registry)).catch((error) => {
     if (judge(logged, false).state === "new") throw error;
   });
-  if (!loaded || loaded.file.digest !== logged.digests[1])
+  if (!loaded || loaded.file.digest !== logged.digests[1] || !isUntouched(loaded))
     throw new Error(`${place.path} has changed since that edit.`);
   return about(place.path, async () => {
     await assertWritable(loaded);
