@@ -32,7 +32,7 @@ export async function commit(
   undoes?: string,
 ): Promise<void> {
   const files = writes.map(toLogged);
-  const flight = await host.log.begin(files, undoes);
+  const transaction = await host.log.begin(files, undoes);
   let opened = 0;
   let current = writes[0]!;
   try {
@@ -45,20 +45,20 @@ export async function commit(
     }
   } catch (error) {
     const failure = `${current.loaded.place.path}: ${causeOf(error)}`;
-    flight.revert();
+    transaction.revert();
     // Last first, which frees the room that a half-grown file took.
     const states = files
       .toReversed()
       .map((file, back) => restore(file, files.length - back <= opened))
       .reverse();
     if (states.every((state) => state === UNCHANGED)) {
-      flight.drop();
+      transaction.drop();
       throw new Error(failure);
     }
     const list = writes.map(({ loaded }, index) => `${loaded.place.path}: ${states[index]}`).join("\n");
     throw new PartialWrite(`The write failed part-way. ${failure}\n${list}\nRead these files before going on.`);
   }
-  flight.finish(setup.bounds);
+  transaction.finish(setup.bounds);
 }
 
 function toLogged({ loaded, bytes, plan, file, removes }: Pending): LoggedFile {

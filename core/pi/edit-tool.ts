@@ -6,11 +6,11 @@ import { detailsOf, type EditDetails } from "../edit/details.ts";
 import { refusal } from "../edit/refusal.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Prepared, Proposals } from "./proposals.ts";
+import type { ProxyCalls } from "./proxy-calls.ts";
 import { editRenderers } from "./render.ts";
-import type { StandIns } from "./stand-ins.ts";
 
 const loadPipelines = lazy(() => import("./pipelines.ts"));
-const loadCarryOut = lazy(() => import("./carry-out.ts"));
+const loadExecute = lazy(() => import("./execute.ts"));
 
 export const EDIT_IS_OFF =
   "Nothing written. Editing is turned off here (Pi's edit tool is not active). Ask the user to turn it on.";
@@ -21,7 +21,7 @@ export const canEdit = (pi: ExtensionAPI): boolean => pi.getActiveTools().includ
 export interface EditorHost {
   readonly pi: ExtensionAPI;
   readonly conversation: Conversation;
-  readonly standIns: StandIns;
+  readonly proxyCalls: ProxyCalls;
   readonly proposals: Proposals;
   /** The editing tools that the model is told of. */
   offered(): readonly string[];
@@ -57,9 +57,9 @@ function declarationOf({ tool: { name, description, parameters } }: Editor) {
   return { name, label: name, description, parameters, executionMode: "sequential" } as const;
 }
 
-/** An editor under a name of its own. Hooks on `edit` learn of its files from stand-ins. */
+/** An editor under a name of its own. Hooks on `edit` learn of its files from proxy calls. */
 export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
-  const { conversation, standIns } = host;
+  const { conversation, proxyCalls } = host;
   return {
     ...declarationOf(editor),
     ...editRenderers(editor),
@@ -75,7 +75,7 @@ export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
       const details = draftOf({ ...proposal, raw: args });
       if (details) onUpdate?.({ content: [], details });
       const title = Object(args).path;
-      return (await loadCarryOut()).carryOut(proposal, { id, ctx, signal, conversation, standIns, title });
+      return (await loadExecute()).executeProposal(proposal, { id, ctx, signal, conversation, proxyCalls, title });
     },
   };
 }
@@ -100,7 +100,7 @@ export async function prepareEdit(
 
 /** The editor named `edit`. Hooks get its calls with the first file's real text in place of the model's arguments. */
 export function editTool(editor: Editor, host: EditorHost): ToolDefinition {
-  const { conversation, standIns, proposals } = host;
+  const { conversation, proxyCalls, proposals } = host;
   return {
     ...declarationOf(editor),
     parameters: admittingHookInput(editor.tool.parameters),
@@ -116,8 +116,11 @@ export function editTool(editor: Editor, host: EditorHost): ToolDefinition {
       assertAllowed("edit", host);
       const prepared = proposals.ofCall(id) ?? (await prepareEdit(editor, passed, id, ctx, host));
       if ("error" in prepared) throw prepared.error;
-      const execution = { id, ctx, signal, conversation, standIns, title: Object(prepared.raw).path };
-      return (await loadCarryOut()).carryOut(prepared, proposals.ofCall(id) ? { ...execution, passed } : execution);
+      const execution = { id, ctx, signal, conversation, proxyCalls, title: Object(prepared.raw).path };
+      return (await loadExecute()).executeProposal(
+        prepared,
+        proposals.ofCall(id) ? { ...execution, passed } : execution,
+      );
     },
   };
 }

@@ -1,7 +1,6 @@
 import { createEditToolDefinition, type ExtensionAPI, type ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { declaredEditors, editorsOf, type Setup, withoutEditors } from "../config/setup.ts";
 import type { Editor } from "../contract/writing.ts";
-import { isAskedFor } from "./asked-for.ts";
 import type { Conversation } from "./conversation.ts";
 import {
   canEdit,
@@ -15,15 +14,16 @@ import {
 } from "./edit-tool.ts";
 import { Owners } from "./owners.ts";
 import { Proposals } from "./proposals.ts";
+import { ProxyCalls } from "./proxy-calls.ts";
 import { readTool, stockRead } from "./read-tool.ts";
 import { editRenderers, readRenderers } from "./render.ts";
-import { StandIns } from "./stand-ins.ts";
+import { isRequested } from "./requested-tools.ts";
 
 /** Keeps Pi's tools in step with the plugins in force, and our editors in step with Pi's `edit` switch. */
 export class Tools implements EditorHost {
   readonly pi: ExtensionAPI;
   readonly conversation: Conversation;
-  readonly standIns: StandIns;
+  readonly proxyCalls: ProxyCalls;
   readonly proposals: Proposals;
   readonly owners: Owners;
   /** Every editing tool ever registered, as Pi has no way to take one back. */
@@ -38,9 +38,9 @@ export class Tools implements EditorHost {
     this.pi = pi;
     this.conversation = conversation;
     this.owners = new Owners(pi);
-    this.standIns = new StandIns(pi);
+    this.proxyCalls = new ProxyCalls(pi);
     this.proposals = new Proposals(pi, {
-      writes: (tool, raw) => (tool === "write" || this.callable.includes(tool)) && !this.standIns.has(raw),
+      writes: (tool, raw) => (tool === "write" || this.callable.includes(tool)) && !this.proxyCalls.has(raw),
       prepare: (tool, raw, id, ctx) =>
         tool === "edit" && this.allows(tool) ? prepareEdit(this.known.get(tool)!, raw, id, ctx, this) : undefined,
     });
@@ -74,7 +74,7 @@ export class Tools implements EditorHost {
   }
 
   allows(tool: string): boolean {
-    // A stand-in sent to another's `edit` would be carried out.
+    // A proxy call sent to another's `edit` would be carried out.
     return this.callable.includes(tool) && this.pi.getActiveTools().includes(tool) && !this.owners.of("edit");
   }
 
@@ -85,14 +85,14 @@ export class Tools implements EditorHost {
 
   /** Offers the tools of a setup or, with none, Pi's own `read` and `edit`. */
   offer(wanted: Setup | undefined): void {
-    const { pi, conversation, owners, standIns } = this;
+    const { pi, conversation, owners, proxyCalls } = this;
     const setup = wanted && owners.of("edit") ? withoutEditors(wanted) : wanted;
     const editors = setup ? editorsOf(setup) : [];
     // Registering again reactivates every tool of a --tools list.
     const active = [...pi.getActiveTools(), ...editors.flatMap((editor) => this.learn(editor))];
     if (setup) conversation.setup = setup;
     this.callable = editors.map((editor) => editor.tool.name);
-    this.declared = setup ? declaredEditors(setup, (tool) => isAskedFor(pi, tool)).map(({ tool }) => tool.name) : [];
+    this.declared = setup ? declaredEditors(setup, (tool) => isRequested(pi, tool)).map(({ tool }) => tool.name) : [];
 
     const others = [...this.known].flatMap(([name, editor]) =>
       name === "edit" ? [] : { ...editorTool(editor, this), ...(!this.declared.includes(name) && unlisted(name)) },
@@ -100,7 +100,7 @@ export class Tools implements EditorHost {
     const edit = editors.find((editor) => editor.tool.name === "edit");
     const main = setup
       ? [readTool(pi, conversation), edit ? editTool(edit, this) : hiddenEditTool(this)].map((tool) =>
-          standIns.servedBy(tool),
+          proxyCalls.servedBy(tool),
         )
       : [stockRead(pi, conversation.cwd), createEditToolDefinition(conversation.cwd) as unknown as ToolDefinition];
     for (const tool of [...main, ...others]) owners.register(tool);

@@ -8,8 +8,8 @@ const loadLog = lazy(() => import("../files/log/write-log.ts"));
 
 export async function openLog(ctx: ExtensionContext): Promise<WriteLog> {
   const { WriteLog } = await loadLog();
-  const tell = (message: string): void => notify(ctx, `pi-splice: ${message}`, "warning");
-  return new WriteLog(openStore(getAgentDir()), ctx.cwd, ctx.sessionManager.getSessionId(), tell);
+  const warn = (message: string): void => notify(ctx, `pi-splice: ${message}`, "warning");
+  return new WriteLog(openStore(getAgentDir()), ctx.cwd, ctx.sessionManager.getSessionId(), warn);
 }
 
 /** Ends the calls that a kill interrupted in this project. With none in the log, it loads nothing. */

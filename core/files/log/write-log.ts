@@ -12,7 +12,7 @@ import { quietly, type Store } from "./store.ts";
 const OTHER_RECOVERY_MS = 2000;
 
 /** A logged call whose files may now be written. Unless it is finished or dropped, recovery will judge it. */
-export interface Flight {
+export interface Transaction {
   finish(bounds: CoreBounds): void;
   /** Says that the files are about to be put back. */
   revert(): void;
@@ -31,16 +31,16 @@ export class WriteLog {
   private readonly store: Store;
   private readonly cwd: string;
   private readonly conversation: string;
-  private readonly tell: (message: string) => void;
+  private readonly warn: (message: string) => void;
   private readonly history: History;
   /** Another project's abandoned call may lie here for long, and is to be read only once. */
   private headers = new Map<string, ReturnType<typeof headerOf>>();
 
-  constructor(store: Store, cwd: string, conversation: string, tell: (message: string) => void) {
+  constructor(store: Store, cwd: string, conversation: string, warn: (message: string) => void) {
     this.store = store;
     this.cwd = cwd;
     this.conversation = shortHash(conversation);
-    this.tell = tell;
+    this.warn = warn;
     this.history = new History(store, this.conversation);
   }
 
@@ -81,11 +81,11 @@ export class WriteLog {
         : header.cwd === this.cwd || header.files.some(({ realPath }) => realPath.startsWith(join(this.cwd, sep)));
     for (const call of calls.filter(({ header }) => isWanted(header))) {
       const waitMs = isAlive(call.active) ? 0 : OTHER_RECOVERY_MS;
-      await this.end(call, waitMs).catch((error) => error instanceof Busy || this.tell(causeOf(error)));
+      await this.end(call, waitMs).catch((error) => error instanceof Busy || this.warn(causeOf(error)));
     }
   }
 
-  async begin(files: readonly LoggedFile[], undoes?: string): Promise<Flight> {
+  async begin(files: readonly LoggedFile[], undoes?: string): Promise<Transaction> {
     const call: Call = { cwd: this.cwd, conversation: this.conversation, undoes, files };
     const parts = encodeCall(call);
     let name = activeName("call");
@@ -143,7 +143,7 @@ export class WriteLog {
     const { release } = await this.claim(keys, waitMs, signal);
     try {
       const outcome = settle(active, header, this.store, this.history, this.cwd);
-      if (outcome) this.tell(outcome);
+      if (outcome) this.warn(outcome);
     } catch (cause) {
       const paths = header.files.map(({ realPath }) => realPath).join(", ");
       const advice = "They may be half written. The next read or edit of one tries again.";

@@ -2,17 +2,17 @@ import type { ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import { detailsOfFile, withNames } from "../edit/details.ts";
 import type { EditResult } from "../edit/edit.ts";
 import type { Conversation } from "./conversation.ts";
-import { Hearing } from "./hearing.ts";
 import { amending, type HookInput, isSame, textEditsIn } from "./hook-input.ts";
+import { HookRunner } from "./hook-runner.ts";
 import type { Proposal } from "./proposal.ts";
-import type { StandIns, ToolResult } from "./stand-ins.ts";
+import type { ProxyCalls, ToolResult } from "./proxy-calls.ts";
 
 export interface Execution {
   readonly id: string;
   readonly ctx: ExtensionToolContext;
   readonly signal: AbortSignal;
   readonly conversation: Conversation;
-  readonly standIns: StandIns;
+  readonly proxyCalls: ProxyCalls;
   /** For a call to `edit` itself, which showed hooks the first file: its input as they left it. */
   readonly passed?: unknown;
   /** The `path` that the model sent, by which Pi's records title the call. */
@@ -20,37 +20,37 @@ export interface Execution {
 }
 
 /** Puts each file to Pi's hooks, writes all or none, and lets the hooks see the results. */
-export async function carryOut(proposal: Proposal, execution: Execution): Promise<ToolResult> {
+export async function executeProposal(proposal: Proposal, execution: Execution): Promise<ToolResult> {
   const { ctx, conversation, signal, id } = execution;
   const { editor, args, outcome } = proposal;
-  const hearing = new Hearing(execution.standIns, ctx);
+  const hooks = new HookRunner(execution.proxyCalls, ctx);
   let result: EditResult;
   try {
-    if (conversation.offers("read")) for (const path of proposal.sources) await hearing.askToRead(path);
-    const amended = await hear(proposal, hearing, execution);
+    if (conversation.offers("read")) for (const path of proposal.sources) await hooks.askToRead(path);
+    const amended = await runCallHooks(proposal, hooks, execution);
     // The model has not seen the text that a hook put in.
     if (amended && ("planned" in outcome || proposal.files[0]![0]!.edits.length > 0))
       result = await conversation.edit(amending(editor), amended, ctx, { signal, restores: true }, id);
     else if ("refusal" in outcome) throw outcome.refusal;
     else result = await conversation.edit(editor, args, ctx, { signal, previewed: outcome.planned }, id);
   } catch (error) {
-    await hearing.fail(error);
+    await hooks.fail(error);
     throw error;
   }
   const { text, details } = result;
-  return hearing.conclude(text, withNames(details, execution.title), (file) => detailsOfFile(details, file));
+  return hooks.conclude(text, withNames(details, execution.title), (file) => detailsOfFile(details, file));
 }
 
 /** Gives an input for each file if the hooks changed any. */
-async function hear(
+async function runCallHooks(
   { files }: Proposal,
-  hearing: Hearing,
+  hooks: HookRunner,
   { passed, ctx: { cwd } }: Execution,
 ): Promise<HookInput[] | undefined> {
   const inputs: HookInput[] = [];
   for (const [file, names] of files.entries()) {
     for (const [alias, shown] of names.entries()) {
-      const answer = file + alias === 0 && passed ? passed : await hearing.askToEdit(shown, file);
+      const answer = file + alias === 0 && passed ? passed : await hooks.askToEdit(shown, file);
       const [{ path }, edits] = [Object(answer), textEditsIn(answer)];
       if (typeof path !== "string" || !edits)
         throw new Error(`Nothing written. ${shown.path}: another extension left this edit malformed.`);

@@ -2,9 +2,9 @@ import type { ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import type { EditDetails } from "../edit/details.ts";
 import { messageOf } from "../text/words.ts";
 import type { HookInput } from "./hook-input.ts";
-import type { StandIns, ToolResult } from "./stand-ins.ts";
+import type { ProxyCalls, ToolResult } from "./proxy-calls.ts";
 
-/** A stand-in that got past the `tool_call` hooks, and waits for the write. */
+/** A proxy call that got past the `tool_call` hooks, and waits for the write. */
 interface Held {
   readonly path: string;
   /** The index of its file in the call. */
@@ -15,20 +15,20 @@ interface Held {
 
 const resultOf = (text: string, details?: unknown): ToolResult => ({ content: [{ type: "text", text }], details });
 
-/** The stand-ins of one call. Hooks get them one at a time, all before the write, and again after it. */
-export class Hearing {
-  private readonly standIns: StandIns;
+/** The proxy calls of one call. Hooks get them one at a time, all before the write, and again after it. */
+export class HookRunner {
+  private readonly proxyCalls: ProxyCalls;
   private ctx: ExtensionToolContext;
   private readonly held: Held[] = [];
 
-  constructor(standIns: StandIns, ctx: ExtensionToolContext) {
-    this.standIns = standIns;
+  constructor(proxyCalls: ProxyCalls, ctx: ExtensionToolContext) {
+    this.proxyCalls = proxyCalls;
     this.ctx = ctx;
   }
 
   /** Throws unless hooks would let the model read this file. */
   async askToRead(path: string): Promise<void> {
-    const result = await this.standIns.call("read", { path }, this.ctx, async () => resultOf(`[${path}]`));
+    const result = await this.proxyCalls.call("read", { path }, this.ctx, async () => resultOf(`[${path}]`));
     if (result.isError) throw this.objection(path, result);
   }
 
@@ -36,7 +36,7 @@ export class Hearing {
   askToEdit(input: HookInput, file: number): Promise<unknown> {
     const { path } = input;
     return new Promise((allow, block) => {
-      const ended: Promise<ToolResult> = this.standIns.call("edit", input, this.ctx, (passed, ctx) => {
+      const ended: Promise<ToolResult> = this.proxyCalls.call("edit", input, this.ctx, (passed, ctx) => {
         // The first holds Pi's queue of sequential calls, so the others must be its children to get by.
         if (this.held.length === 0) this.ctx = ctx;
         const { promise, resolve } = Promise.withResolvers<ToolResult>();

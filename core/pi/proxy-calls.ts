@@ -7,14 +7,14 @@ import type {
 
 export type ToolResult = AgentToolResult<unknown>;
 
-/** What a stand-in does once Pi's hooks have let it through. `input` is as they left it. */
+/** What a proxy call does once Pi's hooks have let it through. `input` is as they left it. */
 type Action = (input: unknown, ctx: ExtensionToolContext) => Promise<ToolResult>;
 
 /**
  * Hooks written for Pi's tools watch `read` and `edit`, one file a call. So each further file, and each file of another
  * editor, is put to them in a nested call of that name, which stands in for its share of the real one.
  */
-export class StandIns {
+export class ProxyCalls {
   private readonly byInput = new WeakMap<object, Action>();
   private readonly byId = new Map<string, Action>();
 
@@ -30,7 +30,7 @@ export class StandIns {
     return this.byInput.has(input as object);
   }
 
-  /** A tool that also takes stand-ins. */
+  /** A tool that also takes proxy calls. */
   servedBy(tool: ToolDefinition): ToolDefinition {
     return {
       ...tool,

@@ -8,7 +8,7 @@ const valuesOf = (...flags: string[]): string[] =>
   process.argv.filter((_, at, args) => flags.includes(args[at - 1]!)).flatMap((list) => list.split(","));
 
 /** Whether the user named a tool. Being active proves nothing, as ours start so and a resume restores them. */
-export function isAskedFor(pi: ExtensionAPI, tool: string): boolean {
+export function isRequested(pi: ExtensionAPI, tool: string): boolean {
   const named = [...valuesOf("--tools", "-t"), ...(pi.getSettings().defaultTools ?? [])];
   if (named.some((name) => matchesGlob(name.trim().replace(/^\+/, ""), tool))) return true;
   // A program that embeds Pi, as one that runs subagents does, gives its list with no flag. Only what it names is left.

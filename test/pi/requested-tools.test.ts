@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { isAskedFor } from "../../core/pi/asked-for.ts";
+import { isRequested } from "../../core/pi/requested-tools.ts";
 
 it.each([
   [["read", "edit", "quick_edit"], true],
@@ -7,5 +7,5 @@ it.each([
   [["bash", "powershell", "edit", "quick_edit"], false],
 ])("tells from the tools %j whether a program that embeds Pi named quick_edit", (names, asked) => {
   const pi = { getSettings: () => ({}), getAllTools: () => names.map((name) => ({ name })) };
-  expect(isAskedFor(pi, "quick_edit")).toBe(asked);
+  expect(isRequested(pi, "quick_edit")).toBe(asked);
 });
