@@ -39,6 +39,8 @@ export interface Shown {
   readonly lines: readonly Range[];
   /** Those of `lines` that the model wrote, and so knows before it gets any result. */
   readonly wrote?: readonly Range[];
+  /** After a write, those of `lines` that the result gave with their numbers. */
+  readonly listed?: readonly Range[];
   /** The pieces shown whole, where a projection stands in for the lines. */
   readonly pieces?: readonly Piece[];
   /** Another tool showed or wrote the lines, so the model gets no header. */

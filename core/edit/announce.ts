@@ -30,6 +30,7 @@ async function announceFile(outcome: Outcome, report: Report, registry: Registry
   const shown = {
     file,
     wrote,
+    listed: report.shown,
     lines: mergeRanges([...report.shown, ...wrote]),
     write: { previous: plan.file, change },
   };

@@ -1,6 +1,7 @@
 import type { Range, Splice } from "../../../core/api.ts";
 import { type Hunk, mapSpan } from "../../../core/editing.ts";
 import type { Step, Version } from "./history.ts";
+import { countBefore, covers, touching } from "./lookup.ts";
 import type { Memory } from "./memory.ts";
 
 /** Where a splice is in the live file, or else why it is lost and about where its lines were last known. */
@@ -43,30 +44,45 @@ export function followLines(lines: Range, version: Version, memory: Memory, surv
   if (last > version.lineCount) return undefined;
   for (const step of memory.route(version)) {
     const length = last - first + 1;
-    const hunks =
-      step.hunks && (survival === "text" ? step.hunks : step.hunks.filter((hunk) => !keeps(hunk, step, survival)));
-    const loose = hunks && survival === "ends";
-    const start = hunks ? mapSpan(hunks, first, loose ? 1 : length) : memory.recovery(step)?.follow(first, length);
-    const end = loose ? mapSpan(hunks, last, 1) : Number(start) + length - 1;
+    const loose = step.hunks && survival === "ends";
+    const start = step.hunks
+      ? mapThrough(step, survival, first, loose ? 1 : length)
+      : memory.recovery(step)?.follow(first, length);
+    const end = loose ? mapThrough(step, survival, last, 1) : Number(start) + length - 1;
     if (typeof start !== "number" || end === undefined) return undefined;
     [first, last] = [start, end];
   }
   return [first, last];
 }
 
-function keeps({ start, removed, added }: Hunk, { indented = [] }: Step, survival: Survival): boolean {
-  if (removed !== added) return false;
-  return (
-    (survival === "ends" && removed === 1) ||
-    indented.some(([first, last]) => first <= start && start + removed - 1 <= last)
-  );
-}
-
 /** Whether nothing has shifted these lines since a version, so that their numbers have one meaning. */
 export function isUnshifted([first, last]: Range, version: Version, memory: Memory): boolean {
   return memory.route(version).every((step) => {
     if (!step.hunks) return memory.recovery(step)?.isInPlace(first, last) ?? false;
-    const shifting = step.hunks.filter(({ removed, added }) => removed !== added);
-    return mapSpan(shifting, first, last - first + 1) === first;
+    const cutsShuffled = touching(step.shuffled ?? [], [first, last]).some(([from, to]) => from < first || to > last);
+    return !cutsShuffled && mapThrough(step, "numbers", first, last - first + 1) === first;
   });
+}
+
+/** The lines that the hunks of a write add ahead of each of them, and in all. */
+const shiftsOf = new WeakMap<readonly Hunk[], number[]>();
+
+/** The new place of some lines after one of our writes, if every hunk among them leaves what must survive. */
+function mapThrough(step: Step, survival: Survival | "numbers", first: number, length: number): number | undefined {
+  const hunks = step.hunks!;
+  const above = countBefore(hunks, ({ start, removed }) => start + removed > first);
+  for (let index = above; index < hunks.length && hunks[index]!.start < first + length; index++)
+    if (!keeps(hunks[index]!, step, survival)) return undefined;
+  if (!shiftsOf.has(hunks)) {
+    let shift = 0;
+    shiftsOf.set(hunks, [0, ...hunks.map(({ removed, added }) => (shift += added - removed))]);
+  }
+  return first + shiftsOf.get(hunks)![above]!;
+}
+
+function keeps({ start, removed, added }: Hunk, { indented = [] }: Step, survival: Survival | "numbers"): boolean {
+  if (removed !== added || survival === "text") return false;
+  return (
+    survival === "numbers" || (survival === "ends" && removed === 1) || covers(indented, start, start + removed - 1)
+  );
 }

@@ -21,7 +21,10 @@ export interface Step extends Partial<Write> {
 export interface Sight {
   readonly digest: string;
   readonly lines: readonly Range[];
+  /** The same, less the lines that a result left for the model to count. */
+  readonly listed: readonly Range[];
   readonly pieces?: TagRecord["pieces"];
+  readonly citedPieces?: TagRecord["pieces"];
   readonly by: "read" | "rows" | "result" | "refusal";
   /** The model asked for these lines, so it goes by their numbers from then on. */
   readonly isLook: boolean;
@@ -39,7 +42,16 @@ export class History {
   latest: Version | undefined;
 
   take(record: TagRecord, standing: Standing = "delivered"): void {
-    const { digest, lineCount, carried = [], write, pieces, by = write ? "result" : "read" } = record;
+    const {
+      digest,
+      lineCount,
+      carried = [],
+      cited = [],
+      write,
+      pieces,
+      citedPieces,
+      by = write ? "result" : "read",
+    } = record;
     const pending = standing === "pending";
     const seen = pending ? (record.wrote ?? []) : record.seen;
     const earlier = this.versions.get(digest);
@@ -60,8 +72,9 @@ export class History {
     if (!recalled || this.latest === earlier) this.latest = version;
 
     const isLook = (by === "read" || by === "rows") && standing !== "scripted";
-    if (!pending) this.sights.push({ digest, lines: seen, pieces, by, isLook });
-    else if (by === "rows") this.sights.push({ digest, lines: seen, by, isLook });
+    const lines = mergeRanges([...seen, ...cited]);
+    if (!pending) this.sights.push({ digest, lines, listed: record.listed ?? lines, pieces, citedPieces, by, isLook });
+    else if (by === "rows") this.sights.push({ digest, lines, listed: lines, by, isLook });
   }
 
   /** The versions whose digest starts with a tag. */

@@ -8,7 +8,7 @@ import { fingerprints, type TagRecord, tagOf, type Write } from "./records.ts";
 import { snapshots } from "./snapshots.ts";
 
 /** What a planner knows of its change, and core does not pass on. */
-export interface Remarks extends Pick<Write, "indented" | "renewed">, Pick<TagRecord, "pieces"> {
+export interface Remarks extends Omit<Write, "from" | "hunks">, Pick<TagRecord, "pieces" | "citedPieces"> {
   /** The distances by which the result tells the model that lines have moved. */
   readonly shifts?: readonly number[];
 }
@@ -17,23 +17,42 @@ export const remarks = new WeakMap<Change, Remarks>();
 
 /** Hands out the tag for what the model is about to see, and records which lines it covers. */
 export function label(header: string, shown: Shown, journal: Journal, { snapshotBytes }: TaggedBounds): string {
-  const { file, lines: seen, wrote, write, pieces, headless } = shown;
+  const { file, lines: seen, wrote, listed, write, pieces, headless } = shown;
   const { realPath: path, digest, document } = file;
   const record: TagRecord = { version: 2, path, digest, lineCount: document.lineCount, seen, wrote };
   if (!write) journal.add({ ...record, by: headless ? "rows" : undefined, pieces: pieces && fingerprints(pieces) });
   else {
     const { previous, change } = write;
-    const { shifts = [], pieces, ...rest } = remarks.get(change) ?? {};
+    const { shifts = [], pieces, citedPieces, ...rest } = remarks.get(change) ?? {};
     const { latest } = Ledger.of(journal).history(path);
     let carried: Range[] | undefined;
     if (latest && latest.digest !== previous.digest && !previous.untagged) {
       carried = mapRanges(change.hunks, stillKnown(latest, previous.document, shifts));
       snapshots.keep(previous.digest, previous.document, snapshotBytes);
     }
-    journal.add({ ...record, carried, pieces, write: { from: previous.digest, hunks: change.hunks, ...rest } });
+    const shuffled = mergeRanges([...(rest.shuffled ?? []), ...shuffledBy(change)]);
+    const made = {
+      from: previous.digest,
+      hunks: change.hunks,
+      ...rest,
+      shuffled: shuffled.length ? shuffled : undefined,
+    };
+    journal.add({ ...record, listed, carried, pieces, citedPieces, write: made });
   }
   if (!file.untagged) snapshots.keep(digest, document, snapshotBytes);
   return `${header}#${tagOf(digest)}`;
+}
+
+/** A block that is typed again may keep its length while its lines change places. */
+function shuffledBy(change: Change): Range[] {
+  return change.ranges().flatMap(({ removed, added }) => {
+    if (removed[1] - removed[0] !== added[1] - added[0] || removed[1] === removed[0]) return [];
+    const [old, now] = [change.before.lines(removed), change.after.lines(added)];
+    const displaced = (lines: string[], others: string[]): string[] =>
+      lines.map((line) => line.trim()).filter((line, index) => line !== "" && line !== others[index]!.trim());
+    const arrived = new Set(displaced(now, old));
+    return displaced(old, now).some((line) => arrived.has(line)) ? [removed] : [];
+  });
 }
 
 /**

@@ -18,13 +18,19 @@ export interface TagRecord {
   readonly seen: readonly Range[];
   /** Lines seen before an outside change, whose new numbers the model can tell. */
   readonly carried?: readonly Range[];
+  /** Numbers that were given without their whole lines. */
+  readonly cited?: readonly Range[];
   /** Those of `seen` that the model wrote. */
   readonly wrote?: readonly Range[];
+  /** Those of `seen` that a result gave with their numbers. */
+  readonly listed?: readonly Range[];
   /** Otherwise a read showed them or, with `write`, a result. Another tool's `rows` come with no tag. */
   readonly by?: "rows" | "refusal";
   readonly write?: Write;
   /** A fingerprint of each piece shown or written, by its name. */
   readonly pieces?: Readonly<Record<string, string>>;
+  /** The same for pieces whose names were given without their whole text. */
+  readonly citedPieces?: Readonly<Record<string, string>>;
 }
 
 export interface Write {
@@ -32,9 +38,15 @@ export interface Write {
   readonly hunks: readonly Hunk[];
   /** Old lines that changed only in their indentation. */
   readonly indented?: readonly Range[];
-  /** The new fingerprint of each piece that changed, by its old one. */
+  /** Old lines that gave way to as many new ones, though not each to the one at its own number. */
+  readonly shuffled?: readonly Range[];
+  /** No piece came, went or moved. */
+  readonly keepsPieces?: boolean;
+  /** The new fingerprint of each piece that changed, or `REMOVED`, by its old one. */
   readonly renewed?: Readonly<Record<string, string>>;
 }
+
+export const REMOVED = "";
 
 /** Tells pieces apart without storing their text. */
 export function fingerprint(text: string): string {

@@ -6,7 +6,7 @@ import type { Memory } from "../history/memory.ts";
 import { type Block, boundary } from "./blocks.ts";
 import { depthOf, indentLines, isBlank } from "./indent.ts";
 import { LineDraft } from "./line-draft.ts";
-import { findOnce, matchOldText } from "./old-text.ts";
+import { findOnce, matchAll, matchOldText } from "./old-text.ts";
 import { PieceDraft } from "./piece-draft.ts";
 import type { LocatedPiece } from "./piece-sight.ts";
 import type { Placed, PlacedLines, Reference } from "./resolve.ts";
@@ -37,6 +37,15 @@ export class Drafts {
     if (step.source && where) refuseMoveIntoItself(step, where, this.placed.get(step.source)!);
     if (where && "pieces" in where) this.addToPiece(step, where);
     else this.addToLines(step, where);
+  }
+
+  /** `all` with no place takes in every piece, and none of the wrapping, whose own words may be the same. */
+  addToEveryPiece({ label, edit, memory }: Step, located: LocatedPiece): void {
+    const documents = located.pieces.map(({ text }) => parseDocument(text));
+    for (const [index, matched] of matchAll(label, edit, documents, undefined, this.bounds.changes * 10).entries()) {
+      for (const { text } of matched.replacements) this.charge(text.length);
+      if (matched.replacements.length > 0) this.piecesOf(memory, located).match(index, matched);
+    }
   }
 
   private addToLines(step: Step, where: PlacedLines | undefined): void {

@@ -1,8 +1,25 @@
 import type { Document, Range, TextFile } from "../../../core/api.ts";
+import { countBefore } from "../history/lookup.ts";
 
 /** A file's first lines are enough to tell its style. */
 const SAMPLED_LINES = 5_000;
 const WIDTHS = [4, 2, 3];
+
+/** A line that is one `unit` deeper than the last one with text. */
+interface Step {
+  readonly from: number;
+  readonly to: number;
+  readonly unit: string;
+}
+
+interface Sample {
+  readonly steps: readonly Step[];
+  readonly votes: readonly (readonly [unit: string, count: number])[];
+  /** The start of the file's first indented line. */
+  readonly indented: string | undefined;
+}
+
+const samples = new WeakMap<Document, Sample>();
 
 export const isBlank = (line: string): boolean => line.trim() === "";
 export const depthOf = (line: string): number => line.search(/[^ \t]|$/);
@@ -33,22 +50,44 @@ export function indentLines(source: TextFile, span: Range, levels: number, desti
  * changes them: so the opposite indent finds the same unit.
  */
 function unitOf(document: Document, [first, last]: Range): string | undefined {
-  const votes = new Map<string, number>();
+  const { steps, votes: sampled } = sampleOf(document);
+  const votes = new Map(sampled);
+  const vote = ({ unit }: Step, weight: number): void => void votes.set(unit, (votes.get(unit) ?? 0) + weight);
+  const crossing = [first, last + 1].map((edge) => {
+    const step = steps[countBefore(steps, ({ to }) => to >= edge)];
+    return step && step.from < edge ? step : undefined;
+  });
+  for (const step of new Set(crossing)) if (step) vote(step, -1);
+  for (const step of stepsIn(document, Math.max(first, SAMPLED_LINES + 1), Math.min(last, first + SAMPLED_LINES)))
+    vote(step, 1);
+  for (const [unit, count] of votes) if (count === 0) votes.delete(unit);
+  // Eight spaces are mostly a continuation's two levels.
+  if (votes.size > 1) votes.delete(" ".repeat(8));
+  return [...votes].sort(([a, inA], [b, inB]) => inB - inA || b.length - a.length)[0]?.[0];
+}
+
+function sampleOf(document: Document): Sample {
+  if (!samples.has(document)) {
+    const steps = stepsIn(document, 1, Math.min(SAMPLED_LINES, document.lineCount));
+    const votes = [...Map.groupBy(steps, ({ unit }) => unit)].map(([unit, { length }]) => [unit, length] as const);
+    samples.set(document, { steps, votes, indented: document.text.match(/^[ \t]+[^\s*]/m)?.[0] });
+  }
+  return samples.get(document)!;
+}
+
+function stepsIn(document: Document, first: number, last: number): Step[] {
+  const steps: Step[] = [];
   let previous: { line: number; indent: string } | undefined;
-  for (let line = 1; line <= document.lineCount; line++) {
-    if (line > SAMPLED_LINES && (line < first || line > Math.min(last, first + SAMPLED_LINES))) continue;
+  for (let line = first; line <= last; line++) {
     const text = document.line(line);
     // The rows of a block comment line up with its star.
     if (isBlank(text) || /^\s*\*/.test(text)) continue;
     const indent = text.slice(0, depthOf(text));
-    const crosses = previous && [first, last + 1].some((edge) => previous!.line < edge && edge <= line);
-    const step = previous && !crosses && indent.startsWith(previous.indent) ? indent.slice(previous.indent.length) : "";
-    if (/^(\t| {2,4}| {8})$/.test(step)) votes.set(step, (votes.get(step) ?? 0) + 1);
+    const unit = previous && indent.startsWith(previous.indent) ? indent.slice(previous.indent.length) : "";
+    if (/^(\t| {2,4}| {8})$/.test(unit)) steps.push({ from: previous!.line, to: line, unit });
     previous = { line, indent };
   }
-  // Eight spaces are mostly a continuation's two levels.
-  if (votes.size > 1) votes.delete(" ".repeat(8));
-  return [...votes].sort(([a, inA], [b, inB]) => inB - inA || b.length - a.length)[0]?.[0];
+  return steps;
 }
 
 /** Where the file shows no step but at the span's own edges, or none at all. */
@@ -58,7 +97,7 @@ function loneUnit({ document, path }: TextFile, span: Range, filled: readonly st
     : /\.(pyi?|rs|java|kts?|cs|php|swift)$/i.test(path)
       ? "    "
       : "  ";
-  const sample = filled.find((line) => depthOf(line) > 0) ?? document.text.match(/^[ \t]+[^\s*]/m)?.[0];
+  const sample = filled.find((line) => depthOf(line) > 0) ?? sampleOf(document).indented;
   if (sample === undefined) return usual;
   if (sample[0] === "\t") return "\t";
   const depth = depthOf(sample);

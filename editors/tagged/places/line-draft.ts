@@ -1,13 +1,7 @@
 import type { Change, Document, Located, Plan, Range, Replacement, Splice } from "../../../core/api.ts";
-import {
-  formatRanges,
-  laterLinesOf,
-  mapRanges,
-  mergeRanges,
-  refuseCopiedNumbers,
-  subtractRanges,
-} from "../../../core/editing.ts";
+import { formatRanges, laterLinesOf, mapRanges, mergeRanges, refuseCopiedNumbers } from "../../../core/editing.ts";
 import { remarks } from "../history/label.ts";
+import { countBefore, covers, touching } from "../history/lookup.ts";
 import type { Memory } from "../history/memory.ts";
 import { type Block, inOrder } from "./blocks.ts";
 import { isBlank } from "./indent.ts";
@@ -31,8 +25,8 @@ export class LineDraft {
     const { document } = file;
     refuseOverlaps(this.blocks, this.matches, document);
     const replacements = this.matches.flatMap((match) => match.replacements);
-    const isTaken = (line: number): boolean =>
-      replacements.some(({ from, to }) => from < document.offsetOf(line + 1) && to > document.offsetOf(line));
+    const taken = mergeRanges(replacements.map(({ from, to }) => [document.lineAt(from), document.lineAt(to - 1)]));
+    const isTaken = (line: number): boolean => covers(taken, line);
     const spaced = this.blocks.some((block) => block.closesUp || block.spacing !== undefined);
     const blocks = inOrder(spaced ? keepSpacing(inOrder(this.blocks), document, isTaken) : this.blocks);
 
@@ -54,18 +48,31 @@ export class LineDraft {
     const seen = mapRanges(byLines?.hunks ?? [], live.seen);
     const sweeping = this.matches.some((match) => match.sweeping);
     const typed = (byText?.ranges() ?? []).filter(
-      ({ removed }) => !sweeping || subtractRanges([removed], seen).length === 0,
+      ({ removed }) => !sweeping || removed[0] > removed[1] || covers(seen, ...removed),
     );
     const reindented = this.matches.flatMap((match) => match.reindented).map(carry);
     const indented = blocks.flatMap((block) => (block.origin === "indented" ? [block.lines] : []));
-    remarks.set(change, { shifts: this.shifts, indented: indented.length > 0 ? indented : undefined });
-    const carriedNotes = blocks.flatMap((block) =>
-      noteOn(
-        block,
-        linesOf((other) => other === block),
-        change.after,
-      ),
-    );
+    // Composing joins hunks that meet, which hides a shift within them.
+    const shifting = byLines && byText ? mergeRanges(shiftingLines(byLines)) : [];
+    const shuffled = planned.ranges().flatMap(({ removed, added }) => {
+      const hidesShift = touching(shifting, removed).length > 0 && removed[1] - removed[0] === added[1] - added[0];
+      return hidesShift ? [removed] : [];
+    });
+    remarks.set(change, {
+      shifts: this.shifts,
+      indented: indented.length > 0 ? mergeRanges(indented) : undefined,
+      shuffled,
+    });
+    const carriedNotes = blocks
+      .filter(({ origin }) => origin === "moved" || origin === "copied")
+      .slice(0, MAX_NOTES)
+      .flatMap((block) =>
+        noteOn(
+          block,
+          linesOf((other) => other === block),
+          change.after,
+        ),
+      );
     return {
       file,
       change,
@@ -82,8 +89,15 @@ export class LineDraft {
   }
 }
 
+/** The old lines in and beside each hunk that changes the number of lines. */
+function shiftingLines({ hunks }: Change): Range[] {
+  return hunks.flatMap(({ start, removed, added }): Range[] =>
+    removed === added ? [] : [[start - 1, start + removed]],
+  );
+}
+
 function noteOn({ origin, reindented }: Block, [placed]: readonly Range[], after: Document): string[] {
-  if (!placed || origin === undefined || origin === "indented") return [];
+  if (!placed) return [];
   let [first, last] = placed;
   while (first < last && isBlank(after.line(first))) first++;
   while (first < last && isBlank(after.line(last))) last--;
@@ -91,13 +105,20 @@ function noteOn({ origin, reindented }: Block, [placed]: readonly Range[], after
 }
 
 export function refuseOverlaps(blocks: readonly Block[], matches: readonly Matched[], document: Document): void {
+  const starts = new Set(blocks.map(({ lines }) => document.offsetOf(lines[0])));
   const spans = [
     ...blocks.map(({ label, lines: [first, last] }) => ({
       label,
       from: document.offsetOf(first),
       to: document.offsetOf(last + 1),
     })),
-    ...matches.flatMap(({ label, replacements }) => replacements.map(({ from, to }) => ({ label, from, to }))),
+    ...matches.flatMap(({ label, replacements }) =>
+      replacements.map((one) => ({
+        label,
+        from: one.from,
+        to: one.to + (starts.has(one.to) && joinsLines(one, document) ? 1 : 0),
+      })),
+    ),
   ].sort((a, b) => a.from - b.from || a.to - b.to);
   for (const [index, next] of spans.slice(1).entries()) {
     const { label, to } = spans[index]!;
@@ -107,6 +128,11 @@ export function refuseOverlaps(blocks: readonly Block[], matches: readonly Match
       `${label} and ${next.label} overlap on line ${document.lineAt(next.from)}. Merge them into one, or send them in two calls.`,
     );
   }
+}
+
+/** Whether it takes a line's ending away, so that whatever comes next goes on that line. */
+function joinsLines({ from, to, text }: Replacement, document: Document): boolean {
+  return document.text[to - 1] === "\n" && (text.at(-1) ?? document.text[from - 1] ?? "\n") !== "\n";
 }
 
 /** Lines that were retyped as they are keep their identity, and removals that meet become one. */
@@ -141,12 +167,13 @@ function placesOf(blocks: readonly Block[], lineCount: number): Range[] {
 
 /** Moves a replacement past the blocks above it. */
 function carrierOf(blocks: readonly Block[], document: Document): (replacement: Replacement) => Replacement {
-  const growths = blocks.map(({ lines, newLines }) => ({
-    end: document.offsetOf(lines[1] + 1),
-    growth: newLines.reduce((sum, line) => sum + line.length + 1, 0) - document.slice(lines).length,
-  }));
+  let total = 0;
+  const shifts = blocks.map(({ lines, newLines }) => {
+    total += newLines.reduce((sum, line) => sum + line.length + 1, 0) - document.slice(lines).length;
+    return total;
+  });
   return ({ from, to, text }) => {
-    const shift = growths.reduce((sum, { end, growth }) => sum + (end <= from ? growth : 0), 0);
+    const shift = shifts[countBefore(blocks, ({ lines }) => document.offsetOf(lines[1] + 1) > from) - 1] ?? 0;
     return { from: from + shift, to: to + shift, text };
   };
 }

@@ -1,25 +1,18 @@
 // Puts line numbers into the live file, or refuses where they could mean two places or lines that were never seen.
 import type { Range } from "../../../core/api.ts";
 import { formatRanges, mergeRanges, subtractRanges } from "../../../core/editing.ts";
-import { followLines, isUnshifted } from "../history/follow.ts";
+import { followLines } from "../history/follow.ts";
 import type { Version } from "../history/history.ts";
+import { covers, touching } from "../history/lookup.ts";
 import type { Memory } from "../history/memory.ts";
-import { rivalOf, sourcesOf } from "./readings.ts";
+import { distinct, isSame, type Reading, readingsOf, settle, sourcesOf } from "./readings.ts";
 import type { Excerpt, Refusal } from "./refusal.ts";
 import { unseenOf } from "./seen.ts";
-import { follow, isInsertion, pastTheEnd, type Spot } from "./spots.ts";
+import { anchored, follow, pastTheEnd, type Spot } from "./spots.ts";
 
 /** How much of its surroundings to show when a place is lost. */
 const MARGIN = 3;
 const MAX_OFFERS = 3;
-
-/** Where a spot is if its numbers are those of one version. Nowhere, if those lines have changed. */
-interface Reading {
-  readonly version: Version;
-  readonly lines: Range | undefined;
-}
-
-const isSame = (a: Range | undefined, b: Range | undefined): boolean => String(a) === String(b);
 
 /** The live lines of each spot of one file under one tag, or none. Undefined once `refusal` has been told why not. */
 export function placeNumbers(
@@ -30,11 +23,11 @@ export function placeNumbers(
 ): Range[] | undefined {
   const refuse = (explain: () => string): undefined => void refusal.add(memory, explain);
   const own = tagged ?? memory.live;
-  const readings = spots.map((spot) => (tagged ? readingsUnder(tagged, spot, memory) : readingsOf(spot, memory)));
-  const placed = spots.map((spot, index) => settle(spot, readings[index]!));
+  const readings = spots.map((spot) => readingsOf(spot, tagged, memory));
+  const placed = spots.map((spot, index) => settle(spot, readings[index]!, memory));
   const doubtful = placed.indexOf(undefined);
   if (doubtful >= 0) {
-    const [spot, rivals] = [spots[doubtful]!, readings[doubtful]!];
+    const [spot, rivals] = [spots[doubtful]!, distinct(readings[doubtful]!)];
     if (rivals.length === 1 && spot.lines[1] > own.lineCount)
       return refuse(() => pastTheEnd(spot, own, Boolean(tagged)));
     return refuse(
@@ -42,8 +35,9 @@ export function placeNumbers(
     );
   }
 
-  const unseen = spots.flatMap((spot, index): Excerpt[] => {
-    const shift = placed[index]![0] - spot.lines[0];
+  const unseen = spots.flatMap((sent, index): Excerpt[] => {
+    const shift = placed[index]![0] - sent.lines[0];
+    const spot = anchored(sent, own);
     const seen = tagged ? tagged.seen : seenInPlace(spot, memory);
     return unseenOf(spot, seen, memory.file.document, shift).map((lines) => ({ lines, shift }));
   });
@@ -55,41 +49,17 @@ export function placeNumbers(
   );
 }
 
-/** The numbers as they stand come first, and then wherever else the model may have had them from. */
-function readingsOf(spot: Spot, memory: Memory): Reading[] {
-  const shifted = sourcesOf(spot.lines, memory.history).filter((version) => !isUnshifted(spot.lines, version, memory));
-  return distinct([memory.live, ...shifted].map((version) => ({ version, lines: follow(spot, version, memory) })));
-}
-
-function readingsUnder(tagged: Version, spot: Spot, memory: Memory): Reading[] {
-  const own = { version: tagged, lines: follow(spot, tagged, memory) };
-  const rival = rivalOf(spot.lines, tagged, memory.history);
-  const lines = rival && follow(spot, rival.version, memory);
-  return rival && (lines || rival.isNewer) ? distinct([own, { version: rival.version, lines }]) : [own];
-}
-
-function distinct(readings: readonly Reading[]): Reading[] {
-  return readings.filter(({ lines }, index) => readings.findIndex((other) => isSame(other.lines, lines)) === index);
-}
-
-/** The one place that the readings allow. An `oldText` rules out those that lack it, but says nothing of a lost one. */
-function settle({ fits }: Spot, readings: readonly Reading[]): Range | undefined {
-  if (readings.length === 1) return readings[0]!.lines;
-  if (!fits || readings.some(({ lines }) => !lines)) return undefined;
-  const fitting = readings.filter(({ lines }) => fits(lines!));
-  return fitting.length > 1 ? undefined : (fitting[0] ?? readings[0]!).lines;
-}
-
 /** The lines seen at their present numbers: in the live version, or before an outside change that left them alone. */
 function seenInPlace({ lines, use }: Spot, memory: Memory): readonly Range[] {
   const { live, history } = memory;
-  if (use === "search" || subtractRanges([lines], live.seen).length === 0) return live.seen;
+  if (use === "search" || covers(live.seen, ...lines)) return live.seen;
   const kept = sourcesOf(lines, history).filter((version) =>
     isSame(followLines(lines, version, memory, "text"), lines),
   );
   // Only the spot itself is known to be as it was.
-  const within = ({ seen }: Version): Range[] => subtractRanges([lines], subtractRanges([lines], seen));
-  return mergeRanges([...live.seen, ...kept.flatMap(within)]);
+  const within = ({ seen }: Version): Range[] =>
+    subtractRanges([lines], subtractRanges([lines], touching(seen, lines)));
+  return mergeRanges([...touching(live.seen, [lines[0] - 1, lines[1] + 1]), ...kept.flatMap(within)]);
 }
 
 /** Shows all the call's places under each tag that would land, since a tag holds for them all. */
@@ -100,26 +70,21 @@ function offerTags(
   memory: Memory,
   refusal: Refusal,
 ): string | undefined {
+  const cited = mergeRanges(spots.flatMap(({ lines }) => lines.map((end): Range => [end, end])));
+  const { document } = memory.file;
   const offers = readings.flatMap(({ version }) => {
     const placed = spots.map((spot) => follow(spot, version, memory));
-    if (placed.some((lines, index) => !lines || spots[index]!.fits?.(lines) === false)) return [];
-    const excerpts = spots.flatMap((spot, index): Excerpt[] => {
-      const { lines } = spot;
-      const [first, last] = placed[index]!;
-      const shift = first - lines[0];
-      if (last - lines[1] !== shift) return [{ lines: [lines[0], lines[0]], shift, glimpse: true }];
-      return [
-        {
-          lines,
-          shift,
-          glimpse:
-            unseenOf(spot, version.seen, memory.file.document, shift).length === 0 &&
-            !isInsertion(spot.use) &&
-            lines[1] > lines[0] + 2,
-        },
-      ];
+    if (placed.some((lines, index) => !lines || spots[index]!.fits?.(lines, document) === false)) return [];
+    const excerpts = spots.flatMap((sent, index): Excerpt[] => {
+      const [above, below] = placed[index]!.map((end, side) => end - sent.lines[side]!) as [number, number];
+      const spot = anchored(sent, version);
+      const [first, last] = spot.lines;
+      const end = (line: number, shift: number): Excerpt => ({ lines: [line, line], shift, glimpse: true });
+      if (above !== below) return [end(first, above), end(last, below)];
+      const glimpse = last > first + 2 && unseenOf(spot, version.seen, document, above).length === 0;
+      return document.lineCount > 0 ? [{ lines: spot.lines, shift: above, glimpse }] : [];
     });
-    return [() => refusal.showLines(memory, version, excerpts)];
+    return [() => refusal.showLines(memory, version, excerpts, cited)];
   });
   if (offers.length === 0 || readings.length === 1) return undefined;
   const shown = offers.slice(0, MAX_OFFERS).map((show) => show());
@@ -143,7 +108,7 @@ function showAfresh(lost: Spot, spots: readonly Spot[], own: Version, memory: Me
       within(first - MARGIN - (drift < 0 ? reach : 0)),
       within(last + MARGIN + (drift > 0 ? reach : 0)),
     ];
-    return lines && spot !== lost ? { lines, glimpse: true } : { lines: around };
+    return lines && spot !== lost ? { lines: [within(lines[0]), within(lines[1])], glimpse: true } : { lines: around };
   });
   const cause =
     memory.route(own).every((step) => step.hunks) && own !== live

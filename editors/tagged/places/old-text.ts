@@ -1,6 +1,14 @@
 // Finds an edit's `oldText`.
 import { count, type Document, type Range, type Replacement } from "../../../core/api.ts";
-import { type Found, findText, formatRanges, missHints, type Occurrence, substitute } from "../../../core/editing.ts";
+import {
+  type Found,
+  findText,
+  formatRanges,
+  missHints,
+  type Occurrence,
+  parseDocument,
+  substitute,
+} from "../../../core/editing.ts";
 import type { Edit } from "./edits.ts";
 
 const WORD_START = /^[\p{L}\p{M}\p{N}_$]/u;
@@ -60,7 +68,7 @@ export function matchOldText(
   limit: number,
 ): Matched {
   const { oldText = "", newText = "" } = edit;
-  if (edit.all) return matchAll(label, oldText, newText, document, within, limit);
+  if (edit.all) return matchAll(label, edit, [document], within, limit)[0]!;
   const found = findOnce(label, oldText, document, within);
   const tier = found.tier === "exact" ? [] : [`${label} matched via ${found.tier}`];
   if (found.tier === "trim" && newText === "") {
@@ -76,37 +84,37 @@ export function matchOldText(
   return { ...made, label, notes: [...tier, ...made.notes] };
 }
 
-function matchAll(
+/** The whole-word matches in each of the documents that make up one file. */
+export function matchAll(
   label: string,
-  oldText: string,
-  newText: string,
-  document: Document,
+  { oldText = "", newText = "" }: Edit,
+  documents: readonly Document[],
   within: Range | undefined,
   limit: number,
-): Matched {
+): Matched[] {
   const target = oldText.replaceAll("\r\n", "\n");
-  const occurrences: Occurrence[] = [];
-  let skipped = 0;
-  for (const from of document.find(target, ...(within ?? []))) {
-    const to = from + target.length;
-    if (from < (occurrences.at(-1)?.to ?? 0)) continue;
-    if (isWholeWord({ from, to }, document))
-      occurrences.push({ from, to, first: document.lineAt(from), last: document.lineAt(to - 1) });
-    else skipped++;
-    if (occurrences.length > limit)
-      throw new Error(`${label}.oldText has over ${limit} matches. Narrow it with at, or use a shell tool.`);
-  }
-  if (occurrences.length === 0 && skipped > 0)
+  let [total, skipped] = [0, 0];
+  const found = documents.map((document) => {
+    const occurrences: Occurrence[] = [];
+    for (const from of document.find(target, ...(within ?? []))) {
+      const to = from + target.length;
+      if (from < (occurrences.at(-1)?.to ?? 0)) continue;
+      if (!isWholeWord({ from, to }, document)) skipped++;
+      else if (++total > limit)
+        throw new Error(`${label}.oldText has over ${limit} matches. Narrow it with at, or use a shell tool.`);
+      else occurrences.push({ from, to, first: document.lineAt(from), last: document.lineAt(to - 1) });
+    }
+    return occurrences;
+  });
+  if (total === 0 && skipped > 0)
     throw new Error(`${label}.oldText is only in longer words, and all takes whole ones. Send the whole word.`);
-  if (occurrences.length === 0) throw new Error(explainMiss(label, oldText, document, within));
-  const made = substitute(
-    document,
-    { tier: "exact", occurrences },
-    { key: `${label}.oldText`, target, replacement: newText },
-  );
-  const total = `${occurrences.length} ${occurrences.length === 1 ? "match" : "matches"}`;
-  const note = `${total}${skipped ? `; skipped ${count(skipped, "longer word")}` : ""}`;
-  return { ...made, label, notes: [note, ...made.notes], sweeping: true };
+  if (total === 0) throw new Error(explainMiss(label, oldText, documents[0] ?? parseDocument(""), within));
+  const note = `${total} ${total === 1 ? "match" : "matches"}${skipped ? `; skipped ${count(skipped, "longer word")}` : ""}`;
+  const texts = { key: `${label}.oldText`, target, replacement: newText };
+  return documents.map((document, index) => {
+    const made = substitute(document, { tier: "exact", occurrences: found[index]! }, texts);
+    return { ...made, label, notes: [note, ...made.notes], sweeping: true };
+  });
 }
 
 function isWholeWord({ from, to }: Pick<Occurrence, "from" | "to">, { text }: Document): boolean {

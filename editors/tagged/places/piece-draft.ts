@@ -2,7 +2,7 @@ import type { Change, NewPiece, Plan } from "../../../core/api.ts";
 import { parseDocument } from "../../../core/editing.ts";
 import { remarks } from "../history/label.ts";
 import type { Memory } from "../history/memory.ts";
-import { fingerprint } from "../history/records.ts";
+import { fingerprint, fingerprints, REMOVED } from "../history/records.ts";
 import { refuseOverlaps } from "./line-draft.ts";
 import type { Matched } from "./old-text.ts";
 import type { LocatedPiece } from "./piece-sight.ts";
@@ -61,10 +61,11 @@ export class PieceDraft {
     const nameAt = (index: number): string =>
       (pieces[0]?.name ?? "cell=1").replace(/\d+/, (first) => String(Number(first) + index));
     const stays = new Set(result.flatMap(({ was, copied }) => (was && !copied ? was : [])));
+    const own = new Set(pieces);
     const arrived = new Set([...this.inserted.values()].flat());
 
     const written = [...result.entries()].filter(
-      ([, piece]) => arrived.has(piece) || piece.text !== piece.was?.text || !pieces.includes(piece.was),
+      ([, piece]) => arrived.has(piece) || piece.text !== piece.was?.text || !own.has(piece.was),
     );
     const titleOf = ({ was, copied }: NewPiece, isNew: boolean): string =>
       !was ? ", new" : isNew ? `, ${copied ? "copied" : "moved"}` : "";
@@ -80,16 +81,17 @@ export class PieceDraft {
       was && !copied ? [[fingerprint(was.text), fingerprint(text)]] : [],
     );
     // A piece that was only searched or carried is no better known than it was.
-    const typed = written.filter(([, piece]) => this.isTyped(piece));
+    const replacing = new Set([...this.replaced.values()].flatMap(({ by }) => by));
+    const typed = written.filter(([, piece]) => !piece.was || replacing.has(piece));
+    const printsOf = (some: typeof written) =>
+      fingerprints(some.map(([index, { text }]) => ({ name: nameAt(index), text })));
     remarks.set(change, {
-      renewed: Object.fromEntries(renewed),
-      pieces: Object.fromEntries(typed.map(([index, { text }]) => [nameAt(index), fingerprint(text)])),
+      renewed: Object.fromEntries([...renewed, ...gone.map(({ text }) => [fingerprint(text), REMOVED])]),
+      keepsPieces: result.length === pieces.length && result.every(({ was }, index) => was === pieces[index]),
+      pieces: printsOf(typed),
+      citedPieces: printsOf(written),
     });
     return { file, change, inner, authored: [], notes: [...new Set([...this.notes, ...notes])] };
-  }
-
-  private isTyped(piece: NewPiece): boolean {
-    return !piece.was || [...this.replaced.values()].some(({ by }) => by.includes(piece));
   }
 
   private textOf(index: number): string {

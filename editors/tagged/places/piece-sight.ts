@@ -1,8 +1,8 @@
 // The rules of sight, for places that are pieces. A piece is known by its text, since any edit may renumber it.
 import type { Located, Piece } from "../../../core/api.ts";
-import type { Sight, Version } from "../history/history.ts";
+import type { History, Sight, Step, Version } from "../history/history.ts";
 import type { Memory } from "../history/memory.ts";
-import { fingerprint } from "../history/records.ts";
+import { fingerprint, REMOVED } from "../history/records.ts";
 import type { Refusal } from "./refusal.ts";
 import { isInsertion, type Use } from "./spots.ts";
 
@@ -27,24 +27,30 @@ export function checkPieces(
 ): void {
   const { pieces } = spots[0]!.located;
   const prints = pieces.map(({ text }) => fingerprint(text));
-  const { sights, writes } = memory.history;
-  /** What a fingerprint became through our own edits since a sight. */
-  const renew = (print: string, { digest }: Sight): string => {
-    const start = writes.findLastIndex((write) => write.to === digest) + 1;
-    return writes.slice(start).reduce((now, { renewed }) => renewed?.[now] ?? now, print);
+  const { sights } = memory.history;
+  const holders = Map.groupBy(prints.keys(), (index) => prints[index]!);
+  const routeFrom = ({ digest }: Sight): Step[] => memory.route(memory.history.versions.get(digest)!);
+  /** Where a piece that had a number may be now. -1 stands for a place that cannot be told. */
+  const follow = (name: string, index: number, sight: Sight): number[] => {
+    const route = routeFrom(sight);
+    if (route.every((step) => step.keepsPieces)) return [index];
+    // An edit of one piece says nothing of another with the same text.
+    const texts = new Set([printIn(sight, name)!]);
+    for (const { renewed = {} } of route) for (const old in renewed) if (texts.has(old)) texts.add(renewed[old]!);
+    const found = [...texts].flatMap((print) => holders.get(print) ?? []);
+    return found.length > 0 && !texts.has(REMOVED) ? found : [...found, -1];
   };
 
   const meant = spots.map((spot) => {
     const { index } = spot.located;
     const name = pieces[index]?.name;
     if (!name || !isNumbered(spot)) return [index];
-    const seenThere = sourcesOf(name, tagged, sights).map((sight) => renew(sight.pieces![name]!, sight));
-    if (tagged && tagged !== memory.live && seenThere.length === 0) return [index, -1];
-    return [
-      ...new Set([index, ...seenThere.map((print) => (print === prints[index] ? index : prints.indexOf(print)))]),
-    ];
+    const sources = sourcesOf(name, tagged, sights);
+    const isUntold = tagged && sources.length === 0 && !memory.route(tagged).every((step) => step.keepsPieces);
+    return [...new Set([index, ...(isUntold ? [-1] : sources.flatMap((sight) => follow(name, index, sight)))])];
   });
-  const shown = (indexes: readonly number[]): Piece[] => pieces.filter((_, index) => indexes.includes(index));
+  const shown = (indexes: readonly number[]): Piece[] =>
+    [...new Set(indexes)].sort((a, b) => a - b).flatMap((index) => pieces[index] ?? []);
   const doubtful = spots.findIndex((_, at) => meant[at]!.length > 1);
   if (doubtful >= 0) {
     const advice = "is not what you saw there. Resend with this tag, and the numbers of those that you mean";
@@ -55,9 +61,7 @@ export function checkPieces(
     return;
   }
 
-  const known = new Set(
-    sights.flatMap((sight) => Object.values(sight.pieces ?? {}).flatMap((print) => [print, renew(print, sight)])),
-  );
+  const known = knownPrints(memory.history);
   const isSeen = (index: number): boolean => known.has(prints[index]!);
   const unseen = spots.flatMap((spot) => {
     const {
@@ -77,12 +81,22 @@ export function checkPieces(
   );
 }
 
+const printIn = ({ pieces, citedPieces }: Sight, name: string): string | undefined =>
+  pieces?.[name] ?? citedPieces?.[name];
+
+/** The pieces that were shown or typed, and what our own edits have made of them. */
+function knownPrints({ sights, writes }: History): Set<string> {
+  const known = new Set(sights.flatMap(({ pieces = {} }) => Object.values(pieces)));
+  for (const { renewed = {} } of writes) for (const old in renewed) if (known.has(old)) known.add(renewed[old]!);
+  return known;
+}
+
 /** The sights that a piece's number may be from: back to the last look at it, or to the tag's own. */
 function sourcesOf(name: string, tagged: Version | undefined, sights: readonly Sight[]): Sight[] {
   const sources: Sight[] = [];
   for (const sight of sights.toReversed()) {
     const isOwn = sight.digest === tagged?.digest;
-    if (sight.pieces?.[name] && (!tagged || isOwn || sight.isLook)) {
+    if (printIn(sight, name) && (!tagged || isOwn || sight.isLook)) {
       sources.push(sight);
       if (tagged ? isOwn : sight.isLook) break;
     } else if (isOwn && sight.by === "result") break;

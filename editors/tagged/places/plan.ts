@@ -3,8 +3,9 @@ import { parseDocument } from "../../../core/editing.ts";
 import type { TaggedBounds } from "../arguments.ts";
 import type { Memory } from "../history/memory.ts";
 import { Drafts } from "./drafts.ts";
-import type { Call } from "./edits.ts";
+import { type Call, targetsOf } from "./edits.ts";
 import { Repeated, search } from "./old-text.ts";
+import type { LocatedPiece } from "./piece-sight.ts";
 import { Refusal } from "./refusal.ts";
 import { type Placed, type Reference, resolve, tagForNumbers } from "./resolve.ts";
 import { type Step, stepsOf } from "./steps.ts";
@@ -16,6 +17,9 @@ export async function planCall(
   files: readonly TextFile[],
   context: EditContext<TaggedBounds>,
 ): Promise<Plan[]> {
+  const { changes } = context.bounds;
+  const count = call.edits.reduce((sum, edit) => sum + targetsOf(call, edit).length, 0);
+  if (count > changes) throw new Error(`${count} changes are over the limit of ${changes}. Split the call.`);
   const refusal = new Refusal(context);
   const steps = stepsOf(call, files, context.journal);
   const references = steps.flatMap(({ where, source }) => [where ?? [], source ?? []].flat());
@@ -28,9 +32,11 @@ export async function planCall(
     if ([step.where, step.source].some((reference) => reference && !placed.has(reference))) continue;
     try {
       if (step.memory.file.missing && !step.where) throw new Error('no such file. Only after: "end" creates one.');
-      drafts.add(step);
+      const whole = step.edit.all && !step.where ? await piecesOf(step.memory, context) : undefined;
+      if (whole) drafts.addToEveryPiece(step, whole);
+      else drafts.add(step);
     } catch (error) {
-      const inPieces = step.where ? "" : await adviceOnPieces(step, context);
+      const inPieces = step.where || step.edit.all ? "" : await adviceOnPieces(step, context);
       refusal.add(step.memory, () => inPieces || explain(error as Error, step, references, refusal));
     }
   }
@@ -82,10 +88,14 @@ function explain(error: Error, { memory, where }: Step, references: readonly Ref
   return `${error.message} Or send at, with the lines of one and this tag:\n${rows}`;
 }
 
+async function piecesOf({ file }: Memory, context: EditContext): Promise<LocatedPiece | undefined> {
+  const located = await context.locate("end", file).catch(() => undefined);
+  return located && "pieces" in located ? located : undefined;
+}
+
 /** A read shows a file of pieces as their text, so that is what an `oldText` with no place is likely to be. */
 async function adviceOnPieces({ label, edit, memory }: Step, context: EditContext): Promise<string> {
-  const located = await context.locate("end", memory.file).catch(() => undefined);
-  const pieces = located && "pieces" in located && edit.oldText !== undefined ? located.pieces : [];
+  const pieces = (edit.oldText !== undefined && (await piecesOf(memory, context))?.pieces) || [];
   const names = pieces
     .filter(({ text }) => search(edit.oldText!, parseDocument(text), undefined, 1))
     .map(({ name }) => `"${name}"`);

@@ -41,8 +41,8 @@ export class Refusal {
     if (this.problems.length > 0) throw new Error(this.problems.join("\n"));
   }
 
-  /** A header and numbered rows, as a read of that version would give them. */
-  showLines(memory: Memory, version: Version, excerpts: readonly Excerpt[]): string {
+  /** A header and numbered rows, as a read of that version would give them. It settles the `cited` numbers too. */
+  showLines(memory: Memory, version: Version, excerpts: readonly Excerpt[], cited?: readonly Range[]): string {
     const { file } = memory;
     const rows: string[] = [];
     const seen: Range[] = [];
@@ -73,7 +73,7 @@ export class Refusal {
       const call = this.context.readCall(file, mergeRanges(left));
       rows.push(call ? `[Cut. For the rest, first send ${call}]` : "[Cut: a line is too long to show. Send oldText.]");
     }
-    return [this.header(memory, version, { seen: mergeRanges(seen) }), ...rows].join("\n");
+    return [this.header(memory, version, { seen: mergeRanges(seen), cited }), ...rows].join("\n");
   }
 
   showPieces(memory: Memory, pieces: readonly Piece[]): string {
@@ -81,7 +81,10 @@ export class Refusal {
     const rows = pieces.map(
       (piece) => `[${piece.name}${shown.includes(piece) ? `]\n${piece.text}` : ": too long to show; read it]"}`,
     );
-    return [this.header(memory, memory.live, { seen: [], pieces: fingerprints(shown) }), ...rows].join("\n");
+    return [
+      this.header(memory, memory.live, { seen: [], pieces: fingerprints(shown), citedPieces: fingerprints(pieces) }),
+      ...rows,
+    ].join("\n");
   }
 
   private take(text: string, rows: number): boolean {
@@ -92,7 +95,11 @@ export class Refusal {
     return true;
   }
 
-  private header({ file }: Memory, { digest, lineCount }: Version, shown: Pick<TagRecord, "seen" | "pieces">): string {
+  private header(
+    { file }: Memory,
+    { digest, lineCount }: Version,
+    shown: Pick<TagRecord, "seen" | "cited" | "pieces" | "citedPieces">,
+  ): string {
     if (file.untagged && !shown.pieces) return `[${file.path}]`;
     const { journal, bounds } = this.context;
     journal.add({ version: 2, path: file.realPath, digest, lineCount, by: "refusal", ...shown } satisfies TagRecord);

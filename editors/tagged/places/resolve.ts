@@ -35,10 +35,10 @@ export type Placed = PlacedLines | LocatedPiece;
 export async function resolve(references: readonly Reference[], refusal: Refusal): Promise<Map<Reference, Placed>> {
   const { memory, tag } = references[0]!;
   const placed = new Map<Reference, Placed>();
-  const numbered = references.filter(({ place }) => linesOf(place));
+  const numbered = references.filter(isNumbers);
   const pieces: PieceSpot[] = [];
   const unseen: Range[] = [];
-  for (const reference of references.filter((reference) => !numbered.includes(reference))) {
+  for (const reference of references.filter((reference) => !isNumbers(reference))) {
     try {
       const found = await locate(reference, refusal);
       placed.set(reference, found);
@@ -74,6 +74,11 @@ export async function resolve(references: readonly Reference[], refusal: Refusal
     if (numbered.length > 0) resolveNumbers(numbered, version, refusal, placed);
   }
   return placed;
+}
+
+/** `L2` and `line1` are line numbers, unless the file has such a word. */
+function isNumbers({ place, memory: { file } }: Reference): boolean {
+  return linesOf(place) !== undefined && !(/^[a-z]+\d+$/i.test(place) && file.document.text.includes(place));
 }
 
 const byText = (untagged: string): string => `it is ${untagged}, so no lines of it count as seen. Send oldText too.`;
@@ -117,7 +122,8 @@ function resolveNumbers(
     const spots = references.map(
       ({ label, place, use, oldText }): Spot => ({
         ...spotOf(label, linesOf(place)!, use, (tagged ?? live).lineCount),
-        fits: oldText === undefined ? undefined : (lines) => search(oldText, file.document, lines, 1) !== undefined,
+        fits:
+          oldText === undefined ? undefined : (lines, document) => search(oldText, document, lines, 1) !== undefined,
       }),
     );
     const outside = memory.route(tagged ?? live).some((step) => !step.hunks);

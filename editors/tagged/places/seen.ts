@@ -1,6 +1,7 @@
 // Whether the model has seen the lines that it changes.
 import type { Document, Range } from "../../../core/api.ts";
 import { mergeRanges, subtractRanges } from "../../../core/editing.ts";
+import { covers, touching } from "../history/lookup.ts";
 import type { Memory } from "../history/memory.ts";
 import { isInsertion, type Spot } from "./spots.ts";
 
@@ -12,17 +13,16 @@ export function unseenOf({ lines, use }: Spot, seen: readonly Range[], document:
   if (use === "search" || use === "copy" || document.lineCount === 0) return [];
   const unseen = unseenLines(lines, seen, document, shift);
   const neighbour = lines[0] + (use === "before" ? -1 : 1);
-  const beside = isInsertion(use) && seen.some(([first, last]) => first <= neighbour && neighbour <= last);
+  const beside = isInsertion(use) && covers(seen, neighbour);
   return beside ? [] : unseen;
 }
 
 /** Blank lines beside a seen one count as seen: grep and nl leave them out, and there is nothing on them to miss. */
 function unseenLines(lines: Range, seen: readonly Range[], document: Document, shift: number): Range[] {
   const isBlank = (line: number): boolean => document.line(line + shift).trim() === "";
-  const isSeen = (line: number): boolean => seen.some(([first, last]) => first <= line && line <= last);
-  const gaps = subtractRanges([lines], seen).map(([first, last]): Range => {
-    if (isSeen(first - 1)) while (first <= last && isBlank(first)) first++;
-    if (isSeen(last + 1)) while (first <= last && isBlank(last)) last--;
+  const gaps = subtractRanges([lines], touching(seen, lines)).map(([first, last]): Range => {
+    if (covers(seen, first - 1)) while (first <= last && isBlank(first)) first++;
+    if (covers(seen, last + 1)) while (first <= last && isBlank(last)) last--;
     return [first, last];
   });
   return mergeRanges(gaps);

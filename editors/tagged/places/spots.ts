@@ -1,4 +1,4 @@
-import { count, type Range } from "../../../core/api.ts";
+import { count, type Document, type Range } from "../../../core/api.ts";
 import { followLines } from "../history/follow.ts";
 import type { Version } from "../history/history.ts";
 import type { Memory } from "../history/memory.ts";
@@ -13,8 +13,8 @@ export interface Spot {
   /** For an insertion, the one line that it goes beside. */
   readonly lines: Range;
   readonly use: Use;
-  /** Whether the edit's `oldText` is in these lines of the live file. */
-  fits?(lines: Range): boolean;
+  /** Whether the edit's `oldText` is in these lines of a version. */
+  fits?(lines: Range, document: Document): boolean;
 }
 
 export const isInsertion = (use: Use): boolean => use === "before" || use === "after";
@@ -24,17 +24,23 @@ export function spotOf(label: string, [first, last]: Range, use: Use, lineCount:
   const end = last === Infinity ? Math.max(first, lineCount) : last;
   if (end < first) throw new Error(`${label} ends before it starts. To insert, send before or after.`);
   if (use === "after" && end === 0) return { label, lines: [1, 1], use: "before" };
-  if (use === "before" && first === lineCount + 1 && lineCount > 0)
-    return { label, lines: [lineCount, lineCount], use: "after" };
   if (first < 1) throw new Error(`${label}: lines count from 1.`);
   return { label, use, lines: use === "before" ? [first, first] : use === "after" ? [end, end] : [first, end] };
 }
 
+/** One past the last line names no line, but has a line to go after. */
+export function anchored(spot: Spot, { lineCount }: Version): Spot {
+  const isAtEnd = spot.use === "before" && spot.lines[0] === lineCount + 1 && lineCount > 0;
+  return isAtEnd ? { ...spot, lines: [lineCount, lineCount], use: "after" } : spot;
+}
+
 /** Where the spot is now, if its numbers are those of `version`. */
-export function follow({ lines, use }: Spot, version: Version, memory: Memory): Range | undefined {
+export function follow(spot: Spot, version: Version, memory: Memory): Range | undefined {
+  const { lines, use } = anchored(spot, version);
   // An empty file has no line to go beside, but has a start.
   if (version.lineCount === 0 && use === "before" && lines[0] === 1) return version === memory.live ? lines : undefined;
-  return followLines(lines, version, memory, use === "search" ? "ends" : isInsertion(use) ? "lines" : "text");
+  const now = followLines(lines, version, memory, use === "search" ? "ends" : isInsertion(use) ? "lines" : "text");
+  return now && use !== spot.use ? [now[0] + 1, now[0] + 1] : now;
 }
 
 export function pastTheEnd({ label }: Spot, { lineCount }: Version, isTagged: boolean): string {
