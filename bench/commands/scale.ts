@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { type Cell, mebibytes, table } from "../offline/table.ts";
-import { SCALE_CASES, type ScaleCase } from "../proof/scale-cases.ts";
+import type { ScaleCase } from "../proof/scale-case.ts";
+import { SCALE_CASES } from "../proof/scale-cases.ts";
 import type { Measured } from "../proof/scale-child.ts";
 
 export const summary = "Time and memory of reads, edits and parsers at their limits, and at a tenth of that";

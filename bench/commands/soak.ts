@@ -1,11 +1,12 @@
 import { parseArgs } from "node:util";
-import { converse } from "../../test/support/naive/conversation.ts";
+import { converse, KINDS } from "../../test/support/naive/kinds.ts";
 import { Tally } from "../../test/support/naive/tally.ts";
 
 export const summary = "random conversations, each step checked against a naive model";
 
-const USAGE = `Usage: npm run bench -- soak [--operations 100000] [--seed 1]
-Conversations take the seeds from --seed upward. To replay one, give its seed and --operations 1.`;
+const USAGE = `Usage: npm run bench -- soak [--operations 100000] [--seed 1] [--kind ${Object.keys(KINDS).join("|")}]
+Conversations take the seeds from --seed upward. Without --kind, the seed picks it.
+To replay one, give its seed and --operations 1.`;
 
 /** Conversations at once. Each spends most of its time waiting for the file system. */
 const AT_ONCE = 32;
@@ -16,19 +17,21 @@ export default async function soak(args: string[]): Promise<void> {
     options: {
       operations: { type: "string", default: "100000" },
       seed: { type: "string", default: "1" },
+      kind: { type: "string" },
       help: { type: "boolean" },
     },
   });
   if (values.help) return console.log(USAGE);
   const [operations, first] = [Number(values.operations), Number(values.seed)];
-  if (!(operations >= 1) || !Number.isInteger(first)) throw new Error(USAGE);
+  if (!(operations >= 1) || !Number.isInteger(first) || (values.kind && !(values.kind in KINDS)))
+    throw new Error(USAGE);
 
   const tally = new Tally();
   let seed = first;
   let faults = 0;
   const play = async (): Promise<void> => {
     while (tally.total < operations) {
-      await converse(seed++, tally).catch((error: Error) => {
+      await converse(seed++, tally, values.kind as keyof typeof KINDS).catch((error: Error) => {
         // The whole conversation is printed only for the first.
         console.error(faults++ === 0 ? error.message : error.message.slice(error.message.lastIndexOf("\nSeed ") + 1));
       });
@@ -45,9 +48,17 @@ export default async function soak(args: string[]): Promise<void> {
   console.log(`${tally.writes} writes and ${tally.refusals} refusals`);
   console.log(`Conversations that the naive model disputes: ${faults}`);
   if (faults > 0) process.exitCode = 1;
-  console.log("Safe tagged edits refused, by what lay between the tag and the file:");
+  console.log("Safe splices refused, by what lay between the tag and the file:");
   for (const [route, { sent, refused }] of tally.safe) console.log(`  ${route}: ${share(refused, sent)}`);
   console.log(
-    `Landings across an outside change that its bytes misled onto a look-alike: ${share(tally.lookalikes, tally.recovered)}`,
+    `Splices across an outside change that its bytes misled onto a look-alike: ${share(tally.lookalikes, tally.recovered)}`,
   );
+  console.log("Safe calls with places refused, by where their numbers came from:");
+  for (const [kind, { sent, refused }] of [...tally.places].sort()) {
+    const causes = Object.entries(refused).map(([cause, amount]) => `; ${cause}: ${amount}`);
+    const total = Object.values(refused).reduce((sum, amount) => sum + amount, 0);
+    console.log(`  ${kind.slice(2)}: ${share(total, sent)}${causes.join("")}`);
+  }
+  console.log(`Calls with places that the bytes misled onto a look-alike: ${tally.misled}`);
+  console.log(`Calls resent as their refusal advised: ${tally.resent}`);
 }

@@ -1,14 +1,19 @@
 import { expect, test } from "vitest";
-import { converse } from "../support/naive/conversation.ts";
+import { converse } from "../support/naive/kinds.ts";
 import { Tally } from "../support/naive/tally.ts";
 
-test("random conversations write what the naive model expects, on the lines that they named", async () => {
+async function play(kind, seeds) {
   const tally = new Tally();
   let seed = 0;
-  const play = async () => {
-    while (seed < 160) await converse(++seed, tally);
+  const next = async () => {
+    while (seed < seeds) await converse(++seed, tally, kind);
   };
-  await Promise.all(Array.from({ length: 8 }, play));
+  await Promise.all(Array.from({ length: 8 }, next));
+  return tally;
+}
+
+test("random conversations of splices write what the naive model expects, on the lines that they named", async () => {
+  const tally = await play("splices", 160);
 
   // Refusing everything would be safe too, and of no use.
   const refusedAtMost = [0, 0.02, 0.35, 0.5];
@@ -16,4 +21,16 @@ test("random conversations write what the naive model expects, on the lines that
     expect(sent).toBeGreaterThan(100);
     expect(refused / sent).toBeLessThanOrEqual(refusedAtMost[index]);
   }
+});
+
+test("those with places write what the model meant, and a refusal's advice lands", async () => {
+  const { places, resent, writes, misled } = await play("places", 40);
+  const { sent, refused } = places.get("3 its own tag, own edits");
+  expect(Object.values(refused).reduce((sum, amount) => sum + amount, 0) / sent).toBeLessThan(0.1);
+  expect(resent).toBeGreaterThan(100);
+  expect(misled / writes).toBeLessThan(0.005);
+});
+
+test("so do those with names and cells", async () => {
+  expect((await play("items", 16)).writes).toBeGreaterThan(300);
 });

@@ -2,14 +2,10 @@ import assert from "node:assert/strict";
 import { quickCall, targetCall } from "./guarded-calls.ts";
 import { bytesOf, contentOf, type Text } from "./naive.ts";
 import type { Random } from "./random.ts";
+import type { Outcome } from "./scene.ts";
 import type { Subject } from "./subject.ts";
 import { TaggedEntry } from "./tagged-entry.ts";
 import { ROUTES, type Tally } from "./tally.ts";
-
-export interface Outcome {
-  readonly text: string;
-  readonly refused: boolean;
-}
 
 export interface Written {
   readonly subject: Subject;

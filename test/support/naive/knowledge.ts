@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { bytesOf, contentOf, misleads, type Text } from "./naive.ts";
+import { bytesOf, contentOf, misleads, remembered, type Text } from "./naive.ts";
 
 /** A version that the model holds a tag for. */
 export interface View {
@@ -15,8 +15,9 @@ export interface View {
   readonly raced: boolean;
 }
 
-export const tagOf = (text: Text): string =>
-  createHash("sha256").update(bytesOf(text)!).digest("hex").slice(0, 16).toUpperCase();
+export const tagOf = remembered((text) =>
+  createHash("sha256").update(bytesOf(text)!).digest("hex").slice(0, 16).toUpperCase(),
+);
 
 /** What one branch of a conversation has shown the model of one file. */
 export class Knowledge {

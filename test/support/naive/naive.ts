@@ -32,22 +32,28 @@ let lastId = 0;
 
 export const newLine = (text: string, ending: string): Line => ({ id: ++lastId, text, ending });
 
-export function contentOf({ lines, bom, finalNewline }: Text): string {
+/** A text never changes, and a conversation asks about the same ones at every step. */
+export function remembered<Answer>(ask: (text: Text) => Answer): (text: Text) => Answer {
+  const answers = new WeakMap<Text, Answer>();
+  return (text) => answers.get(text) ?? answers.set(text, ask(text)).get(text)!;
+}
+
+export const contentOf = remembered(({ lines, bom, finalNewline }) => {
   const rows = lines.map(({ text, ending }, index) =>
     finalNewline || index < lines.length - 1 ? text + ending : text,
   );
   return (bom ? "\uFEFF" : "") + rows.join("");
-}
+});
 
 /** Undefined if a character does not fit the encoding. */
-export function bytesOf(text: Text): Buffer | undefined {
+export const bytesOf = remembered((text): Buffer | undefined => {
   const content = contentOf(text);
   if (text.encoding === "utf-8") return Buffer.from(content);
   if (text.encoding === "utf-16le") return Buffer.from(content, "utf16le");
   if (text.encoding === "utf-16be") return Buffer.from(content, "utf16le").swap16();
   const pieces = [...content].map((character) => (character < "\x80" ? character : LEGACY[text.encoding]![character]));
   return pieces.includes(undefined) ? undefined : Buffer.from(pieces.join(""), "latin1");
-}
+});
 
 /** Applies disjoint cuts, all numbered by `before`. */
 export function applyCuts(before: Text, cuts: readonly Cut[], finalNewline = before.finalNewline): Text {

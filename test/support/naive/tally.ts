@@ -8,6 +8,8 @@ export const ROUTES = [
 
 export type Route = (typeof ROUTES)[number];
 
+const CAUSES = /two places|not where you saw|not what you saw|stale|not seen/;
+
 /** The counts of a run. A wrong write is not among them: it throws. */
 export class Tally {
   readonly operations: Record<string, number> = {};
@@ -19,9 +21,24 @@ export class Tally {
   recovered = 0;
   /** Those that landed on other lines with the same text, where the bytes suggested another history than the real one. */
   lookalikes = 0;
+  /** Safe calls with places, by where their numbers came from, and those refused all the same, by cause. */
+  readonly places = new Map<string, { sent: number; refused: Record<string, number> }>();
+  /** Calls with places that the bytes misled in that way. Each ends its conversation. */
+  misled = 0;
+  /** Calls sent again as their refusal advised. */
+  resent = 0;
 
   get total(): number {
     return Object.values(this.operations).reduce((sum, amount) => sum + amount, 0);
+  }
+
+  sent(kind: string, refusal: string | undefined): void {
+    const counts = this.places.get(kind) ?? { sent: 0, refused: {} };
+    this.places.set(kind, counts);
+    counts.sent++;
+    if (refusal === undefined) return;
+    const cause = CAUSES.exec(refusal)?.[0] ?? "other";
+    counts.refused[cause] = (counts.refused[cause] ?? 0) + 1;
   }
 
   count(operation: string): void {
