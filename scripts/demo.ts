@@ -1,38 +1,60 @@
 // `npm start`: real Pi with a scripted model, printing each call and what the model sees of it.
-import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PACKAGE_ROOT, ScriptedPi, type ToolResult } from "../test/support/scripted/scripted-pi.ts";
+import { ScriptedPi } from "../test/support/scripted/scripted-pi.ts";
+import { pdfOf } from "../test/support/writers/pdf-writer.ts";
+
+const CART = `export function subtotal(lines) {
+  return lines.reduce((sum, line) => sum + line.cents, 0);
+}
+
+/** Cents as a price. */
+export function formatPrice(cents, currency = "EUR") {
+  const options = { style: "currency", currency };
+  const format = new Intl.NumberFormat("en", options);
+  return format.format(cents / 100);
+}
+
+export function isEmpty(lines) {
+  return lines.length === 0;
+}
+`;
+
+const LIMITS = "retries = 3\ntimeout = 30\nworkers = 4\n";
+
+const manualPage = (page: number): string =>
+  page === 212
+    ? "Refitting the impeller\nTighten the nut to a torque of 45 Nm.\nTurn the shaft by hand."
+    : `Service step ${page}\nCheck the seal for wear.`;
 
 async function tour(): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), "pi-splice-demo-"));
-  const path = "words.ts";
-  copyFileSync(join(PACKAGE_ROOT, "core/text", path), join(cwd, path));
+  const save = (path: string, content: string | Uint8Array): void => writeFileSync(join(cwd, path), content);
+  save("cart.js", CART);
+  save("manual.pdf", pdfOf(Array.from({ length: 300 }, (_, index) => manualPage(index + 1))));
+  save("limits.toml", LIMITS);
   const pi = await ScriptedPi.start({ cwd });
 
-  async function step(title: string, tool: string, args: object, refused = false): Promise<ToolResult> {
-    const result = await pi.call(tool, args);
-    console.log(`\n## ${title}\n> ${tool} ${JSON.stringify(args)}\n${result.text}`);
-    if (result.isError !== refused) process.exitCode = 1;
-    return result;
+  async function call(tool: string, args: object, refused = false): Promise<void> {
+    const { text, isError } = await pi.call(tool, args);
+    console.log(`\n> ${tool} ${JSON.stringify(args)}\n${text}`);
+    if (isError !== refused) process.exitCode = 1;
   }
 
   try {
-    const { text } = await step("Read some lines", "read", { path, ranges: "1-10" });
-    const tag = /#(\w+)\]/.exec(text)?.[1];
-    const retitle = (comment: string): object => ({
-      files: [{ path, tag, edits: [{ startLine: 1, deleteCount: 1, newLines: [comment] }] }],
-    });
-    await step("Splice by the tag", "edit", retitle("/** An amount with its noun. */"));
-    await step("Edit by line number", "quick_edit", {
-      path,
-      edits: [{ start: 1, expectedStartLine: "/** An amount with its noun. */", lines: ["/** A count in words. */"] }],
-    });
-    await step("Edit by text", "target_edit", {
-      path,
-      ops: [{ type: "replace", target: '"KMGT"', replacement: '"KMGTP"' }],
-    });
-    await step("Change line 1 by the first tag again, which is refused", "edit", retitle("/** Stale. */"), true);
+    console.log("## Move a function to a new file by its name, with no read and no retyping");
+    await call("edit", { path: "price.js", edits: [{ after: "end", move: "cart.js:formatPrice" }] });
+
+    console.log("\n## Search a PDF of 300 pages");
+    await call("read", { path: "manual.pdf", find: "torque" });
+
+    console.log("\n## A refusal that saves a file");
+    await call("read", { path: "limits.toml" });
+    console.log("\nMeanwhile, you add a line at the top. Line 2 is no longer the timeout.");
+    save("limits.toml", `port = 8080\n${LIMITS}`);
+    await call("edit", { path: "limits.toml", edits: [{ at: "2", newText: "timeout = 60" }] }, true);
+    console.log(`\nThe file is as you left it:\n${readFileSync(join(cwd, "limits.toml"), "utf8").trimEnd()}`);
   } finally {
     await pi.stop();
     rmSync(cwd, { recursive: true });

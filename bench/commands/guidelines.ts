@@ -14,7 +14,8 @@ export default async function guidelines(args: string[]): Promise<void> {
   const { checkGuidelines } = await import("../offline/guidelines.ts");
   const { default: reading } = await import("../offline/read-advice.ts");
   const { default: editing } = await import("../offline/edit-advice.ts");
-  const findings = await checkGuidelines([...reading, ...editing]);
+  const { default: others } = await import("../offline/other-advice.ts");
+  const findings = await checkGuidelines([...reading, ...editing, ...others]);
   const rows = findings.map(({ advice, promptTokens, followed, naive, verdict }) => [
     advice,
     promptTokens,

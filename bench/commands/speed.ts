@@ -12,7 +12,7 @@ const code = (number: number, word: string): string => `export const n${number} 
 const WORKLOADS: readonly (Workload & { title: string; ceiling?: number })[] = [
   { title: "1,000 lines of text", path: "a.txt", lineCount: 1_000, rounds: 300, line: prose, ceiling: 1.25 },
   { title: "99,000 lines of text", path: "a.txt", lineCount: 99_000, rounds: 60, line: prose, ceiling: 0.9 },
-  { title: "1,000 lines of TypeScript", path: "a.ts", lineCount: 1_000, rounds: 90, line: code },
+  { title: "1,000 lines of TypeScript", path: "a.ts", lineCount: 1_000, rounds: 90, line: code, ceiling: 2 },
 ];
 
 function row(title: string, pi: number, splice: number, ceiling?: number): Cell[] {
@@ -23,14 +23,14 @@ function row(title: string, pi: number, splice: number, ceiling?: number): Cell[
 export default async function speed(args: string[]): Promise<void> {
   parseArgs({ args });
   const starts = await timeStarts(15);
-  const rows = [row("Warm start", starts.pi, starts.splice, 1.25)];
+  const rows = [row("Warm start", starts.pi, starts.splice, 1.15)];
   for (const workload of WORKLOADS) {
     const { title, ceiling } = workload;
     const { pi, splice } = await timeEdits(workload);
     const memory = [mebibytes(pi.peakBytes), mebibytes(splice.peakBytes), times(splice.peakBytes / pi.peakBytes)];
     rows.push(
       row(`${title}: both turns`, pi.turnMs, splice.turnMs, ceiling),
-      row("  in the tools", pi.toolMs, splice.toolMs, ceiling),
+      row("  in the tools", pi.toolMs, splice.toolMs),
       ["  one fsync, on top of these", "", `${splice.fsyncMs.toFixed(1)} ms`, "", ""],
       row("  first time in a process", pi.firstMs, splice.firstMs),
       ["  peak memory", ...memory, ""],

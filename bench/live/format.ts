@@ -5,6 +5,7 @@ export const FORMAT = 1;
 export const ARMS = ["splice", "pi"] as const;
 export type Arm = (typeof ARMS)[number];
 
+/** Only `edit` is offered, but a stored run may hold calls of the others. */
 export const EDITORS: readonly string[] = ["edit", "quick_edit", "target_edit"];
 
 /** A model is scripted if its provider is `scripted` or starts with `scripted-`. */

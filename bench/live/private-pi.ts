@@ -5,7 +5,7 @@ import { PiProcess } from "../../test/support/scripted/rpc.ts";
 import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
 import { furnish } from "./agent-dir.ts";
 import type { Fixture } from "./fixture.ts";
-import { type Arm, EDITORS } from "./format.ts";
+import type { Arm } from "./format.ts";
 import { writeTree } from "./tree.ts";
 
 const START_MS = 120_000;
@@ -26,9 +26,8 @@ function argumentsFor({ model, arm }: Stage): string[] {
     ...(arm === "splice" ? [PACKAGE_ROOT] : []),
   ];
   // With `bash` or `write`, a model could get round the tools that are being measured.
-  const tools = ["read", ...(arm === "splice" ? EDITORS : ["edit"])];
   return [
-    ...[...BARE, "--no-approve", "--offline", "--tools", tools.join(",")],
+    ...[...BARE, "--no-approve", "--offline", "--tools", "read,edit"],
     ...extensions.flatMap((path) => ["-e", path]),
     ...(model ? ["--model", model] : []),
   ];

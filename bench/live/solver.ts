@@ -11,12 +11,11 @@ const linesOf = (text: string): string[] => text.split(/\r?\n/).slice(0, -1);
 function editOf({ files, solution }: Fixture, path: string, tag: string | undefined): object {
   const changes = solution.filter((change) => change.path === path);
   if (!tag) return { path, edits: changes.map(({ from, to }) => ({ oldText: from, newText: to })) };
-  const splice = ({ from, to }: Replacement): object => ({
-    startLine: linesOf(files[path]!.split(from)[0]!).length + 1,
-    deleteCount: linesOf(from).length,
-    newLines: linesOf(to),
-  });
-  return { files: [{ path, tag, edits: changes.map(splice) }] };
+  const byNumber = ({ from, to }: Replacement): object => {
+    const above = linesOf(files[path]!.split(from)[0]!).length;
+    return { at: `${above + 1}-${above + linesOf(from).length}`, newText: to };
+  };
+  return { path, tag, edits: changes.map(byNumber) };
 }
 
 const calling = (tool: string, calls: readonly object[]): Reply =>

@@ -3,7 +3,7 @@ import { byWay, meanOf, ratioOf } from "./report.ts";
 import { times } from "./table.ts";
 import { costOf, OUTPUT_WEIGHT, type Spend } from "./worker.ts";
 
-const [WIDTH, LEFT, RIGHT, ROW] = [760, 200, 130, 22];
+const [WIDTH, LEFT, RIGHT, ROW] = [760, 100, 130, 20];
 
 /** The colours stay apart for colour-blind readers. */
 const PARTS: readonly [title: string, colour: string, cost: (spend: Spend) => number][] = [
@@ -30,18 +30,18 @@ export function chart(tasks: readonly Task[]): string {
   }
   let y = 56;
   for (const [way, own] of ways) {
-    y += ROW + 14;
-    shapes.push(text(16, y, `${way.title}: ${own.length} changes`, 'font-weight="bold"'));
+    y += ROW + 8;
+    shapes.push(text(16, y, `${way.title}: ${own.length} jobs`, 'font-weight="bold"'));
     for (const arm of ARM_NAMES) {
       y += ROW;
-      shapes.push(text(LEFT - 8, y, ARMS[arm].title, 'text-anchor="end"'));
+      shapes.push(text(LEFT - 8, y, ARMS[arm], 'text-anchor="end"'));
       let x = LEFT;
       for (const [, colour, cost] of PARTS) {
         const width = (meanOf(own, arm, cost) / largest) * (WIDTH - LEFT - RIGHT);
         shapes.push(bar(x, y, width, colour));
         x += width;
       }
-      const ratio = arm === "pi" ? "" : ` (${times(ratioOf(own, arm, costOf))})`;
+      const ratio = arm === "pi" ? "" : ` (${times(ratioOf(own, costOf))})`;
       shapes.push(text(x + 6, y, Math.round(meanOf(own, arm, costOf)).toLocaleString("en") + ratio));
     }
   }

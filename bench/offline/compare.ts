@@ -1,72 +1,71 @@
+import type { Config } from "../../core/contract/config.ts";
 import { messageOf } from "../../core/text/words.ts";
-import type { FileChange } from "../history.ts";
-import { hunksOf } from "./diff.ts";
+import type { Commit, FileChange } from "../history.ts";
 import { measurePrompt, type PromptComparison } from "./prompt.ts";
-import { Rig, type RigOptions } from "./rig.ts";
-import { WAYS, type Way } from "./ways.ts";
+import { REFACTORS } from "./refactors.ts";
+import { Rig } from "./rig.ts";
+import { type Job, WAYS, type Way } from "./ways.ts";
 import { type Spend, Worker } from "./worker.ts";
 
-const CHANGES_PER_CONVERSATION = 4;
+const JOBS_PER_CONVERSATION = 6;
 
-export const ARMS = {
-  pi: { title: "Pi", stock: true },
-  splice: { title: "pi-splice", stock: false },
-  sparse: { title: "pi-splice, numberEvery: 5", config: { numberEvery: 5 } },
-} satisfies Record<string, RigOptions & { title: string }>;
-
+export const ARMS = { pi: "Pi", splice: "pi-splice" };
 export type Arm = keyof typeof ARMS;
 export const ARM_NAMES = Object.keys(ARMS) as Arm[];
 
-/** One change, made in one way by every arm. */
+export const ALL_WAYS: Readonly<Record<string, Way>> = { ...WAYS, ...REFACTORS };
+
+/** One job, done by both arms. */
 export interface Task extends Readonly<Record<Arm, Spend>> {
   readonly way: Way;
-  readonly change: FileChange;
-  readonly hunks: number;
+  readonly changes: readonly FileChange[];
 }
 
 export interface Comparison {
   readonly prompt: PromptComparison;
   readonly tasks: readonly Task[];
-  /** A task that any arm failed counts for none. */
+  /** A job that either arm failed counts for neither. */
   readonly failures: readonly string[];
-  readonly peakBytes: Readonly<Record<Arm, number>>;
 }
 
-/** The arms take turns at each task, so that a busy moment of the machine falls on all alike. */
-export async function compare(changes: readonly FileChange[]): Promise<Comparison> {
+export interface Options {
+  /** All of them by default. */
+  readonly ways?: readonly string[];
+  /** More commits to look for refactors in. */
+  readonly earlier?: readonly Commit[];
+  readonly config?: Config;
+}
+
+export async function compare(commits: readonly Commit[], options: Options = {}): Promise<Comparison> {
+  const { ways = Object.keys(ALL_WAYS), earlier = [], config } = options;
   const prompt = await measurePrompt();
-  return Rig.useAll(ARMS, async (rigs) => {
+  return Rig.useAll({ pi: { stock: true }, splice: { config } }, async (rigs) => {
     const tasks: Task[] = [];
     const failures: string[] = [];
-    for (const [index, change] of changes.entries()) {
-      if (index % CHANGES_PER_CONVERSATION === 0) await eachArm((arm) => rigs[arm].reset());
-      for (const way of Object.values(WAYS).filter((way) => way.suits(change))) {
-        try {
-          const spends = await eachArm((arm) => perform(way, change, arm, rigs[arm], prompt));
-          tasks.push({ way, change, hunks: hunksOf(change).length, ...spends });
-        } catch (error) {
-          failures.push(`${way.title}, ${change.path}, ${messageOf(error)}`);
+    const met = new Set<string>();
+    for (const name of ways) {
+      const way = ALL_WAYS[name]!;
+      for (const job of (name in REFACTORS ? [...commits, ...earlier] : commits).flatMap(way.jobs)) {
+        const { changes } = job;
+        // No job may profit from what an earlier one saw of its file.
+        if (met.size >= JOBS_PER_CONVERSATION || changes.some(({ path }) => met.has(path))) {
+          await Promise.all(ARM_NAMES.map((arm) => rigs[arm].reset()));
+          met.clear();
         }
+        for (const { path } of changes) met.add(path);
+        const [pi, splice] = await Promise.all(ARM_NAMES.map((arm) => perform(job, arm, rigs[arm], prompt[arm].total)));
+        if (typeof pi === "object" && typeof splice === "object") tasks.push({ way, changes, pi, splice });
+        else failures.push(`${way.title}, ${changes[0]!.path}, ${typeof pi === "string" ? pi : splice}`);
       }
     }
-    return { prompt, tasks, failures, peakBytes: await eachArm(async (arm) => (await rigs[arm].usage()).peakBytes) };
+    return { prompt, tasks, failures };
   });
 }
 
-async function eachArm<Value>(work: (arm: Arm) => Promise<Value>): Promise<Record<Arm, Value>> {
-  const values = {} as Record<Arm, Value>;
-  for (const arm of ARM_NAMES) values[arm] = await work(arm);
-  return values;
-}
-
-async function perform(way: Way, change: FileChange, arm: Arm, rig: Rig, prompt: PromptComparison): Promise<Spend> {
-  const worker = new Worker(rig, arm === "pi", (arm === "pi" ? prompt.pi : prompt.splice).total);
-  rig.put(change.path, change.before);
-  const failure = await way.work(change, worker).then(
-    () => !rig.holds(change.path, change.after) && "wrong bytes",
-    (error) => messageOf(error),
-  );
-  const { toolMs } = await rig.usage();
-  if (failure) throw new Error(`${ARMS[arm].title}: ${failure}`);
-  return { ...worker.spend, toolMs };
+/** The bill, or what went wrong. */
+async function perform({ changes, work }: Job, arm: Arm, rig: Rig, prompt: number): Promise<Spend | string> {
+  const worker = new Worker(rig, arm === "pi", prompt);
+  rig.stage(changes);
+  const failure = await work(worker).then(() => !rig.shows(changes) && "wrong bytes", messageOf);
+  return failure ? `${ARMS[arm]}: ${failure}` : worker.spend;
 }

@@ -27,9 +27,11 @@ export function diff(before: string[], after: string[]): Splice[] {
 }
 
 /** Every way of working asks the same things about a change. */
-export function remembered<Result>(compute: (change: FileChange) => Result): (change: FileChange) => Result {
-  const results = new WeakMap<FileChange, Result>();
-  return (change) => results.get(change) ?? results.set(change, compute(change)).get(change)!;
+export function remembered<Result, Key extends object = FileChange>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => results.get(key) ?? results.set(key, compute(key)).get(key)!;
 }
 
 export const hunksOf = remembered(({ before, after }): readonly Splice[] => diff(linesOf(before), linesOf(after)));

@@ -28,7 +28,7 @@ export interface Attempt {
 
 export interface Finding {
   readonly advice: string;
-  /** What the advice costs on every request. Zero if no tool description has it. */
+  /** What the advice costs on every request. Zero if no description in the default prompt has it. */
   readonly promptTokens: number;
   readonly followed: Attempt;
   readonly naive: Attempt;

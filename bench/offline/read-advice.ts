@@ -17,6 +17,8 @@ const CODE = numbered(
   (n) => `function pump${n}() {\n${numbered(8, (valve) => `  open(${n}, ${valve});\n`).join("")}}\n`,
 ).join("");
 
+const MANUAL = pdfOf(numbered(30, (n) => prose(`Page ${n}`)));
+
 const NOTEBOOK = JSON.stringify({
   nbformat: 4,
   metadata: {},
@@ -61,6 +63,8 @@ export default [
   ),
   advise("outline", "a.js", CODE, /open\(30, 1\)/, [{ selector: "outline" }, { ranges: "291-300" }]),
   advise("symbol=Class.method", "a.js", CODE, /open\(30, 1\)/, [{ selector: "symbol=pump30" }]),
+  advise('"-5" (last)', "a.js", CODE, /open\(40, 8\)/, [{ ranges: "-5" }]),
+  advise("find", "a.pdf", MANUAL, /Page 25, step 1:/, [{ find: "Page 25, step 1:" }]),
   advise("raw", "a.js", CODE, /open\(30, 1\)/, [{ selector: "raw" }]),
   advise(
     "(source to edit)",
@@ -69,9 +73,7 @@ export default [
     /^\[a\.html#/,
     [{ selector: "source" }],
   ),
-  advise("(page=3-5)", "a.pdf", pdfOf(numbered(30, (n) => prose(`Page ${n}`))), /Page 25, step 1:/, [
-    { selector: "page=25" },
-  ]),
+  advise("(page=3-5)", "a.pdf", MANUAL, /Page 25, step 1:/, [{ selector: "page=25" }]),
   advise("(cell=2-4)", "a.ipynb", NOTEBOOK, /Cell 15, step 1:/, [{ selector: "cell=15" }]),
   advise(
     "(selector: member)",

@@ -1,7 +1,8 @@
-import { formatRanges } from "../../core/text/ranges.ts";
+import { formatRanges, type Range } from "../../core/text/ranges.ts";
 import { messageOf } from "../../core/text/words.ts";
 import type { FileChange } from "../history.ts";
 import { lineCall, spansOf, taggedCall, targetCall, windowsAround } from "./calls.ts";
+import { placeCall } from "./place-call.ts";
 import { type Call, nextCallIn, Rig, tagIn } from "./rig.ts";
 import { wholeLineCall } from "./stock-call.ts";
 
@@ -17,7 +18,11 @@ const FORMS: Readonly<Record<string, (text: string, change: FileChange) => strin
 export type Caller = (change: FileChange, rig: Rig) => Promise<Call | undefined> | Call | undefined;
 
 export const EDITORS: Readonly<Record<string, Caller>> = {
-  edit: async (change, rig) => taggedCall(change, await readChangedLines(change, rig)),
+  edit: async (change, rig) => {
+    await readChangedLines(change, rig);
+    return placeCall(change, { seen: changedLines(change) });
+  },
+  "edit with files": async (change, rig) => taggedCall(change, await readChangedLines(change, rig)),
   "edit with oldText": wholeLineCall,
   quick_edit: lineCall,
   target_edit: targetCall,
@@ -33,8 +38,10 @@ export interface Tally {
   readonly wrong: string[];
 }
 
+const changedLines = (change: FileChange): Range[] => windowsAround(spansOf(change), 0, Infinity);
+
 async function readChangedLines(change: FileChange, rig: Rig): Promise<string | undefined> {
-  const ranges = formatRanges(windowsAround(spansOf(change), 0, Infinity));
+  const ranges = formatRanges(changedLines(change));
   let call: Call | undefined = { tool: "read", args: { path: change.path, selector: "source", ranges } };
   let text = "";
   for (; call; call = nextCallIn(text, call)) text = (await rig.send(call))[0]!.text;

@@ -1,10 +1,12 @@
-import { ARM_NAMES, ARMS, type Arm, type Comparison, type Task } from "./compare.ts";
+import { ALL_WAYS, ARM_NAMES, type Arm, type Comparison, type Task } from "./compare.ts";
+import { hunksOf } from "./diff.ts";
 import { PROMPT_BUDGET } from "./prompt.ts";
-import { mean, median } from "./statistics.ts";
+import { REFACTORS } from "./refactors.ts";
+import { mean } from "./statistics.ts";
 import { wholeLineCall } from "./stock-call.ts";
-import { type Cell, mebibytes, table, times, verdict } from "./table.ts";
+import { type Cell, table, times, verdict } from "./table.ts";
 import { tokensOf } from "./tokens.ts";
-import { FEW_HUNKS, LONG_FILE, WAYS, type Way } from "./ways.ts";
+import { FEW_HUNKS, isLong, isSmall, WAYS, type Way } from "./ways.ts";
 import { costOf, type Spend, uncachedCostOf } from "./worker.ts";
 
 type Measure = (spend: Spend) => number;
@@ -13,76 +15,89 @@ export const meanOf = (tasks: readonly Task[], arm: Arm, measure: Measure): numb
   mean(tasks.map((task) => measure(task[arm])));
 
 /** A ratio of totals, so a large change weighs as much as it costs. */
-export const ratioOf = (tasks: readonly Task[], arm: Arm, measure: Measure): number =>
-  meanOf(tasks, arm, measure) / meanOf(tasks, "pi", measure);
+export const ratioOf = (tasks: readonly Task[], measure: Measure): number =>
+  meanOf(tasks, "splice", measure) / meanOf(tasks, "pi", measure);
+
+const doneIn = (tasks: readonly Task[], ...ways: Way[]): Task[] => tasks.filter(({ way }) => ways.includes(way));
 
 /** The ways that some change suited, each with its tasks. */
 export const byWay = (tasks: readonly Task[]): [Way, Task[]][] =>
-  Object.values(WAYS)
-    .map((way): [Way, Task[]] => [way, tasks.filter((task) => task.way === way)])
+  Object.values(ALL_WAYS)
+    .map((way): [Way, Task[]] => [way, doneIn(tasks, way)])
     .filter(([, own]) => own.length > 0);
 
-const small = (tasks: readonly Task[]): Task[] => tasks.filter((task) => task.hunks <= FEW_HUNKS);
+const small = (tasks: readonly Task[]): Task[] => tasks.filter(({ changes }) => changes.every(isSmall));
+const editCall: Measure = (spend) => spend.editCall;
 
-function wayTable(way: Way, tasks: readonly Task[]): string {
-  const rows = ARM_NAMES.map((arm) => [
-    ARMS[arm].title,
-    ...(["prompt", "read", "call", "result"] as const).map((part) => meanOf(tasks, arm, (spend) => spend[part])),
-    meanOf(tasks, arm, costOf),
-    times(ratioOf(tasks, arm, costOf)),
-    times(ratioOf(small(tasks), arm, costOf)),
-    times(ratioOf(tasks, arm, uncachedCostOf)),
-    median(tasks.map((task) => task[arm].toolMs)).toFixed(1),
+function targetTable({ tasks, prompt }: Comparison): string {
+  const row = (title: string, ceiling: number, value: number, show: (value: number) => Cell = times): Cell[] => [
+    title,
+    show(value),
+    show(ceiling),
+    verdict(value, ceiling),
+  ];
+  const cost = (own: readonly Task[]): number => ratioOf(own, costOf);
+  const whole = small(doneIn(tasks, WAYS.whole));
+  const result = meanOf(whole, "splice", (spend) => spend.result);
+  return table([
+    ["Against Pi's own tools", "Measured", "Target", "Verdict"],
+    row("Extra prompt per request, tokens", PROMPT_BUDGET, prompt.extra, Number),
+    row(`Edit call, up to ${FEW_HUNKS} hunks`, 0.85, ratioOf(whole, editCall)),
+    row("Edit result for those, tokens", 170, result, Number),
+    row("Cost of grep, then edit", 0.9, cost(doneIn(tasks, WAYS.grep))),
+    row("Cost of a wrap, move or delete", 0.5, cost(doneIn(tasks, REFACTORS.wrap, REFACTORS.move, REFACTORS.delete))),
+    row("Cost of an outline, then symbols", 0.7, cost(doneIn(tasks, WAYS.outline))),
+    row("Cost of a whole read, then a small change", 1.1, cost(whole)),
+    row("Cost of several rounds of small edits", 1.1, cost(doneIn(tasks, WAYS.rounds))),
   ]);
-  const heading = ["Tools", "Prompt", "Read", "Call", "Result", "Cost", "Ratio", "Small changes", "Uncached", "ms"];
-  return `${way.title}: ${tasks.length} changes, ${small(tasks).length} small\n\n${table([heading, ...rows])}`;
+}
+
+function costTable(tasks: readonly Task[]): string {
+  const rows = byWay(tasks).map(([{ title }, own]) => [
+    title,
+    own.length,
+    times(ratioOf(own, costOf)),
+    times(ratioOf(small(own), costOf)),
+    times(ratioOf(own, uncachedCostOf)),
+    times(ratioOf(own, editCall)),
+  ]);
+  return table([["Way of working", "Jobs", "Cost", "Small jobs", "Uncached", "Edit call"], ...rows]);
+}
+
+function tokenTable(tasks: readonly Task[]): string {
+  const measures: Measure[] = [(spend) => spend.read, (spend) => spend.call, (spend) => spend.result, costOf];
+  const both = (own: readonly Task[], measure: Measure): string =>
+    ARM_NAMES.map((arm) => Math.round(meanOf(own, arm, measure)).toLocaleString("en")).join(" / ");
+  const rows = byWay(tasks).map(([{ title }, own]) => [title, ...measures.map((measure) => both(own, measure))]);
+  return table([["Tokens, Pi / pi-splice", "Reads", "Calls", "Edit results", "Cost"], ...rows]);
 }
 
 function callTable(tasks: readonly Task[]): string {
   const row = (title: string, own: readonly Task[]): Cell[] => {
-    const [ours, smallest] = (["splice", "pi"] as const).map((arm) => meanOf(own, arm, (spend) => spend.editCall));
-    const wholeLines = mean(own.map(({ change }) => tokensOf("edit") + tokensOf(wholeLineCall(change).args)));
-    return [title, own.length, ours!, smallest!, times(ours! / smallest!), wholeLines, times(ours! / wholeLines)];
+    const [ours, smallest] = [meanOf(own, "splice", editCall), meanOf(own, "pi", editCall)];
+    const wholeLines = mean(own.map(({ changes }) => tokensOf("edit") + tokensOf(wholeLineCall(changes[0]!).args)));
+    return [title, own.length, ours, smallest, times(ours / smallest), wholeLines, times(ours / wholeLines)];
   };
-  const oneHunk = tasks.filter((task) => task.hunks === 1);
+  const oneHunk = tasks.filter(({ changes }) => hunksOf(changes[0]!).length === 1);
   return table([
-    ["Edit call", "Changes", "Tagged", "Pi, smallest", "Ratio", "Pi, whole lines", "Ratio"],
+    ["Edit call", "Changes", "pi-splice", "Pi, shortest", "Ratio", "Pi, whole lines", "Ratio"],
     row("All changes", tasks),
     row(`Up to ${FEW_HUNKS} hunks`, small(tasks)),
     row("One hunk", oneHunk),
   ]);
 }
 
-function targetTable(whole: readonly Task[], outline: readonly Task[], extra: number): string {
-  const row = (title: string, ceiling: number, measure: (arm: Arm) => number, show: (value: number) => Cell) => [
-    title,
-    show(ceiling),
-    show(measure("splice")),
-    verdict(measure("splice"), ceiling),
-    show(measure("sparse")),
-  ];
-  const result = (arm: Arm): number => meanOf(small(whole), arm, (spend) => spend.result);
-  return table([
-    ["Target", "At most", "Measured", "Verdict", "numberEvery: 5"],
-    row("Extra prompt per request, tokens", PROMPT_BUDGET, () => extra, Number),
-    row("Tagged call", 0.75, (arm) => ratioOf(whole, arm, (spend) => spend.editCall), times),
-    row(`Edit result, up to ${FEW_HUNKS} hunks, tokens`, 250, result, Number),
-    row("Cost, outline then symbols", 0.7, (arm) => ratioOf(outline, arm, costOf), times),
-    row("Cost, whole read then edit", 1.25, (arm) => ratioOf(whole, arm, costOf), times),
-  ]);
-}
-
-export function report({ prompt, tasks, failures, peakBytes }: Comparison): string {
-  const of = (way: Way): Task[] => tasks.filter((task) => task.way === way);
-  const searched = of(WAYS.window).filter(({ change }) => WAYS.outline.suits(change));
-  const againstSearch = meanOf(of(WAYS.outline), "splice", costOf) / meanOf(searched, "pi", costOf);
+export function report(comparison: Comparison): string {
+  const { tasks, failures } = comparison;
+  const searched = doneIn(tasks, WAYS.window).filter(({ changes }) => changes.every(isLong));
+  const againstSearch = meanOf(doneIn(tasks, WAYS.outline), "splice", costOf) / meanOf(searched, "pi", costOf);
   return [
-    ...byWay(tasks).map(([way, own]) => wayTable(way, own)),
-    `Outline against Pi's search and window, files over ${LONG_FILE} lines: ${times(againstSearch)}`,
-    callTable(of(WAYS.whole)),
-    `Peak memory: ${ARM_NAMES.map((arm) => `${ARMS[arm].title} ${mebibytes(peakBytes[arm])}`).join("; ")}`,
-    targetTable(of(WAYS.whole), of(WAYS.outline), prompt.extra),
-    [`Tasks left out because an arm failed: ${failures.length}`, ...failures.map((text) => JSON.stringify(text))].join(
+    targetTable(comparison),
+    costTable(tasks),
+    `The outline against a Pi that searches and reads windows of the same files: ${times(againstSearch)}`,
+    tokenTable(tasks),
+    callTable(doneIn(tasks, WAYS.whole)),
+    [`Jobs left out because an arm failed: ${failures.length}`, ...failures.map((text) => JSON.stringify(text))].join(
       "\n",
     ),
   ].join("\n\n");

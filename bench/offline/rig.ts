@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Config } from "../../core/contract/config.ts";
 import { PACKAGE_ROOT, ScriptedPi, type ToolResult } from "../../test/support/scripted/scripted-pi.ts";
+import type { FileChange } from "../history.ts";
 import type { Usage } from "./stopwatch.ts";
 
 const STOPWATCH = fileURLToPath(new URL("./stopwatch.ts", import.meta.url));
@@ -84,6 +85,14 @@ export class Rig {
 
   holds(path: string, content: string): boolean {
     return readFileSync(join(this.cwd, path)).equals(Buffer.from(content));
+  }
+
+  stage(changes: readonly FileChange[]): void {
+    for (const { path, before } of changes) if (before) this.put(path, before);
+  }
+
+  shows(changes: readonly FileChange[]): boolean {
+    return changes.every(({ path, after }) => existsSync(join(this.cwd, path)) && this.holds(path, after));
   }
 
   /** One message of the model's. Throws if any of its calls is refused. */

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PiProcess } from "../../test/support/scripted/rpc.ts";
 import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
-import { Rig, tagIn } from "./rig.ts";
+import { Rig } from "./rig.ts";
 import { median } from "./statistics.ts";
 
 const WINDOW = 40;
@@ -59,12 +59,9 @@ export function timeEdits(workload: Workload): Promise<Pair<Timing>> {
 
 async function timeRound(rig: Rig, stock: boolean, { path, line }: Workload, at: number): Promise<Timing> {
   const started = performance.now();
-  const [read] = await rig.send({ tool: "read", args: { path, offset: at - WINDOW / 2 + 1, limit: WINDOW } });
-  const splice = { startLine: at, deleteCount: 1, newLines: [line(at, "new")] };
-  const args = stock
-    ? { path, edits: [{ oldText: line(at, "old"), newText: line(at, "new") }] }
-    : { files: [{ path, tag: tagIn(read!.text), edits: [splice] }] };
-  await rig.send({ tool: "edit", args });
+  await rig.send({ tool: "read", args: { path, offset: at - WINDOW / 2 + 1, limit: WINDOW } });
+  const place = stock ? { oldText: line(at, "old") } : { at: String(at) };
+  await rig.send({ tool: "edit", args: { path, edits: [{ ...place, newText: line(at, "new") }] } });
   const elapsed = performance.now() - started;
   const usage = await rig.usage();
   return { turnMs: elapsed - usage.fsyncMs, firstMs: elapsed - usage.fsyncMs, ...usage };

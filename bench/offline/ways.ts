@@ -1,68 +1,123 @@
-// Four ways in which a model gets from a file that it has not seen to the change.
+// The ways in which a model gets from a file that it has not seen to the change.
 import type { Range } from "../../core/text/ranges.ts";
-import type { FileChange } from "../history.ts";
+import { type Commit, type FileChange, modified } from "../history.ts";
+import { within } from "./blocks.ts";
 import { spansOf, windowsAround } from "./calls.ts";
 import { hunksOf, linesOf } from "./diff.ts";
+import { cheapest } from "./quoting.ts";
 import type { Worker } from "./worker.ts";
 
 export const FEW_HUNKS = 6;
 export const LONG_FILE = 300;
 /** The lines read on each side of a change. */
 const MARGIN = 20;
+/** The lines that grep shows on each side of a match. */
+const CONTEXT = 3;
 const OUTLINED = /\.([cm]?[jt]sx?|py|go|rs|java|c|cc|cpp|h|cs|rb|php|sh|md)$/;
+
+/** Something to do, and how each side goes about it. */
+export interface Job {
+  readonly changes: readonly FileChange[];
+  work(worker: Worker): Promise<void>;
+}
 
 export interface Way {
   readonly title: string;
-  suits(change: FileChange): boolean;
-  work(change: FileChange, worker: Worker): Promise<void>;
+  jobs(commit: Commit): Job[];
 }
 
-const whole: Way = {
-  title: "Whole read, then edit",
-  suits: () => true,
-  async work(change, worker) {
-    await worker.read(change.path);
-    await worker.edit(change);
-  },
+type Work = (change: FileChange, worker: Worker) => Promise<void>;
+
+function way(title: string, work: Work, suits: (change: FileChange) => boolean = () => true): Way {
+  const jobOf = (change: FileChange): Job => ({ changes: [change], work: (worker) => work(change, worker) });
+  return { title, jobs: (commit) => modified(commit).filter(suits).map(jobOf) };
+}
+
+const readWhole: Work = async (change, worker) => {
+  await worker.read(change.path);
+  await worker.edit(change);
 };
 
-const window: Way = {
-  title: "Search, read a window, edit",
-  suits: () => true,
-  async work(change, worker) {
-    const lines = linesOf(change.before);
-    const windows = windowsAround(spansOf(change), MARGIN, lines.length);
-    const patterns = new Set(windows.map(([first, last]) => longestWord(lines.slice(first - 1, last).join("\n"))));
-    const command = `grep -nE '${[...patterns].join("|")}' '${change.path.replaceAll("'", "'\\''")}'`;
-    await worker.send({ tool: "bash", args: { command } });
-    await worker.read(change.path, windows);
-    await worker.edit(change);
-  },
+/** Searches for a word near each hunk, and reads the lines around them. */
+export const lookAround: Work = async (change, worker) => {
+  const lines = linesOf(change.before);
+  const windows = windowsAround(spansOf(change), MARGIN, lines.length);
+  const patterns = windows.map((window) => longestWord(within(lines, window).join("\n")));
+  await worker.grep("-nE", patterns, change.path);
+  await worker.read(change.path, windows);
+};
+
+export const readWindows: Work = async (change, worker) => {
+  await lookAround(change, worker);
+  await worker.edit(change);
+};
+
+const grepOnly: Work = async (change, worker) => {
+  await worker.grep(`-nwEC${CONTEXT}`, wordsShowing(change), change.path);
+  await worker.edit(change);
 };
 
 /** Pi's own tools have no outline, so they read the whole file. */
-const outline: Way = {
-  title: `Outline, read symbols, edit (files over ${LONG_FILE} lines)`,
-  suits: ({ path, before }) => OUTLINED.test(path) && linesOf(before).length > LONG_FILE,
-  async work(change, worker) {
-    if (worker.stock) return whole.work(change, worker);
-    const [text] = await worker.send({ tool: "read", args: { path: change.path, selector: "outline" } });
-    const lineCount = linesOf(change.before).length;
-    await worker.read(change.path, windowsAround(symbolsHolding(spansOf(change), text!), 0, lineCount));
-    await worker.edit(change);
-  },
+const readSymbols: Work = async (change, worker) => {
+  if (worker.stock) return readWhole(change, worker);
+  const [text] = await worker.send({ tool: "read", args: { path: change.path, selector: "outline" } });
+  const lineCount = linesOf(change.before).length;
+  await worker.read(change.path, windowsAround(symbolsHolding(spansOf(change), text!), 0, lineCount));
+  await worker.edit(change);
 };
 
-const rounds: Way = {
-  title: `Whole read, then 2 to ${FEW_HUNKS} rounds of edits`,
-  suits: (change) => hunksOf(change).length > 1 && hunksOf(change).length <= FEW_HUNKS,
-  async work(change, worker) {
-    await worker.read(change.path);
-    for (const step of hunkByHunk(change)) await worker.edit(step);
-  },
+/** From the top down, a hunk a call. Every number is that of the one read, under its tag. */
+const editInRounds: Work = async (change, worker) => {
+  await worker.read(change.path);
+  let [shift, untouched] = [0, 1];
+  for (const [index, step] of hunkByHunk(change).entries()) {
+    await worker.edit(step, { seen: [[untouched, Infinity]], shift, tag: index > 0 ? worker.tag : undefined });
+    const { startLine, deleteCount, newLines } = hunksOf(step).at(-1)!;
+    shift += newLines.length - deleteCount;
+    untouched = startLine + newLines.length;
+  }
 };
 
-export const WAYS = { whole, window, outline, rounds };
+export const isSmall = (change: FileChange): boolean => hunksOf(change).length <= FEW_HUNKS;
+export const isLong = ({ path, before }: FileChange): boolean =>
+  OUTLINED.test(path) && linesOf(before).length > LONG_FILE;
+
+export const WAYS = {
+  grep: way("Grep, then edit with no read", grepOnly),
+  window: way("Search, read a window, edit", readWindows),
+  outline: way("Outline, read symbols, edit", readSymbols, isLong),
+  whole: way("Whole read, then edit", readWhole),
+  rounds: way(
+    "Whole read, then rounds of edits",
+    editInRounds,
+    (change) => hunksOf(change).length > 1 && isSmall(change),
+  ),
+};
+
+/** Rare words whose matches, with their context, show every line that changes. */
+function wordsShowing(change: FileChange): string[] {
+  const lines = linesOf(change.before).map((line): string[] => line.match(/\w+/g) ?? []);
+  const uses = lines.flatMap((words, index) => words.map((word) => ({ word, line: index + 1 })));
+  const byWord = Map.groupBy(uses, ({ word }) => word);
+  const chosen: string[] = [];
+  const shown = new Set<number>();
+  for (const [first, last] of spansOf(change)) {
+    for (let line = first; line <= last; line++) {
+      // The furthest down shows the most of what follows.
+      const near = shown.has(line)
+        ? []
+        : within(lines, [Math.max(1, line - CONTEXT), line + CONTEXT])
+            .flat()
+            .reverse();
+      const word = cheapest(near, (word) => byWord.get(word)!.length);
+      if (!word) continue;
+      chosen.push(word);
+      for (const use of byWord.get(word)!)
+        for (let step = -CONTEXT; step <= CONTEXT; step++) shown.add(use.line + step);
+    }
+  }
+  return chosen.length > 0 ? chosen : [".*"];
+}
 
 function longestWord(text: string): string {
   return (text.match(/\w+/g) ?? ["^"]).reduce((longest, word) => (word.length > longest.length ? word : longest));

@@ -1,6 +1,6 @@
-import { formatRanges, type Range } from "../../core/text/ranges.ts";
+import { formatRanges, mergeRanges, type Range } from "../../core/text/ranges.ts";
 import type { FileChange } from "../history.ts";
-import { taggedCall } from "./calls.ts";
+import { placeCall, type Sight } from "./place-call.ts";
 import { type Call, nextCallIn, type Rig, tagIn } from "./rig.ts";
 import { smallestCall } from "./stock-call.ts";
 import { tokensOf } from "./tokens.ts";
@@ -23,7 +23,6 @@ export interface Spend {
   result: number;
   /** The input of all requests, each of which holds the conversation so far. */
   resent: number;
-  toolMs: number;
 }
 
 export const costOf = ({ prompt, read, call, result }: Spend): number => prompt + read + result + OUTPUT_WEIGHT * call;
@@ -34,13 +33,15 @@ export const uncachedCostOf = ({ resent, call }: Spend): number => resent + OUTP
 export class Worker {
   readonly stock: boolean;
   readonly spend: Spend;
+  /** The first tag that it was given. */
+  tag: string | undefined;
   private readonly rig: Rig;
-  private tag: string | undefined;
+  private seen: Range[] = [];
 
   constructor(rig: Rig, stock: boolean, prompt: number) {
     this.rig = rig;
     this.stock = stock;
-    this.spend = { prompt, read: 0, call: 0, editCall: 0, result: 0, resent: prompt, toolMs: 0 };
+    this.spend = { prompt, read: 0, call: 0, editCall: 0, result: 0, resent: prompt };
   }
 
   /** One message, and the request that carries its results back. */
@@ -50,12 +51,20 @@ export class Worker {
     for (const [index, { tool, args }] of calls.entries()) {
       const tokens = tokensOf(tool) + tokensOf(args);
       spend.call += tokens;
-      if (tool === "edit") spend.editCall += tokens;
-      spend[tool === "edit" ? "result" : "read"] += tokensOf(texts[index]);
-      this.tag = tagIn(texts[index]!) ?? this.tag;
+      const writes = tool === "edit" || tool === "write";
+      if (writes) spend.editCall += tokens;
+      spend[writes ? "result" : "read"] += tokensOf(texts[index]);
+      this.tag ??= tagIn(texts[index]!);
     }
     spend.resent += spend.prompt + spend.read + spend.call + spend.result;
     return texts;
+  }
+
+  /** Only the rows of a single file count as seen. */
+  async grep(flags: string, patterns: readonly string[], ...paths: string[]): Promise<void> {
+    const quoted = [[...new Set(patterns)].join("|"), ...paths].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+    const [rows] = await this.send({ tool: "bash", args: { command: `grep ${flags} ${quoted.join(" ")}` } });
+    this.see([...rows!.matchAll(/^(\d+)[:-]/gm)].map(([, line]) => [Number(line), Number(line)]));
   }
 
   /** The whole file, or some of its lines. Pi's own `read` takes one window a call, so those go in one message. */
@@ -72,9 +81,23 @@ export class Worker {
       const texts = await this.send(...calls);
       calls = calls.flatMap((call, index) => nextCallIn(texts[index]!, call) ?? []);
     }
+    this.see(windows ?? [[1, Infinity]]);
   }
 
-  async edit(change: FileChange): Promise<void> {
-    await this.send(this.stock ? smallestCall(change) : taggedCall(change, this.tag));
+  async edit(change: FileChange, sight: Sight = { seen: this.seen }): Promise<void> {
+    await this.send(this.stock ? smallestCall(change) : placeCall(change, sight));
+  }
+
+  /** Whether a call makes these changes, tried off the bill and in a conversation of its own. */
+  async wouldMake(changes: readonly FileChange[], call: Call): Promise<boolean> {
+    await this.rig.pi.call(call.tool, call.args);
+    const made = this.rig.shows(changes);
+    await this.rig.reset();
+    this.rig.stage(changes);
+    return made;
+  }
+
+  private see(lines: readonly Range[]): void {
+    this.seen = mergeRanges([...this.seen, ...lines]);
   }
 }

@@ -41,8 +41,8 @@ test("a dry run lists the trials in the seed's order, with the user's model, and
   const me = user({ ".pi/agent/settings.json": '\uFEFF{"defaultProvider":"scripted","defaultModel":"mine"}' });
   const plan = async (...args) => (await me.bench("live", "--dry-run", ...args)).stdout.trim().split("\n");
   const first = await plan("--seed", "5");
-  expect(first).toHaveLength(42);
-  expect(first[0]).toMatch(/^\[1\/42\] scripted\/mine /);
+  expect(first).toHaveLength(54);
+  expect(first[0]).toMatch(/^\[1\/54\] scripted\/mine /);
   expect(await plan("--seed", "5")).toEqual(first);
   expect(await plan("--seed", "7")).not.toEqual(first);
   expect(await plan("--model", "a/b", "--model", "c/d", "--fixture", "crlf", "--fixture", "escapes")).toHaveLength(24);

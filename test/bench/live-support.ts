@@ -75,7 +75,8 @@ export async function userWithModel(script, settings = {}) {
     const { messages, tools } = await json(request);
     const names = tools.map((tool) => tool.function.name).sort();
     const turn = messages.filter(({ role }) => role === "assistant").length;
-    const seen = { arm: names.includes("quick_edit") ? "splice" : "pi", turn, tools: names, messages };
+    const takesPlaces = tools.some((tool) => tool.function.parameters.properties.tag);
+    const seen = { arm: takesPlaces ? "splice" : "pi", turn, tools: names, messages };
     requests.push({ ...seen, authorization: request.headers.authorization });
     const calls = script({ ...seen, response });
     if (calls) stream(response, calls);

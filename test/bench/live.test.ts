@@ -21,7 +21,7 @@ test("both arms can solve every fixture, and the run is marked as scripted every
   expect(run.trials.map(({ fixture, arm, passed }) => `${fixture} ${arm} ${passed}`).sort()).toEqual(
     FIXTURES.flatMap(({ name }) => [`${name} pi true`, `${name} splice true`]).sort(),
   );
-  expect(stderr).toMatch(/not a sandbox.*while Pi is in use.*\[14\/14\] scripted\/solver \S+ \w+ \.\.\. passed/s);
+  expect(stderr).toMatch(/not a sandbox.*while Pi is in use.*\[18\/18\] scripted\/solver \S+ \w+ \.\.\. passed/s);
   expect(stdout).toContain("SCRIPTED RUN");
   expect((await me.bench("publish")).code).toBe(0);
   expect(JSON.parse(me.get(`out/published/${run.id}/run.json`))).toMatchObject({ format: 1, scripted: true });
@@ -60,8 +60,9 @@ test("each trial gets private copies of the credentials, the user's model, and o
   }
   expect(new Set(places.flatMap(({ agent, work }) => [agent, work])).size).toBe(4);
   expect(new Set(me.requests.map(({ tools, authorization }) => `${tools} ${authorization}`))).toEqual(
-    new Set([`edit,read Bearer ${KEY}`, `edit,quick_edit,read,target_edit Bearer ${KEY}`]),
+    new Set([`edit,read Bearer ${KEY}`]),
   );
+  expect(new Set(me.requests.map(({ arm }) => arm))).toEqual(new Set(["splice", "pi"]));
   for (const total of me.run().totals) {
     expect(total).toMatchObject({ model: MODEL, trials: 1, passed: 1, calls: 2, input: 200, output: 14 });
   }

@@ -12,7 +12,7 @@ const changes = (await fc.sample(fc.tuple(text, text), { seed: 1, numRuns: 30 })
 
 test("changes among repeated lines come out byte-exact through every editor, in both forms", async () => {
   const tallies = await replay(changes);
-  expect(tallies).toHaveLength(8);
+  expect(tallies).toHaveLength(10);
   const losingNewline = changes.filter(({ before, after }) => before.endsWith("\n") && !after.endsWith("\n"));
   for (const tally of tallies) {
     const unsayable = tally.editor === "quick_edit" ? losingNewline.map(({ path }) => path) : [];
