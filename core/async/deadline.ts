@@ -1,6 +1,9 @@
 /** For each running task's signal, what stops and restarts its timer. */
 const timers = new WeakMap<AbortSignal, (paused: boolean) => void>();
 
+/** Made once, since the default reason takes a stack trace at the end of every task. */
+const ENDED = new DOMException("This operation was aborted", "AbortError");
+
 /**
  * Runs `task` until it ends, `timeoutMs` passes or `signal` fires. The task's own signal then fires too, and the
  * answer does not wait for a task that ignores it.
@@ -45,7 +48,7 @@ export async function withDeadline<Result>(
     clearTimeout(timer);
     signal.removeEventListener("abort", onAbort);
     // Ends whatever the task left running, such as an unread download.
-    stop.abort();
+    stop.abort(ENDED);
   }
 }
 
