@@ -48,15 +48,17 @@ function reportOne(change: Change, brief: boolean, limit: number): Report {
     const column =
       first <= last && removed[0] <= removed[1] ? firstDifference(before.line(removed[0]), after.line(first)) : 0;
     const bare = brief && paired && first === last;
+    const indented = paired && differsInIndentationAlone(change, removed, first);
+    const framed = !brief && !(paired && !indented && showsItsPlace(change, removed));
     if (!bare) rows.push(`@@ ${first <= last ? formatRanges([added]) : `after ${last}`}`);
-    if (!brief) showContext(first - 1);
-    if (!bare && !(paired && differsInIndentationAlone(change, removed, first))) {
+    if (framed) showContext(first - 1);
+    if (!bare && !indented) {
       const row = (line: number): string => `-${excerpt(before.line(line), line === removed[0] ? column : 0)}`;
       rows.push(...edges(withoutBlankEdges(before, removed), row, `-… ${lengthOf(removed)} lines in all`));
     }
     rows.push(...edges(withoutBlankEdges(after, added), (line) => numbered(line, line === first ? column : 0), "…"));
     shownUpTo = last;
-    if (!brief && hunks[index + 1]?.added[0] !== last + 1) showContext(last + 1);
+    if (framed && hunks[index + 1]?.added[0] !== last + 1) showContext(last + 1);
   });
   if (hunks.length > limit)
     rows.push(`… ${count(hunks.length - limit, "more change")}; now ${count(after.lineCount, "line")}`);
@@ -74,6 +76,11 @@ function withoutBlankEdges(document: Document, [first, last]: Range): Range {
   while (last - first > 3 && document.line(first).trim() === "") first++;
   while (last - first > 3 && document.line(last).trim() === "") last--;
   return [first, last];
+}
+
+/** Lines that gave way one for one make no new seam. Shown in full and with a word in them, they need no context. */
+function showsItsPlace({ before }: Change, removed: Range): boolean {
+  return lengthOf(removed) <= 3 && /\p{L}/u.test(before.slice(removed));
 }
 
 function differsInIndentationAlone({ before, after }: Change, [first, last]: Range, now: number): boolean {

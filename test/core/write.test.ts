@@ -148,6 +148,14 @@ describe("the result", () => {
     expect(details.files[0].diff).toContain("l12");
   });
 
+  it("frames a line that gave way to another only if it has no word to know it by", async () => {
+    const place = project({ "a.txt": "a\nb\nc\n}\nd\n" });
+    const rowsFor = async (start, expectedStartLine) =>
+      (await place.quick("a.txt", { start, expectedStartLine, lines: [`new${start}`] })).split("\n").slice(1);
+    expect(await rowsFor(2, "b")).toEqual(["@@ 2", "-b", "2:new2"]);
+    expect(await rowsFor(4, "}")).toEqual(["@@ 4", "3:c", "-}", "4:new4", "5:d"]);
+  });
+
   it("notes the layout, and a new line that repeats its neighbour", async () => {
     const place = project({ "a.txt": "{\r\nx\r\n}" });
     const text = await place.quick("a.txt", { start: 2, expectedStartLine: "x", lines: ["y", "}"] });
