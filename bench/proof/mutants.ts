@@ -11,6 +11,8 @@ const COMMIT = "test/faults/commit.test.ts";
 const HISTORY = "test/faults/history.test.ts";
 const PROCESS = "test/faults/process.test.ts";
 const RECOVERY = "test/faults/recovery.test.ts";
+const MISTAKES = "test/editors/tagged/mistakes.test.ts";
+const PLACES = "test/laws/places.test.ts";
 const CONVERSATIONS = "test/laws/conversations.test.ts";
 
 export const MUTANTS: readonly Mutant[] = [
@@ -184,14 +186,14 @@ export const MUTANTS: readonly Mutant[] = [
   },
   {
     name: "Seen lines keep their numbers through an edit",
-    file: "editors/tagged/history/ledger.ts",
-    sound: "mapRanges(write.hunks, seenOf(write.from))",
-    broken: "seenOf(write.from)",
+    file: "editors/tagged/history/history.ts",
+    sound: "mapRanges(write.hunks, this.versions.get(write.from)?.seen ?? [])",
+    broken: "[...(this.versions.get(write.from)?.seen ?? [])]",
     suite: CONVERSATIONS,
   },
   {
     name: "An outside change between two edits goes unnoticed",
-    file: "editors/tagged/history/ledger.ts",
+    file: "editors/tagged/history/history.ts",
     sound: "if (write.from !== at) steps.push",
     broken: "if (false) steps.push",
     suite: CONVERSATIONS,
@@ -216,5 +218,68 @@ export const MUTANTS: readonly Mutant[] = [
     sound: " && !this.isCopy(first, size, at)",
     broken: "",
     suite: "test/cases.test.ts",
+  },
+  {
+    name: "Places: a tag has no rival",
+    file: "editors/tagged/places/readings.ts",
+    sound: "rivalOf(end, tagged, history) ?? []",
+    broken: "[]",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: a result gives the numbers that it did not show",
+    file: "editors/tagged/history/history.ts",
+    sound: "record.listed ?? lines",
+    broken: "lines",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: a block of the same length hides no shift",
+    file: "editors/tagged/history/follow.ts",
+    sound: "!cutsShuffled && ",
+    broken: "",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: oldText is not looked for as it was shown",
+    file: "editors/tagged/places/readings.ts",
+    sound: "fits(sent, then) || ",
+    broken: "",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: a removed cell's twin stands in for it",
+    file: "editors/tagged/places/piece-sight.ts",
+    sound: " && !texts.has(REMOVED)",
+    broken: "",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: an indent's own edges vote on its unit",
+    file: "editors/tagged/places/indent.ts",
+    sound: "if (step) vote(step, -1)",
+    broken: "if (step) vote(step, 0)",
+    suite: PLACES,
+  },
+  {
+    name: "Places: a move leaves its lines behind",
+    file: "editors/tagged/places/drafts.ts",
+    sound: "if (edit.move) this.linesOf",
+    broken: "if (false) this.linesOf",
+    suite: PLACES,
+  },
+  {
+    name: "Places: no lines need to be seen",
+    file: "editors/tagged/places/numbers.ts",
+    sound: "unseen.length === 0",
+    broken: "unseen.length >= 0",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Places: oldText stays put when lines come above it",
+    file: "editors/tagged/places/line-draft.ts",
+    sound: "from: from + shift, to: to + shift",
+    broken: "from, to",
+    suite: CONVERSATIONS,
   },
 ];

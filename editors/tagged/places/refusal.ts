@@ -19,6 +19,13 @@ export interface Excerpt {
   readonly glimpse?: boolean;
 }
 
+/** A glimpse as its two ends, so that it hides no other excerpt that lies between them. */
+function endsOf(excerpt: Excerpt): (Excerpt & { parted?: boolean })[] {
+  const [first, last] = excerpt.lines;
+  if (!excerpt.glimpse || last - first <= 2) return [excerpt];
+  return [first, last].map((end) => ({ ...excerpt, lines: [end, end], parted: end === first }));
+}
+
 /** Gathers all that is wrong with a call. What it shows on the way counts as seen, so that the next call can land. */
 export class Refusal {
   readonly context: EditContext<TaggedBounds>;
@@ -48,11 +55,11 @@ export class Refusal {
     const seen: Range[] = [];
     const left: Range[] = [];
     let shownUpTo = 0;
-    for (const {
-      lines: [first, last],
-      shift = 0,
-      glimpse,
-    } of excerpts.toSorted((a, b) => a.lines[0] - b.lines[0])) {
+    let isParted = false;
+    const order = (a: Excerpt, b: Excerpt): number =>
+      a.lines[0] - b.lines[0] || Number(a.glimpse ?? 0) - Number(b.glimpse ?? 0);
+    for (const { lines, shift = 0, glimpse, parted } of excerpts.flatMap(endsOf).sort(order)) {
+      const [first, last] = lines;
       for (let line = Math.max(first, shownUpTo + 1); line <= last; line++) {
         const text = file.document.line(line + shift);
         const shown = glimpse ? clip(text, GLIMPSE_CHARACTERS) : text;
@@ -60,13 +67,11 @@ export class Refusal {
           if (!glimpse) left.push([line + shift, last + shift]);
           break;
         }
+        if (isParted && line > shownUpTo + 1) rows.push("…");
+        isParted = parted ?? false;
         rows.push(`${line}:${shown}`);
         shownUpTo = line;
         if (shown === text) seen.push([line, line]);
-        if (glimpse && line < last - 2) {
-          rows.push("…");
-          line = last - 1;
-        }
       }
     }
     if (left.length > 0) {

@@ -87,6 +87,20 @@ describe("a number with no tag", () => {
   });
 });
 
+it("shows unseen lines that lie within another place of the call, so that the offered tag lands", async () => {
+  const file = opened("a b c d e f g h");
+  const tag = await file.look("1");
+  await file.send(TOP);
+  await file.shell("grep -n . f");
+  const edits = [
+    { at: "2-7", oldText: "c", newText: "C" },
+    { at: "5", newText: "X" },
+  ];
+  expect(await file.refusal(edits, { tag })).toContain(`[f#${tag}]\n2:b\n…\n5:e\n7:g`);
+  await file.send(edits, { tag });
+  expect(file.words()).toBe("new a b C d X f g h");
+});
+
 it.each(["L1", "line1"])("takes %s for the declaration of that name", async (name) => {
   const file = editing({ "f.js": `first();\nfunction ${name}() {}\n` });
   await file.look();

@@ -92,6 +92,7 @@ export class Scene {
 export function sectionsIn(text: string): { path: string; section: string }[] {
   return text.split(/(?=\[[\w/.]+#\w+(?:#\w+)?\])/).flatMap((section) => {
     const [, path, tag] = /^\[([\w/.]+)(?:#\w+)?#(\w+)\]/.exec(section) ?? [];
-    return path ? [{ path, section: section.replace(/^.*?\]/, `[${path}#${tag}]`) }] : [];
+    const [own] = section.split(/\n[\w/]+\.\w+(?:#\w+)?: /);
+    return path ? [{ path, section: own!.replace(/^.*?\]/, `[${path}#${tag}]`) }] : [];
   });
 }

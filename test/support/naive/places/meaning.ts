@@ -76,7 +76,8 @@ class Reader {
       this.remove(source!.sheet, { at: from, count: cargo.length, texts: [], ids: [] });
     }
     const at = side === "after" ? last + 1 : first;
-    if (side !== "at" && span) this.needed.push(lines.slice(Math.max(0, at - 1), at + 1).map(({ text }) => text));
+    if (side !== "at" && span && lines.length > 0)
+      this.needed.push(lines.slice(Math.max(0, at - 1), at + 1).map(({ text }) => text));
     if (side === "at") this.remove(sheet, { at, count: last - first + 1, texts, ids });
     else this.draftOf(sheet).pieces.push({ at, count: 0, texts, ids });
   }
