@@ -76,8 +76,12 @@ class Reader {
       this.remove(source!.sheet, { at: from, count: cargo.length, texts: [], ids: [] });
     }
     const at = side === "after" ? last + 1 : first;
-    if (side !== "at" && span && lines.length > 0)
-      this.needed.push(lines.slice(Math.max(0, at - 1), at + 1).map(({ text }) => text));
+    if (side !== "at" && span && lines.length > 0) {
+      // A neighbour that was seen still vouches for the place if it has been rewritten since.
+      const then = sheet.versions[this.stances.get(sheet)!.sighting.version]!.lines;
+      const around = (all: readonly Line[], index: number) => all.slice(Math.max(0, index - 1), index + 1);
+      this.needed.push([...around(lines, at), ...around(then, span.first + at - first)].map(({ text }) => text));
+    }
     if (side === "at") this.remove(sheet, { at, count: last - first + 1, texts, ids });
     else this.draftOf(sheet).pieces.push({ at, count: 0, texts, ids });
   }
