@@ -2,6 +2,8 @@
 
 export interface Line {
   readonly id: number;
+  /** The line that this one was written over, at the same number. */
+  readonly replaces?: number;
   readonly text: string;
   /** A last line with no ending holds the one that it would get. */
   readonly ending: string;

@@ -101,8 +101,9 @@ class Reader {
       for (const offset of texts.keys()) {
         const index = at + shift + offset;
         // A line that is rewritten at its own number is still that line.
-        const id = ids[offset] ?? (count === texts.length ? live.lines[at + offset]!.id : undefined);
-        if (id && lines[index]) lines[index] = { ...lines[index], id };
+        const replaces = count === texts.length ? live.lines[at + offset]!.id : undefined;
+        const id = ids[offset] ?? replaces;
+        if (id && lines[index]) lines[index] = { ...lines[index], id, replaces };
       }
       shift += texts.length - count;
     }

@@ -130,8 +130,8 @@ export class Sheet {
 function successor(index: number, { lines: old }: Text, { lines: now }: Text): number | undefined {
   const placeOf = (at: number): number | undefined => {
     if (at < 0 || at >= old.length) return at < 0 ? -1 : now.length;
-    const found = now.findIndex(({ id }) => id === old[at]!.id);
-    return found < 0 ? undefined : found;
+    const places = (["id", "replaces"] as const).map((key) => now.findIndex((line) => line[key] === old[at]!.id));
+    return places.find((place) => place >= 0);
   };
   let [above, below] = [index, index];
   while (placeOf(above) === undefined) above--;
