@@ -4,8 +4,8 @@ import { attribute, childrenOf, classOf, type Element, has, isElement, type Node
 const NAVIGATION_ROLE = /^(navigation|search|menu|menubar|toolbar)$/;
 const SITE_ROLE = /^(banner|contentinfo|dialog)$/;
 const CLUTTER_NAME =
-  /(^|[\s_-])(nav\w*|\w*menu|sidebar|breadcrumbs?|pagination|header|footer|dropdown|toolbar|portlet|editsection|noprint|skip|share|languages?)($|[\s_-])/i;
-const CONTENTS_NAME = /(^|[\s_-])(toc|contents)($|[\s_-])/i;
+  /(^|[\s_-])(nav\w*|\w*menu|sidebar|breadcrumbs?|pagination|header|footer|dropdown|toolbar|portlet|editsection|noprint|skip|share)($|[\s_-])/i;
+const CONTENTS_NAME = /(^|[\s_-])(toc|contents|languages?)($|[\s_-])/i;
 
 /** An element without its clutter, and the letters and digits that are left in it, by where they stand. */
 export interface Weighed {

@@ -27,8 +27,8 @@ export function findContent(body: Element, url: string | undefined, maxDepth: nu
     holder.attrs = [{ name: "data-place", value: String(index) }, ...holder.attrs];
   try {
     const { document } = parseHTML(serializeOuter(parentOf(body)!));
-    // With no address at all, it logs an error for each try.
-    const { content, extractorType } = new Defuddle(document, { ...OPTIONS, url: url ?? "about:blank" }).parse();
+    // With no address it takes the one that the page gives, and logs an error if that is relative or missing.
+    const { content, extractorType } = new Defuddle(document, { ...OPTIONS, url: url ?? "file:///" }).parse();
     const place = /^<[^>]*? data-place="(\d+)"/.exec(content)?.[1];
     if (place) return holders[Number(place)];
     return extractorType ? find(parseTree(content, maxDepth).document, /^body$/) : body;

@@ -49,7 +49,11 @@ export function codeText(node: Node): string {
 
 /** Style sheets put these below one another: a highlighter's lines, and the same program in two dialects. */
 function isLine(node: Node): boolean {
-  return isElement(node) && (node.tagName === "code" ? /lang/ : /(^|[\s-])line(\s|$)/).test(classOf(node));
+  return (
+    isElement(node) &&
+    node.tagName !== "td" &&
+    (node.tagName === "code" ? /lang/ : /(^|[\s-])line(\s|$)/).test(classOf(node))
+  );
 }
 
 export function codeSpan(typed: string): string {

@@ -18,6 +18,10 @@ export function formulaOf(element: Element, following: () => Element[]): string 
   if (name === "img") return fromImage(element);
   if (name === "math" || name.endsWith(":math")) return fromMathml(element);
   const classes = classOf(element);
+  // Editors save only the source, for a script to draw.
+  const source =
+    element.childNodes.length === 0 && attribute(element, classes === "ql-formula" ? "data-value" : "data-latex");
+  if (source) return delimited(source, name === "div");
   const isPreview = classes.includes("MathJax_Preview");
   if (name !== "mjx-container" && !isPreview && !TYPESET.test(classes)) return undefined;
   if (classes.includes("MathJax") || classes.includes("MJXc")) {
@@ -74,9 +78,12 @@ function fromMathml(math: Element): string {
   // An annotation further in speaks for its own part only.
   const [top] = math.childNodes.filter((child) => isElement(child)).filter((_, __, all) => all.length === 1);
   const annotation = top?.childNodes.find((child) => isElement(child) && isTex(child));
-  // Alternative text may be a description, or just the word "equation".
-  const alt = attribute(math, "alttext")?.replace(/^[\p{L}\d ,.]{4,}$/u, "");
-  const tex = (annotation && textOf(annotation).trim()) || attribute(math, "data-latex") || alt || toTex(math);
+  // Alternative text that is no TeX may be a description, or a picture's name.
+  const alt = attribute(math, "alttext") ?? "";
+  const tex =
+    (annotation && textOf(annotation).trim()) ||
+    attribute(math, "data-latex") ||
+    (/\\[a-z]|\^|_\{/i.test(alt) ? alt : toTex(math) || alt);
   return delimited(tex, attribute(math, "display") === "block");
 }
 

@@ -17,8 +17,9 @@ import {
   textOf,
 } from "./tree.ts";
 
-const GUTTER = /(^|[\s_-])(line?[_-]?(n[or]s?|num(ber)?s?)(div)?|ln[tr]?|lin|gutters?|blob-num|gl)($|[\s_-])/i;
-const CODE = /code|highlight|hljs|syntax|source|listing|fragment|blob|crayon|cm-|(^|\s)diff/i;
+const GUTTER =
+  /(^|[\s_-])(line?[_-]?(n[or]s?|num(ber)?s?)(div)?|ln[tr]?|lin|gutters?|blob-num|gl|select-none|unselectable)($|[\s_-])/i;
+const CODE = /code|highlight|hljs|syntax|source|listing|fragment|blob|crayon|cm-|ace_|monaco|(^|\s)diff/i;
 /** How highlighters mark a number that is part of the code. */
 const LITERAL = /(^|[\s_-])(m[ifho]?|il|dv|fl|c1|number|numeric|literal|constant|integer)($|[\s_-])|hl num/i;
 const NUMBER = /^\s*\d+\s*[.:|│]?\s*$/;
@@ -59,7 +60,10 @@ function mayHoldLines(block: Element): boolean {
 function isNamedGutter(element: Element, styleOf: (element: Element) => Style): boolean {
   const isUnselectable = /select/.test(attribute(element, "style") ?? "") && styleOf(element)["user-select"] === "none";
   const isMarked =
-    isUnselectable || GUTTER.test(classOf(element)) || (element.tagName === "td" && has(element, "data-line-number"));
+    isUnselectable ||
+    GUTTER.test(classOf(element)) ||
+    (element.tagName === "td" && has(element, "data-line-number")) ||
+    holdsLineAnchor(element);
   if (!isMarked) return false;
   // The same names go on a whole block or line of code that has numbers, and that code may be all digits.
   const isAlone = !parentOf(element)!.childNodes.some(
@@ -67,18 +71,23 @@ function isNamedGutter(element: Element, styleOf: (element: Element) => Style): 
   );
   if (isAlone || (isCode(element) && !/lineno/.test(classOf(element)))) return false;
   const text = linesOf(element).join(" ");
-  if (
-    !/^[\d\s.:|│]*$/.test(text) ||
-    !(text.trim() || element.tagName === "td") ||
-    !counts(text.match(/\d+/g) ?? [], true)
-  )
-    return false;
+  if (!/^[\d\s.:|│]*$/.test(text) || !(text.trim() || element.tagName === "td")) return false;
+  // An editor's gutter also holds an unseen number that sets its width.
+  if (!has(element, "aria-hidden") && !counts(text.match(/\d+/g) ?? [], true)) return false;
   const isInCode = closest(
     element,
-    (each) => isCode(each) || (!/^(body|html)$/.test(each.tagName) && CODE.test(classOf(each))),
+    (each) =>
+      isCode(each) ||
+      (!/^(body|html)$/.test(each.tagName) && CODE.test(classOf(each))) ||
+      attribute(each, "id") === "source",
   );
   const parent = parentOf(element)!;
   return Boolean(isInCode ?? (isPair(parent) && find(parent, /^(pre|code)$/)));
+}
+
+/** A number that links to itself, as in coverage reports. */
+function holdsLineAnchor({ childNodes: [only, second] }: Element): boolean {
+  return !second && !!only && isElement(only, /^a$/) && attribute(only, "href") === `#${attribute(only, "id")}`;
 }
 
 /** Some highlighters number only each fifth line, so a gutter that says what it is may skip. */
@@ -102,8 +111,9 @@ function linesOf(node: Node): string[] {
 function fence(listing: Element, gutters: Set<Element>): void {
   const holder = listing.tagName === "tbody" ? parentOf(listing)! : listing;
   const isNumbered = (row: Element): boolean =>
-    /^(div|tr)$/.test(row.tagName) && elementsIn(row).some((cell) => gutters.has(cell));
-  if (!/^(div|table)$/.test(holder.tagName) || !elementsIn(listing).every(isNumbered) || find(holder, /^th$/)) return;
+    /^(div|tr|p)$/.test(row.tagName) && elementsIn(row).some((cell) => gutters.has(cell));
+  if (!/^(div|table|main)$/.test(holder.tagName) || !elementsIn(listing).every(isNumbered) || find(holder, /^th$/))
+    return;
   if (elementsIn(listing).length === 1 && find(holder, /^pre$/)) return;
   become(holder, "pre");
   holder.childNodes = holder.childNodes.filter((child) => isElement(child) || textOf(child).trim());

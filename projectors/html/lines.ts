@@ -17,8 +17,10 @@ export class Lines {
 
   endLine(): void {
     const line = this.line.replaceAll("\u00AD", "").replace(/\s+/g, " ").trim();
+    // Code outside a `pre` is indented with no-break spaces.
+    const indent = /^[ \t\n]*(\u00A0[ \u00A0]+)/.exec(this.line)?.[1]?.replace(/ +/g, " ").length ?? 0;
     this.line = "";
-    if (line) this.push(line);
+    if (line) this.push(" ".repeat(indent) + line);
   }
 
   /** Within a list, paragraphs only end their line: blank lines there cost more than they tell. */
@@ -47,7 +49,7 @@ export class Lines {
 
   join(separator: string): string {
     this.endLine();
-    return (separator === "\n" ? this.done : this.done.filter(Boolean)).join(separator);
+    return (separator === "\n" ? this.done : this.done.filter(Boolean)).join(separator).replace(/^ +/, "");
   }
 
   private push(line: string): void {

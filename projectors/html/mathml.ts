@@ -1,5 +1,5 @@
 // MathML as TeX, which models read best. Symbols stay as they are, since their names would cost more.
-import { attribute, type Element, elementsIn, foldedText } from "./tree.ts";
+import { attribute, closest, type Element, elementsIn, foldedText, has } from "./tree.ts";
 
 const ACCENTS = new Map(
   Object.entries({
@@ -108,7 +108,9 @@ function token(element: Element): string {
       .replace(/[\u2061-\u2063]/g, "")
       .replaceAll("\u2064", "+"),
   );
-  const font = FONTS.get(attribute(element, "mathvariant") ?? "");
+  const font = FONTS.get(
+    attribute(closest(element, (each) => has(each, "mathvariant")) ?? element, "mathvariant") ?? "",
+  );
   if (FUNCTION.test(text)) return `\\${text}`;
   if (localName(element) === "ms") return `"${text}"`;
   if (localName(element) === "mtext") return text ? ` \\text{${text}} ` : " ";
@@ -117,7 +119,7 @@ function token(element: Element): string {
 }
 
 function escaped(text: string): string {
-  return text.replace(/[{}%&#$]/g, "\\$&");
+  return text === "\\" ? "\\backslash" : text.replace(/[{}%&#$]/g, "\\$&");
 }
 
 /** A space parts two numbers, or a command from the letter after it. */

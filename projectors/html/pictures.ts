@@ -2,8 +2,10 @@
 import {
   attribute,
   classOf,
+  closest,
   type Element,
   elementsIn,
+  find,
   findAll,
   foldedText,
   has,
@@ -15,19 +17,30 @@ import {
 
 /** A drawing that is at least this wide, in pixels, is no icon. */
 const FIGURE_WIDTH = 100;
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|(?:glyph|oct)?icon|lucide)-(?!solid|regular|light|fw|lg|sm|\dx)([\w-]+)/;
+const ICON_CLASS =
+  /(?:^|\s)(?:fa|bi|mdi|(?:glyph|oct)?icon|lucide|ti|ph|ri|bx|pi)-(?!solid|regular|light|fw|lg|sm|\dx)([\w-]+)/;
+
+/** Where a label stands, the best first. Tooltip libraries move a title to an attribute of their own. */
+const LABELS = ["aria-label", "title", "data-tooltip", "data-original-title", "data-bs-original-title"];
+const MARK_CLASS = /(^|[\s_-])(icon|check(mark)?|tick|cross|yes|no|dot|status)($|[\s_-])/;
 
 export type Lookup = (id: string) => Element | undefined;
 
-export function labelOf(element: Element, lookup: Lookup): string | undefined {
+function labelOf(element: Element, lookup: Lookup): string | undefined {
   const labels = attribute(element, "aria-labelledby")
     ?.split(/\s+/)
     .flatMap((id) => lookup(id) ?? []);
+  const [own, ...titles] = LABELS.map((name) => attribute(element, name)?.trim());
+  return [own, labels?.map(foldedText).join(" "), ...titles].find(Boolean);
+}
+
+/** An empty `alt` marks an ornament, but under a table's headings an image alone is its cell's value. */
+export function imageLabel(image: Element, lookup: Lookup): string | undefined {
+  const table = fillsCell(image) && closest(image, (each) => each.tagName === "table");
+  const isValue = table && attribute(image, "alt") === "" && find(table, /^t[dh]$/)?.tagName === "th";
   return (
-    attribute(element, "aria-label")?.trim() ||
-    labels?.map(foldedText).join(" ") ||
-    attribute(element, "title")?.trim() ||
-    undefined
+    labelOf(image, lookup) ??
+    (isValue ? (/([\w-]+)\.\w+$/.exec(attribute(image, "src") ?? "")?.[1] ?? "image") : undefined)
   );
 }
 
@@ -65,7 +78,7 @@ function runsOf(node: Node): string {
 
 /** The label of an element that has no text of its own, such as a glyph of an icon font. */
 export function iconText(element: Element, lookup: Lookup): string | undefined {
-  const isLabelled = element.attrs.some(({ name }) => /^(aria-label(ledby)?|title)$/.test(name));
+  const isLabelled = element.attrs.some(({ name }) => name === "aria-labelledby" || LABELS.includes(name));
   if (!isLabelled && element.childNodes.length > 0) return undefined;
   if (
     /[^\s\p{Co}]/u.test(textOf(element)) ||
@@ -76,7 +89,9 @@ export function iconText(element: Element, lookup: Lookup): string | undefined {
   if (attribute(element, "href")?.startsWith("#") && !fillsCell(element)) return undefined;
   const label = isLabelled && labelOf(element, lookup);
   if (label) return element.tagName === "a" ? label : `[${label}]`;
-  return (ICON_CLASS.test(classOf(element)) && unlabelled(element)) || undefined;
+  const classes = classOf(element);
+  const isIcon = ICON_CLASS.test(classes) || MARK_CLASS.test(classes) || /^i$|-icon$/.test(element.tagName);
+  return (isIcon && unlabelled(element)) || undefined;
 }
 
 /** Most icons without a label are ornaments, but a cell that holds only an icon is not empty. */
@@ -86,7 +101,9 @@ function unlabelled(icon: Element): string {
   const name =
     attribute(icon, "data-icon") ??
     ICON_CLASS.exec(classOf(icon))?.[1] ??
-    (use && attribute(use, "href")?.split("#")[1]);
+    (use && attribute(use, "href")?.split("#")[1]) ??
+    attribute(icon, "name") ??
+    (icon.tagName === "svg" ? undefined : classOf(icon));
   return name ? `[icon: ${name}]` : "[icon]";
 }
 

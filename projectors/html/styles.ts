@@ -6,7 +6,7 @@ import { attribute, classOf, type Element, textOf } from "./tree.ts";
 export type Style = Readonly<Record<string, string | undefined>>;
 
 const PROPERTY =
-  /(?:^|;)\s*(?:-webkit-)?(display|visibility|vertical-align|text-decoration|white-space|list-style|user-select|content)(?:-line|-type)?\s*:([^;]*)/gi;
+  /(?:^|;)\s*(?:-webkit-)?(display|visibility|vertical-align|text-decoration|white-space|list-style|user-select|content|float|position|top|bottom|font-size|font-variant-position|border-top|(?:margin|padding)-(?:left|right))(?:-line|-type)?\s*:([^;]*)/gi;
 /** `tag`, `.class`, `tag.class` or `#id`. */
 const SIMPLE = /^(\w*\.[\w-]+|#[\w-]+|\w+)(?:::?(before|after))?$/;
 export const NO_STYLE: Style = {};

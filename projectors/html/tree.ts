@@ -77,6 +77,36 @@ export function textNode(value: string, parentNode: Element): DefaultTreeAdapter
   return { nodeName: "#text", value, parentNode };
 }
 
+export function surround(element: Element, before: string, after: string): void {
+  if (before) element.childNodes = [textNode(before, element), ...element.childNodes];
+  if (after) element.childNodes = [...element.childNodes, textNode(after, element)];
+}
+
+export function setAttribute(element: Element, name: string, value: string | undefined): void {
+  if (value !== undefined) element.attrs = [{ name, value }, ...element.attrs.filter((each) => each.name !== name)];
+}
+
+/** Kept for each list of children, since a search of it for each child would take quadratic time. */
+const positions = new WeakMap<readonly Node[], Map<Node, number>>();
+
+function sibling(node: Node, step: number): Node | undefined {
+  const all: readonly Node[] = ("parentNode" in node && node.parentNode?.childNodes) || [];
+  if (all.length > 16 && !positions.has(all)) positions.set(all, new Map(all.map((each, index) => [each, index])));
+  const index = positions.get(all)?.get(node) ?? all.indexOf(node);
+  return index < 0 ? undefined : all[index + step];
+}
+
+export function nextSibling(node: Node): Node | undefined {
+  return sibling(node, 1);
+}
+
+/** The text of the node that comes just before it on its line. */
+export function textBefore(element: Element): string {
+  const [before, parent] = [sibling(element, -1), parentOf(element)];
+  if (before) return isElement(before, BLOCK) ? "" : textOf(before);
+  return parent && ![BLOCK, LINE, /^su[pb]$/].some((names) => names.test(parent.tagName)) ? textBefore(parent) : "";
+}
+
 /** Makes it another kind of element, with `text` for all of its content if that is given. */
 export function become(element: Element, name: string, text?: string): void {
   element.nodeName = element.tagName = name;
