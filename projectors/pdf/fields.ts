@@ -13,7 +13,11 @@ export function fieldText({ data }: Annotation, dict: Dict | undefined, drawn: s
     return isOn ? "x" : " ";
   }
   const values = [fieldValue ?? []].flat();
-  const labels = values.map((value) => options.find(({ exportValue }) => exportValue === value)?.displayValue ?? value);
+  // Options may share a value, and then only their indices tell which is chosen.
+  const chosen = [lookUp(dict, "I")].flat().flatMap((index) => options[index as number] ?? []);
+  const labels = values.map(
+    (value) => [...chosen, ...options].find(({ exportValue }) => exportValue === value)?.displayValue ?? value,
+  );
   const value = oneLine(labels.join(", "));
   if (data.password) return value && "password, not shown";
   if (data.fieldType === "Ch" && !data.combo)

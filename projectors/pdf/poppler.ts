@@ -7,10 +7,14 @@ import { tidy } from "./tidy.ts";
 
 /** The pages that a search takes from one run of the program. */
 const SCAN_BATCH = 200;
+const UNMARKED = { what: "by pdftotext, unnamed: superscript marks (10³ reads 103), images, comments and attachments" };
 
 /** The `pdftotext` engine, with poppler's own layout. */
 export function projectWithPoppler(input: Input<PdfBounds>, context: Context): Promise<TextProjection> {
-  return withTruncationCheck(input, async () => showPages(await pagesOf(input, context, 1), input));
+  return withTruncationCheck(input, async () => {
+    const shown = await showPages(await pagesOf(input, context, 1), input);
+    return { ...shown, omissions: [...(shown.omissions ?? []), UNMARKED] };
+  });
 }
 
 export async function* scanWithPoppler(input: Input & Scan, context: Context): AsyncIterable<Section> {

@@ -72,7 +72,7 @@ function fractionOf(bar: Glyph, terms: Glyph[][], beside: (Glyph | undefined)[],
   if (margins.some(({ left, right }) => Math.abs(left - right) > 0.3 * size)) return undefined;
   if (margins.every(({ left }) => Math.abs(left) > 0.15 * size)) return undefined;
   // Run together, one and a half would read as eleven halves.
-  const [before, after] = beside.map((glyph) => (/[\p{L}\p{N}]/u.test(glyph?.text ?? "") ? 0.15 * size : 0));
+  const [before, after] = beside.map((glyph) => (/[\p{L}\p{N}√]/u.test(glyph?.text ?? "") ? 0.15 * size : 0));
   const text = terms.map((term) => grouped(textOf(term))).join("/");
   return { ...line, text, kind: "text", left: bar.left + before!, right: bar.right - after!, y, size };
 }

@@ -2,6 +2,7 @@ import { type Glyph, type Span, TRACKING } from "./glyphs.ts";
 import { layOut } from "./layout.ts";
 import { joinAccents, withoutOverprints } from "./overlaps.ts";
 import { readRules } from "./rules.ts";
+import { markStruck, struckAmong } from "./strikes.ts";
 
 /** Gaps, in font sizes. From the first a gap is a space, as it is from the second if a space was drawn in it. */
 const SPACE = 0.11;
@@ -15,7 +16,8 @@ export function textOf(glyphs: readonly Glyph[]): string {
   const isLevel = glyphs.every(({ degrees }) => degrees === 0);
   const directions = isLevel ? [glyphs] : [...Map.groupBy(glyphs, ({ degrees }) => degrees).values()];
   return directions
-    .map((drawn) => spansOf(closeTracking(joinAccents(readRules(withoutOverprints(drawn), textOf)))))
+    .map(withoutOverprints)
+    .map((drawn) => spansOf(markStruck(closeTracking(joinAccents(readRules(drawn, textOf))), struckAmong(drawn))))
     .sort((one, other) => other.length - one.length)
     .map(layOut)
     .join("\n\n");

@@ -39,6 +39,14 @@ describe("an accent joins its letter", () => {
   });
 });
 
+test.each([
+  ["through a word strikes it", "63.9 703 m 75 703 l", "Is ~~99~~ 79"],
+  ["under it does not", "63.9 698.5 m 75 698.5 l", "Is 99 79"],
+  ["that runs on, as in a chart, does not", "10 703 m 300 703 l", "Is 99 79"],
+])("a line %s", async (_, line, text) => {
+  expect(await textOf(`${show("(Is) Tj 13.9 0 Td (99 79) Tj")} ${line} S`)).toBe(text);
+});
+
 describe("overprinting", () => {
   test.each([
     [

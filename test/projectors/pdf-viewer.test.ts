@@ -21,6 +21,7 @@ describe("a form's field", () => {
       "",
       "[Small, Fair (2 of 3 options)]",
     ],
+    ["the chosen one of two with one value", "/FT/Ch/Ff 131072/Opt[[(1)(A)][(1)(B)]]/V(1)/I[1]", "", "[B]"],
     ["a formatted number", "/FT/Tx/V(1234.5)/AP<</N 3 0 R>>", "$1,234.50", "[$1,234.50]"],
     ["both of two values that disagree", "/FT/Tx/V(10)/AP<</N 3 0 R>>", "100", "[100 (stored as: 10)]"],
     ["a value that is only drawn", "/FT/Tx/AP<</N 3 0 R>>", "Lyon", "[Lyon]"],
@@ -126,7 +127,7 @@ test.each(["unpdf", "pdftotext"])("with %s, an attachment opens as any file does
   const entries = `/Annots[<</Subtype/FileAttachment/Rect[0 0 9 9]/FS 7 0 R>>]`;
   const file = buildPdf([{ content: body, entries }], { objects: [...objects, embedded("n.txt", 6)], catalog });
   const { read } = project({ "a.pdf": file }, { plugins: [pdf({ engine })] });
-  expect(await read("a.pdf:attachment=in.pdf:page=2")).toMatch(/\[page 2\]\ntwo$/);
+  expect(await read("a.pdf:attachment=in.pdf:page=2")).toMatch(/\[page 2\]\ntwo$/m);
   if (engine === "pdftotext") return;
 
   const texts = await Promise.all(readCallsIn(await read("a.pdf")).map((call) => read(call)));

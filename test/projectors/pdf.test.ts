@@ -14,10 +14,14 @@ const locked = buildPdf([{ content: textAt(50, 50, "secret") }], {
   trailer: "/Encrypt 3 0 R/ID[<00><00>]",
 });
 
+const POPPLER_NOTE = /\n\[Left out: by pdftotext.*superscript.*/;
+
 describe.each(["unpdf", "pdftotext"])("with %s", (engine) => {
   const it = test.skipIf(engine === "pdftotext" && !has("pdftotext"));
-  const open = (bytes, bounds, config) =>
-    project({ "a.pdf": bytes }, { plugins: [pdf({ engine, bounds })], ...config });
+  function open(bytes, bounds, config) {
+    const opened = project({ "a.pdf": bytes }, { plugins: [pdf({ engine, bounds })], ...config });
+    return { ...opened, read: async (...args) => (await opened.read(...args)).replace(POPPLER_NOTE, "") };
+  }
 
   it("shows every page, read-only and untagged", async () => {
     expect(await open(three).read("a.pdf")).toBe(
@@ -70,7 +74,12 @@ describe.each(["unpdf", "pdftotext"])("with %s", (engine) => {
 
 test.skipIf(!has("pdftotext"))("pdftotext reads Japanese or asks for poppler-data, and never drops it", async () => {
   const { read } = project({ "a.pdf": pdfOf(["one\n日本語"]) }, { plugins: [pdf({ engine: "pdftotext" })] });
-  expect(await read("a.pdf").catch((error) => error.message)).toMatch(/one\n日本語$|need poppler-data installed/);
+  expect(await read("a.pdf").catch((error) => error.message)).toMatch(/one\n日本語\n|need poppler-data installed/);
+});
+
+test.skipIf(!has("pdftotext"))("pdftotext says what it does not mark", async () => {
+  const { read } = project({ "a.pdf": three }, { plugins: [pdf({ engine: "pdftotext" })] });
+  expect(await read("a.pdf")).toMatch(POPPLER_NOTE);
 });
 
 test("parses only the pages that it shows", async () => {
