@@ -1,7 +1,6 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Form } from "./forms.ts";
 import { type Fields, fieldsOf, textOf } from "./parse.ts";
-import { asOnScreen } from "./terminal.ts";
+import { asOnScreen, withoutControls } from "./terminal.ts";
 
 export interface Output {
   readonly label: string;
@@ -55,8 +54,8 @@ function parseOutput(fields: Fields): Output {
 }
 
 function describeError({ ename, evalue, traceback }: Fields): string {
-  const trace = stripVTControlCharacters([traceback].flat().map(textOf).join("\n")).replace(/^-{20,}\n/, "");
-  const [name, value] = [textOf(ename), stripVTControlCharacters(textOf(evalue))];
+  const trace = withoutControls([traceback].flat().map(textOf).join("\n")).replace(/^-{20,}\n/, "");
+  const [name, value] = [textOf(ename), withoutControls(textOf(evalue))];
   // Some kernels end the traceback with the error, and some do not.
   return trace.includes(name) && trace.includes(value) ? trace : `${name}: ${value}\n${trace}`;
 }

@@ -9,6 +9,7 @@ export interface Cell {
   readonly source: string;
   /** Its place in the order of execution, if it has run. */
   readonly run?: number;
+  readonly tags: readonly string[];
   /** As the file has them. A Markdown cell's attachments are among them. */
   readonly outputs: readonly Fields[];
 }
@@ -96,6 +97,7 @@ function parseCell(value: unknown, index: number): Cell {
     id: textOf(cell.id ?? fieldsOf(cell.metadata).id) || undefined,
     source: hashes + textOf(cell.source ?? cell.input),
     run: typeof run === "number" ? run : undefined,
+    tags: [fieldsOf(cell.metadata).tags ?? []].flat().map(textOf),
     outputs: [
       ...[cell.outputs ?? []].flat().map(fieldsOf),
       ...attachments.map(([name, data]) => ({ output_type: "attachment", name, data })),

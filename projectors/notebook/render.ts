@@ -1,4 +1,4 @@
-import { count, formatBytes, type ReadBounds } from "../../core/api.ts";
+import { clip, count, formatBytes, type ReadBounds } from "../../core/api.ts";
 import { chooseForms, type Form, isBinary } from "./forms.ts";
 import { parseOutputs } from "./outputs.ts";
 import type { Cell } from "./parse.ts";
@@ -20,7 +20,8 @@ export interface RenderedCell {
 }
 
 export function renderCell(cell: Cell, number: number, bounds: NotebookBounds): RenderedCell {
-  const facts = [cell.type, cell.id && `id ${cell.id}`, cell.run && `run ${cell.run}`].filter(Boolean);
+  const tags = cell.tags.length > 0 && `tags ${clip(JSON.stringify(cell.tags), 200)}`;
+  const facts = [cell.type, cell.id && `id ${cell.id}`, cell.run && `run ${cell.run}`, tags].filter(Boolean);
   const source = withoutBase64(cell.source);
   const rows = [`--- cell ${number} (${facts.join(", ")})`, source.replace(/\r\n/g, "\n").trimEnd()];
   const sourceRows = rows[1] ? rows[1].split("\n").length : 0;

@@ -26,7 +26,19 @@ test.each([
   ["a\x1b[2Cb\x1b[9Bc", "a  b\n    c"],
   ["\x1b[?25l\x1b[1;32m10\x1b[0m%\r\x1b[32m20\x1b[0m", "20%"],
   ["\x1b]8;;https://example.com\x07link\x1b]8;;\x07", "link"],
+  ["n: \x1b710\x1b820", "n: 20"],
+  ["n: \x1b[s10\x1b[u20", "n: 20"],
+  ["\x1b]0;run 5\x07\x1b[38:5:196m7\x1b(B\x07", "7"],
+  ["a 10\nb 10\n\x1b[1;3H99", "a 99\nb 10"],
+  ["a 10\nb 10\x1b[2J\x1b[Hc 5", "c 5"],
+  ["x 10\n\x1bMx 20", "x 20"],
+  ["1234\x1b[4D\x1b[P\x1b[X", " 34"],
 ])("%j leaves %j on the screen", (printed, seen) => expect(asOnScreen(printed)).toBe(seen));
+
+test("a cell's tags are shown", async () => {
+  const json = JSON.stringify({ nbformat: 4, cells: [{ cell_type: "raw", metadata: { tags: ["skip"] } }] });
+  expect((await project({ text: async () => json, bounds })).text).toBe('--- cell 1 (raw, tags ["skip"])');
+});
 
 test("a form that tells more than the text is named, and each form can be read", async () => {
   const forms = { "text/plain": "Frame\n".repeat(99), "text/latex": "$x^2$", "text/html": "<td>4711" };
