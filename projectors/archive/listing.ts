@@ -42,7 +42,7 @@ export function list(
 function total(entries: Entries): string {
   if (entries.length === 0) return "Empty: no members";
   const size = entries.reduce((sum, [, member]) => sum + (member.size ?? 0), 0);
-  return `${count(entries.length, "member")}, ${formatBytes(size)}`;
+  return `${count(entries.length, "member")}, ${formatBytes(size)}; dates, modes and owners not shown`;
 }
 
 function rowOf(member: Member): string {

@@ -1,5 +1,5 @@
 import type { DatabaseSync, SQLInputValue } from "node:sqlite";
-import { clip } from "../../core/api.ts";
+import { clip, type Omission } from "../../core/api.ts";
 import { showText } from "./cells.ts";
 import type { Filter } from "./selector.ts";
 import { type Condition, failureOf, quote } from "./sql.ts";
@@ -10,15 +10,24 @@ const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 /** Every column must match, and one that is given twice may match either value. Values are always bound. */
 export function conditionOf(database: DatabaseSync, table: Table, filters: readonly Filter[]): Condition {
   const groups = [...Map.groupBy(filters, ({ column }) => columnOf(table, column))].map(([column, group]) => {
-    // Bytes are compared where the column's collation is its application's own.
-    const lacksCollation = failureOf(database, `SELECT ${quote(column)} = '' FROM ${quote(table.name)}`);
-    const operand = `${quote(column)}${lacksCollation ? " COLLATE BINARY" : ""}`;
+    const operand = `${quote(column)}${lacksCollation(database, table, column) ? " COLLATE BINARY" : ""}`;
     return join(
       group.flatMap((filter) => alternatives(operand, filter)),
       "OR",
     );
   });
   return join(groups, "AND");
+}
+
+/** Bytes are compared where a column's collation is its application's own, so a filter may miss rows. */
+export function missedBy(database: DatabaseSync, table: Table, filters: readonly Filter[]): Omission[] {
+  return [...new Set(filters.map(({ column }) => columnOf(table, column)))]
+    .filter((column) => lacksCollation(database, table, column))
+    .map((column) => ({ what: `rows whose ${showText(column)} matches only by its application's collation` }));
+}
+
+function lacksCollation(database: DatabaseSync, table: Table, column: string): boolean {
+  return failureOf(database, `SELECT ${quote(column)} = '' FROM ${quote(table.name)}`) !== undefined;
 }
 
 function columnOf({ columns, rowid }: Table, name: string): string {
@@ -35,6 +44,7 @@ function alternatives(operand: string, { value, quoted }: Filter): Condition[] {
   const equals = (one: SQLInputValue): Condition => ({ sql: `${operand} = ?`, values: [one] });
   if (quoted) return [equals(value)];
   if (value === "NULL") return [{ sql: `${operand} IS NULL`, values: [] }];
+  if (/^-?Infinity$/.test(value)) return [value, Number(value)].map(equals);
   if (!NUMBER.test(value)) return [...new Set([value, percentDecoded(value)])].map(equals);
   // Without the test of type, a text column would take 007 for "7".
   return [equals(value), { sql: `${operand} = ? + 0 AND typeof(${operand}) != 'text'`, values: [value] }];

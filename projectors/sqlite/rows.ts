@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { count, formatBytes, type Omission, type TextProjection } from "../../core/api.ts";
 import type { SqliteBounds } from "./bounds.ts";
 import { Cells, showText, type Value } from "./cells.ts";
-import { conditionOf } from "./filter.ts";
+import { conditionOf, missedBy } from "./filter.ts";
 import { type Selector, spell } from "./selector.ts";
 import { type Condition, limitOf, quote, select } from "./sql.ts";
 import { describeTable, sizeOf, type Table } from "./table.ts";
@@ -31,6 +31,7 @@ export function showRows(database: DatabaseSync, selector: Selector, bounds: Sql
   const omissions: Omission[] = [...table.unreadable].map(([column, why]) => ({
     what: `column ${showText(column)} (${why})`,
   }));
+  omissions.push(...missedBy(database, table, selector.filters));
   const clipped = single ? -1 : rows.findIndex((row) => row.some((value) => cells.isClipped(value)));
   if (clipped >= 0) {
     const byOffset = offset + clipped <= bounds.offset ? `${query}limit=1&offset=${offset + clipped}` : undefined;

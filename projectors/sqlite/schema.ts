@@ -37,7 +37,9 @@ export function showSchema(database: DatabaseSync, schema: readonly Entry[], bou
   });
 
   const omissions: Omission[] = [];
-  const first = own.find(({ type }) => type === "table");
+  // SQLite quotes the name of each table that it makes for a virtual one, and those seldom hold what is wanted.
+  const tables = own.filter(({ type }) => type === "table");
+  const first = tables.find(({ sql }) => !sql.startsWith("CREATE TABLE '")) ?? tables[0];
   if (brief) {
     const what = "indexes, triggers and full definitions, which are the rows of sqlite_schema, numbered as above";
     omissions.push({ what, part: `sqlite_schema:${(first ?? own[0]!).rowid}` });

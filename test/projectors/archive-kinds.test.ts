@@ -85,7 +85,9 @@ test("a static library has GNU's or BSD's long names, and its index is no member
     ["/9", "gnu"],
     ["#1/8", "b s.o\0\0\0bsd"],
   ]);
-  expect((await view("lib.a", ar)).text).toBe("2 members, 6 bytes\na_rather_long_name.o (3 bytes)\nb s.o (3 bytes)\n");
+  expect((await view("lib.a", ar)).text).toBe(
+    "2 members, 6 bytes; dates, modes and owners not shown\na_rather_long_name.o (3 bytes)\nb s.o (3 bytes)\n",
+  );
   expect((await Array.fromAsync((await view("lib.a", ar, "b s.o")).inner.bytes)).join("")).toBe("bsd");
 });
 

@@ -16,7 +16,7 @@ describe.each([
     const { read } = holding({ "./": "", "./src/": "", "./src/b.ts": "b\n", "logs/": "", README: "x".repeat(2048) });
     expect((await read(path)).split("\n")).toEqual([
       `[${path}: ${kind}, read-only]`,
-      "3 members, 2 KiB",
+      "3 members, 2 KiB; dates, modes and owners not shown",
       "README (2 KiB)",
       "logs/",
       "src/b.ts (2 bytes)",
@@ -38,7 +38,11 @@ describe.each([
 
   test("lists one folder, and lines of that listing", async () => {
     const { read } = holding({ "src/a": "1", "src/deep/b": "22", "src2/c": "" });
-    expect(rowsOf(await read(`${path}:src`))).toEqual(["2 members, 3 bytes", "src/a (1 byte)", "src/deep/b (2 bytes)"]);
+    expect(rowsOf(await read(`${path}:src`))).toEqual([
+      "2 members, 3 bytes; dates, modes and owners not shown",
+      "src/a (1 byte)",
+      "src/deep/b (2 bytes)",
+    ]);
     expect(rowsOf(await read(`${path}:src/:3`))).toEqual(["src/deep/b (2 bytes)"]);
     expect(await refusalOf(read(`${path}:src:3`))).toContain('Send "src/", with any lines in ranges');
   });
@@ -115,7 +119,10 @@ describe("a long view", () => {
   test.each([undefined, "top/"])("of folder %s continues past the page and past outputBytes", async (selector) => {
     const { read } = project(files, { ...withBounds({ outputBytes: 500 }), bounds: { pageLines: 15 } });
     const rows = await readOn(read, { path: "a.zip", selector });
-    expect(rows).toEqual(["50 members, 0 bytes", ...names.map((name) => `${name} (0 bytes)`)]);
+    expect(rows).toEqual([
+      "50 members, 0 bytes; dates, modes and owners not shown",
+      ...names.map((name) => `${name} (0 bytes)`),
+    ]);
   });
 
   test("starts with the largest folders", async () => {

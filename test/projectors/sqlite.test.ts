@@ -1,5 +1,8 @@
+import { DatabaseSync } from "node:sqlite";
 import { gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
+import { sqlite } from "../../projectors/sqlite/index.ts";
+import { schemaOf, showSchema } from "../../projectors/sqlite/schema.ts";
 import { withSnapshot } from "../../projectors/sqlite/snapshot.ts";
 import { readCallsIn, refusalOf, startPi } from "../support/project.ts";
 import { bodyOf, database, upTo, viewOf } from "./sqlite-support.ts";
@@ -224,9 +227,23 @@ test("an application's own collations and functions are read around, or named", 
   );
   expect(view("t?tag=red")).toMatchObject({
     text: "rowid\ttag\tn\n1\tred\t1",
-    omissions: [{ what: "column loud (unknown function: shout())" }],
+    omissions: [
+      { what: "column loud (unknown function: shout())" },
+      { what: "rows whose tag matches only by its application's collation" },
+    ],
   });
   expect(() => view("keyed")).toThrow("the collation custom");
+});
+
+test("an infinite value is picked as it is shown", () => {
+  const view = viewOf("CREATE TABLE t (v); INSERT INTO t VALUES (9e999), (-9e999)");
+  expect(view("t?v=-Infinity").text).toBe("rowid\tv\n2\t-Infinity");
+});
+
+test("the schema's example is no table that SQLite keeps for a virtual one", () => {
+  const database = new DatabaseSync(":memory:");
+  database.exec("CREATE TABLE 'a_data' (v); CREATE TABLE notes (v)");
+  expect(showSchema(database, schemaOf(database), sqlite().bounds).omissions[0].part).toBe("notes");
 });
 
 test("text that does not decode is marked, with its bytes", () => {
