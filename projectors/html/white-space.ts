@@ -41,9 +41,9 @@ function breakLines(element: Element, keepsIndent: boolean): void {
   const lineBreak = { ...element, nodeName: "br", tagName: "br", attrs: [], childNodes: [], parentNode: element };
   const indented = (line: string): string =>
     line.replace(/^ +/, (spaces) => "\u00A0".repeat(keepsIndent ? spaces.length : 0));
-  element.childNodes = element.childNodes.flatMap((child) => {
+  element.childNodes = element.childNodes.flatMap((child): Element["childNodes"] => {
     if (isElement(child, /^(span|a|b|i|em|strong)$/)) breakLines(child, keepsIndent);
-    if (!("value" in child)) return child;
+    if (!("value" in child)) return [child];
     const [first, ...rest] = child.value.split("\n");
     return [textNode(first!, element), ...rest.flatMap((line) => [lineBreak, textNode(indented(line), element)])];
   });
