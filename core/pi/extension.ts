@@ -34,18 +34,35 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
     }
   };
 
-  pi.on("session_start", async (_event, ctx) => {
+  let loading: Promise<void> | undefined;
+  const load = async (ctx: ExtensionContext): Promise<void> => {
     conversation.enter(ctx);
     await recoverAtStart(ctx);
     configuration = await configure(pi, ctx, { base, loadModules, foreignTools: tools.foreign() });
-  });
-  watchOtherTools(pi, conversation, () => canEdit(pi) && tools.offered().length > 0);
-  // This follows every extension's session_start, so it is known by now whether one has taken `read` or `edit`.
-  pi.on("resources_discover", (_event, ctx) => {
+  };
+  const start = (ctx: ExtensionContext): void => {
     started = true;
     tools.offer(routeOf(ctx.model).setup);
     warn(ctx);
+  };
+  /** A program that embeds Pi gets no start events unless it calls `bindExtensions`. */
+  const ensureStarted = async (ctx: ExtensionContext): Promise<void> => {
+    if (started) return;
+    loading ??= load(ctx);
+    await loading;
+    start(ctx);
+  };
+
+  pi.on("session_start", (_event, ctx) => {
+    loading = load(ctx);
+    return loading;
   });
+  watchOtherTools(pi, conversation, () => canEdit(pi) && tools.offered().length > 0);
+  // This follows every extension's session_start, so it is known by now whether one has taken `read` or `edit`.
+  pi.on("resources_discover", (_event, ctx) => start(ctx));
+  // Only `input` precedes the system prompt, but a custom message starts a run without it.
+  pi.on("input", (_event, ctx) => ensureStarted(ctx));
+  pi.on("before_agent_start", (_event, ctx) => ensureStarted(ctx));
   pi.on("model_select", ({ model }, ctx) => {
     if (!started) return;
     tools.offer(routeOf(model).setup);
@@ -68,6 +85,7 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
         .filter((name) => prefix && name.startsWith(prefix))
         .map((name) => ({ value: name, label: name })),
     async handler(args, ctx) {
+      await ensureStarted(ctx);
       const model = ctx.model ? `${ctx.model.provider}/${ctx.model.id}` : "A model";
       const editors = canEdit(pi) ? tools.offered() : undefined;
       const { describeStatus, describePlugin } = await loadStatus();
@@ -81,6 +99,9 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
   });
   pi.registerCommand("undo-edit", {
     description: "Restore the files of the last edit call",
-    handler: async (args, ctx) => (await loadUndo()).undoEdit(args, pi, conversation, ctx),
+    async handler(args, ctx) {
+      await ensureStarted(ctx);
+      await (await loadUndo()).undoEdit(args, pi, conversation, ctx);
+    },
   });
 }
