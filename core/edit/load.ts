@@ -55,9 +55,13 @@ export async function assertWritable({ stats, place }: Loaded): Promise<void> {
 }
 
 /** Reads a file for editing. Whatever could not be written back unharmed is refused here. */
-export async function load(place: FilePath, fileBytes: number, { setup, host }: Registry): Promise<Loaded> {
+export async function load(
+  place: FilePath,
+  fileBytes: number,
+  { setup, host }: Registry,
+  configured = configuredEncoding(setup.encodings, host.cwd, place.absolutePath),
+): Promise<Loaded> {
   const { realPath } = place;
-  const configured = configuredEncoding(setup.encodings, host.cwd, place.absolutePath);
   const seen = await stat(realPath).catch(place.creatable ? unlessMissing : undefined);
   if (!seen) {
     const empty = { bytes: Buffer.alloc(0), document: Document.parse("") };

@@ -51,7 +51,9 @@ export async function undo(registry: Registry, signal: AbortSignal): Promise<Und
 }
 
 async function reverse(logged: LoggedFile, place: FilePath, registry: Registry, signal: AbortSignal): Promise<Outcome> {
-  const loaded = await about(place.path, () => load(place, logged.after!.length, registry)).catch((error) => {
+  // The config may name another encoding by now, which would give the old text other bytes.
+  const loading = about(place.path, () => load(place, logged.after!.length, registry, logged.encoding));
+  const loaded = await loading.catch((error) => {
     if (judge(logged, false).state === "new") throw error;
   });
   if (!loaded || loaded.file.digest !== logged.digests[1] || !isUntouched(loaded))

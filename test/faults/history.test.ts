@@ -35,6 +35,18 @@ test("undo keeps a created file that has changed, or whose removal a guard vetoe
   expect(place.tree()).toEqual({ ...NEW, "made/deep/n": "mine\n" });
 });
 
+test.each([
+  ["dropped", { a: "windows-1252" }, {}, "latin1"],
+  ["added", {}, { a: "windows-1252" }, "utf8"],
+])("undo gives back the same bytes after the file's encoding is %s in the config", async (_, then, now, charset) => {
+  const old = Buffer.from("café\n", charset);
+  const place = site({ a: old });
+  for (const text of ["tea\n", "thé\n"]) {
+    expect(await place.converse({ encodings: then }).rewrite({ a: text })).toBe("");
+    expect([await place.converse({ encodings: now }).undo(), readFileSync(place.path("a"))]).toEqual(["", old]);
+  }
+});
+
 test("undo writes nothing from a damaged entry", async () => {
   const place = site();
   await place.converse().rewrite(NEW);

@@ -26,11 +26,11 @@ const outcomeOf = (promise) =>
   );
 
 /** A conversation in `root/project` that logs to `root/agent`. A write resolves to its error's message, or to "". */
-export function converse(root, { id = "one", project = "project", plugins = [], bounds = {} } = {}) {
+export function converse(root, { id = "one", project = "project", plugins = [], ...config } = {}) {
   const cwd = join(root, project);
   const told = [];
   const log = new WriteLog(openStore(join(root, "agent")), cwd, id, (message) => told.push(message));
-  const engine = new Standalone(cwd, [{ plugins: [rewriter, ...plugins], bounds }], undefined, log);
+  const engine = new Standalone(cwd, [{ plugins: [rewriter, ...plugins], ...config }], undefined, log);
   return {
     told,
     start: () => log.recover(),
