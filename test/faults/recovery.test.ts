@@ -134,9 +134,19 @@ test.each([
   const left = place.tree();
   const { told } = await restart(place);
   expect([place.tree(), told]).toEqual([left, [expect.stringContaining(`${name} changed since. Nothing was touched`)]]);
-  const kept = [...told[0].matchAll(/^(\w+): its old content is in (.+)/gm)];
+  const kept = [...told[0].matchAll(/^(\w+): .*; its old content is in (.+)/gm)];
   expect(Object.fromEntries(kept.map(([, name, path]) => [name, readFileSync(path, "utf8")]))).toEqual(OLD);
   expect((await restart(place)).told).toEqual([]);
+});
+
+test("a file that a stalled Pi tore long after logging its call is left, and named as half written", async () => {
+  const place = await crashed();
+  utimesSync(place.path("b"), LATER, LATER);
+  const left = place.tree();
+  const { told } = await restart(place);
+  expect(place.tree()).toEqual(left);
+  expect(told[0]).toMatch(/^a: holds the whole edit; its old content is in /m);
+  expect(told[0]).toMatch(/^b: looks half written; its old content is in /m);
 });
 
 test("a folder made for the call stays if the user has put a file in it", async () => {

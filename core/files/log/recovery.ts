@@ -5,10 +5,17 @@ import type { History } from "./history.ts";
 import { type Active, activeName } from "./owner.ts";
 import type { Store } from "./store.ts";
 
-/** Our writes follow the log's at once. A file written later than this is someone else's work, whatever it holds. */
+/** Our writes follow the log's at once. A file written later than this may be someone else's work, whatever it holds. */
 const OURS_MS = 60_000;
 
 export type State = "old" | "new" | "torn" | "changed";
+
+const STATE_WORDS: Record<State, string> = {
+  old: "as before the edit",
+  new: "holds the whole edit",
+  torn: "looks half written",
+  changed: "holds other changes, and may be half written",
+};
 
 export function judge(file: Rewrite, reverting: boolean): { state: State; found?: Found } {
   const { before, after } = file;
@@ -58,12 +65,11 @@ export function settle(
       state === "changed" || (state !== "old" && (found?.stats.mtimeMs ?? 0) > active.time + OURS_MS),
   );
   if (changed.length > 0) {
-    const places = files.map(({ before, state, realPath }) => {
-      if (state === "old") return `${nameOf({ realPath })}: as before the edit`;
-      const place = before
-        ? `its old content is in ${join(store.root, history.keep(realPath, before))}`
-        : "did not exist";
-      return `${nameOf({ realPath })}: ${place}`;
+    const places = files.map(({ before, state, realPath, found }) => {
+      const now = `${nameOf({ realPath })}: ${state === "changed" && !found ? "is gone" : STATE_WORDS[state]}`;
+      if (state === "old") return now;
+      if (!before) return `${now}; it did not exist before`;
+      return `${now}; its old content is in ${join(store.root, history.keep(realPath, before))}`;
     });
     store.remove(active.name);
     return `${subject}, and ${changed.map(nameOf).join(", ")} changed since. Nothing was touched.\n${places.join("\n")}`;
