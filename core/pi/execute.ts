@@ -25,20 +25,27 @@ export async function executeProposal(proposal: Proposal, execution: Execution):
   const { editor, args, outcome } = proposal;
   const hooks = new HookRunner(execution.proxyCalls, ctx);
   let result: EditResult;
+  let amended: HookInput[] | undefined;
   try {
     if (conversation.offers("read")) for (const path of proposal.sources) await hooks.askToRead(path);
-    const amended = await runCallHooks(proposal, hooks, execution);
+    amended = await runCallHooks(proposal, hooks, execution);
     // The model has not seen the text that a hook put in.
     if (amended && ("planned" in outcome || proposal.files[0]![0]!.edits.length > 0))
       result = await conversation.edit(amending(editor), amended, ctx, { signal, restores: true }, id);
-    else if ("refusal" in outcome) throw outcome.refusal;
-    else result = await conversation.edit(editor, args, ctx, { signal, previewed: outcome.planned }, id);
+    else {
+      proposal.record();
+      if ("refusal" in outcome) throw outcome.refusal;
+      result = await conversation.edit(editor, args, ctx, { signal, previewed: outcome.planned }, id);
+    }
   } catch (error) {
     await hooks.fail(error);
     throw error;
   }
   const { text, details } = result;
-  return hooks.conclude(text, withNames(details, execution.title), (file) => detailsOfFile(details, file));
+  // A file whose change a hook took back has no details.
+  const indexOf = (file: number): number =>
+    amended ? details.files.findIndex(({ path }) => path === amended[file]!.path) : file;
+  return hooks.conclude(text, withNames(details, execution.title), (file) => detailsOfFile(details, indexOf(file)));
 }
 
 /** Gives an input for each file if the hooks changed any. */

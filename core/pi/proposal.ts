@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { validateToolArguments } from "@earendil-works/pi-ai";
+import type { Journal } from "../contract/sight.ts";
 import type { Editor } from "../contract/writing.ts";
 import { preview } from "../edit/edit.ts";
 import { type PlannedEdit, resolveRequest } from "../edit/plan.ts";
@@ -13,9 +14,11 @@ export interface Proposal {
   readonly args: unknown;
   /** For each file, an input under each of its names. */
   readonly files: readonly (readonly HookInput[])[];
-  /** The files that the call takes text from, and does not change. */
+  /** The files that the call reads for the model: those that it only copies from, or whose lines its refusal shows. */
   readonly sources: readonly string[];
   readonly outcome: { readonly planned: PlannedEdit } | { readonly refusal: Error };
+  /** Stores the records that the editor made while planning. The model gets nothing from a call that a hook blocks. */
+  record(): void;
 }
 
 /** Pi would check the arguments that hooks see, which for `edit` are no longer the editor's. */
@@ -29,19 +32,25 @@ export async function propose(
   registry: Registry,
   signal: AbortSignal,
 ): Promise<Proposal> {
-  const { cwd } = registry.host;
+  const { host } = registry;
+  const { cwd } = host;
+  const deferred: (() => void)[] = [];
+  const journal = (plugin: string): Journal => {
+    const stored = host.journal(plugin);
+    return { ...stored, add: (record) => void deferred.push(() => stored.add(record)) };
+  };
+  const record = (): void => {
+    for (const add of deferred.splice(0)) add();
+  };
   let planned: PlannedEdit;
   try {
-    planned = await preview(editor, args, registry, signal);
+    planned = await preview(editor, args, { ...registry, host: { ...host, journal } }, signal);
   } catch (error) {
     const refusal = error as Error;
-    return {
-      editor,
-      args,
-      files: await filesBehind(refusal, editor, args, registry),
-      sources: [],
-      outcome: { refusal },
-    };
+    const files = await filesBehind(refusal, editor, args, registry);
+    // A refusal that leaves a record has shown lines, as a read would.
+    const sources = deferred.length > 0 ? files.flat().map(({ path }) => path) : [];
+    return { editor, args, files, sources, outcome: { refusal }, record };
   }
   const files = planned.outcomes.map(({ loaded, plan }) => {
     const edits = textEditsOf(plan.change);
@@ -49,7 +58,8 @@ export async function propose(
   });
   const changed = new Set(planned.outcomes.map(({ loaded }) => loaded));
   const others = [...new Set(planned.loaded.values())].filter((loaded) => !changed.has(loaded));
-  return { editor, args, files, sources: others.flatMap(({ place }) => namesOf(place, cwd)), outcome: { planned } };
+  const sources = others.flatMap(({ place }) => namesOf(place, cwd));
+  return { editor, args, files, sources, outcome: { planned }, record };
 }
 
 /** A refusal may quote a file, so hooks get their say on it too. They may even mend a call in Pi's own shape. */

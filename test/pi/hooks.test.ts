@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
 import { configOf, firstLineEdits, workplace } from "../support/pi.ts";
@@ -77,7 +77,7 @@ it.each(["before", "after"])("shows hooks loaded %s us each file of every shape,
 });
 
 it("lets hooks block, redirect, mend and abort a call, and judge what it quotes", async () => {
-  const { place, pi, call } = await watched("after", { "other.txt": OLD, ".env": "KEY=1\n" });
+  const { place, pi, call } = await watched("after", { "other.txt": OLD, ".env": "KEY=1\n", "a.key": "KEY=1\n" });
   const replace = (oldText, newText) => ({ path: "a.txt", edits: [{ oldText, newText }] });
   const withSecond = (newText) => ({
     path: "a.txt",
@@ -95,6 +95,11 @@ it("lets hooks block, redirect, mend and abort a call, and judge what it quotes"
   await call("edit", replace("one", "RACE"));
   expect(place.get("a.txt")).toBe("RACE\nrest\noutside\n");
 
+  const second = { paths: ["b.txt"], oldText: "one", newText: "two" };
+  const kept = await call("edit", { path: "a.txt", edits: [{ oldText: "one", newText: "KEEP" }, second] });
+  expect(kept.results[1]).toMatchObject({ disk: "two\nrest\n", patch: expect.stringContaining("b.txt") });
+  expect(place.get("a.txt")).toBe(OLD);
+
   const created = await call("edit", { path: "new/c.txt", edits: [{ after: "end", newText: "x" }] });
   expect(created.calls).toMatchObject([{ input: { edits: [{ oldText: "", newText: "x\n" }] }, disk: null }]);
   expect(place.get("new/c.txt")).toBe("x\n");
@@ -107,11 +112,23 @@ it("lets hooks block, redirect, mend and abort a call, and judge what it quotes"
     ["edit", { path: ".env", edits: [{ at: "1", newText: "" }] }],
     ["quick_edit", firstLineEdits(".env", "", "KEY", "").quick_edit],
     ["edit", { path: "a.txt", edits: [{ after: "end", copy: ".env:1" }] }],
+    // Only reading these is forbidden, and the refusals would show their lines.
+    ["edit", { path: "a.key", edits: [{ at: "1", newText: "" }] }],
+    ["edit", { path: "a.txt", edits: [{ after: "end", move: "a.key:1" }] }],
   ]) {
     const { text } = await call(tool, args);
     expect(text).toContain("private");
     expect(text).not.toContain("KEY=1");
   }
+
+  // Lines count as seen only once a refusal that shows them reaches the model.
+  const unseen = () => call("edit", { path: "unseen.txt", edits: [{ at: "1", newText: "" }] });
+  place.put("unseen.txt", OLD);
+  place.put("unseen.txt.frozen", "");
+  expect((await unseen()).text).toContain("frozen");
+  rmSync(place.path("unseen.txt.frozen"));
+  expect([(await unseen()).text, place.get("unseen.txt")]).toEqual([expect.stringContaining("1:one"), OLD]);
+  expect([(await unseen()).isError, place.get("unseen.txt")]).toEqual([false, "rest\n"]);
 
   const aborted = await call("edit", withSecond("ABORT"));
   expect(aborted.text).toContain("Operation aborted");

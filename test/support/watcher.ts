@@ -10,15 +10,17 @@ export default function watcher(pi) {
 
   pi.on("tool_call", (event, ctx) => {
     const { toolName, input } = event;
-    if (toolName === "read" && input.path === ".env") return { block: true, reason: "private" };
+    if (toolName === "read" && /^\.env$|\.key$/.test(input.path)) return { block: true, reason: "private" };
     if (toolName !== "edit") return undefined;
     log("call", event);
     if (input.path === ".env") return { block: true, reason: "private" };
+    if (existsSync(`${input.path}.frozen`)) return { block: true, reason: "frozen" };
     if (says(input, "SECRET")) return { block: true, reason: "no secrets" };
     if (says(input, "ABORT")) ctx.abort();
     if (says(input, "RACE")) appendFileSync(input.path, "outside\n");
     if (says(input, "ELSEWHERE")) input.path = "other.txt";
     for (const edit of input.edits) {
+      if (edit.newText.includes("KEEP")) edit.newText = edit.oldText;
       edit.newText = edit.newText.replace("colour", "color");
       edit.oldText = edit.oldText.replace("MISTYPED", "one");
     }
