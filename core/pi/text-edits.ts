@@ -36,8 +36,18 @@ export function textEditsOf(change: Change): TextEdit[] {
   // Hunks do not tell of a final newline that comes or goes on a line outside them.
   const keptAbove = (index: number): string =>
     before.slice([(spans[index - 1]?.bottom ?? 0) + 1, (spans[index]?.top ?? before.lineCount + 1) - 1]);
-  const result = edits.map(({ newText }, index) => keptAbove(index) + newText).join("") + keptAbove(edits.length);
-  return edits.length > 0 && result === after.text ? edits : whole;
+  const pieces = [...edits.flatMap(({ newText }, index) => [keptAbove(index), newText]), keptAbove(edits.length)];
+  return edits.length > 0 && spell(pieces, after.text) ? edits : whole;
+}
+
+/** To join the pieces and compare them would copy the whole file. */
+function spell(pieces: readonly string[], text: string): boolean {
+  let at = 0;
+  for (const piece of pieces) {
+    if (text.slice(at, at + piece.length) !== piece) return false;
+    at += piece.length;
+  }
+  return at === text.length;
 }
 
 function widen(hunks: readonly Span[], { before, after }: Change): Span[] | undefined {
@@ -81,7 +91,7 @@ export function occursOnce(part: string, text: string): boolean {
 
 /** Pi counts occurrences without regard to trailing blanks, or to the kind of a quote, dash or space. */
 function fold(text: string): string {
-  if (!/[^\t\n -~]|[\t ]$/m.test(text)) return text;
+  if (isPlain(text)) return text;
   const lines = text.normalize("NFKC").split(/\r\n?|\n/);
   return lines
     .map((line) => line.trimEnd())
@@ -89,4 +99,10 @@ function fold(text: string): string {
     .replace(/[\u2018-\u201B]/g, "'")
     .replace(/[\u201C-\u201F]/g, '"')
     .replace(/[\u2010-\u2015\u2212]/g, "-");
+}
+
+/** ASCII with no CR and no trailing blank. One pattern for all of that takes four times as long. */
+function isPlain(text: string): boolean {
+  const isAscii = Buffer.byteLength(text) === text.length;
+  return isAscii && !text.includes("\r") && !/[^\S\n]\n/.test(text) && !/[^\S\n]/.test(text.slice(-1));
 }
