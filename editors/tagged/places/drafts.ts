@@ -122,7 +122,8 @@ export class Drafts {
       ...common,
       newLines: indentLines(file, lines, indent, memory.file),
       unseen: !(by === "number" && !edit.copy) && !hasSeenText(lines, owner),
-      spacing: by === "name" ? (spacingAround(file.document, lines, "after") ?? 1) : undefined,
+      // With no sibling to go by, only the members of a list stand close together.
+      spacing: by === "name" ? (spacingAround(file.document, lines, "after") ?? (from.mend ? 0 : 1)) : undefined,
     };
   }
 

@@ -57,9 +57,10 @@ export async function planCall(
     call.path &&
     !files.some(({ path }) => path === call.path) &&
     call.edits.every((edit) => !edit.paths?.includes(call.path) && edit.paths);
-  return spared
-    ? plans.with(0, { ...plans[0]!, notes: [...plans[0]!.notes!, `${call.path} is not in paths, and is unchanged`] })
-    : plans;
+  if (!spared) return plans;
+  // Last, where the model does not take it for a remark on some other file.
+  const last = plans.at(-1)!;
+  return plans.with(-1, { ...last, notes: [...last.notes!, `${call.path} is not in paths, and is unchanged`] });
 }
 
 /** A repeated `oldText` is shown in each place, so that `at` can pick one. */

@@ -60,6 +60,12 @@ describe("a declaration by name keeps the file's spacing", () => {
     ["f.rs", "//! The crate.\nfn a() {}\nfn b() {}\n", { at: "a", newText: "" }, "//! The crate.\nfn b() {}\n"],
     ["f.json", '{\n  "a": 1,\n  "b": 2\n}\n', { at: "b", newText: "" }, '{\n  "a": 1\n}\n'],
     ["f.json", '{\n  "a": 1,\n  "b": 2\n}\n', { after: "b", move: "a" }, '{\n  "b": 2,\n  "a": 1\n}\n'],
+    [
+      "f.json",
+      '{\n  "a": {\n    "x": 1\n  },\n  "b": {\n    "y": 2\n  }\n}\n',
+      { after: "b.y", copy: "a.x" },
+      '{\n  "a": {\n    "x": 1\n  },\n  "b": {\n    "y": 2,\n    "x": 1\n  }\n}\n',
+    ],
   ])("%s %# %j", async (name, text, edits, expected) => {
     expect(await unread(name, text, edits)).toBe(expected);
   });

@@ -209,7 +209,7 @@ describe("oldText", () => {
     const place = editing({ f: "k\n", a: "k k\n", b: "k\n", c: "other\n" });
     const rename = (...paths) => ({ paths, oldText: "k", newText: "j", all: true });
     expect(await place.refusal(rename("a", "b", "c"))).toContain("c: edits[0].oldText is not in the file");
-    expect(await place.send(rename("a", "./a", "b"))).toMatch(/2 matches\nNote: f is not in paths.*1 match$/s);
+    expect(await place.send(rename("a", "./a", "b"))).toMatch(/2 matches\n.*1 match\nNote: f is not in paths/s);
     expect(["f", "a", "b"].map(place.get)).toEqual(["k\n", "j j\n", "j\n"]);
   });
 
