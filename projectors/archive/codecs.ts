@@ -7,6 +7,8 @@ export type Codec = (packed: Span) => Chunks;
 
 // zlib's default of 16 KiB spends more time between threads than on decoding.
 const chunkSize = 256 << 10;
+/** Setting up a stream costs more than inflating this much, which gives 16 MiB at most. */
+const SMALL_BYTES = 16 << 10;
 
 const ZSTD_FRAME = 0xfd2fb528;
 const ZSTD_SKIPPABLE_FRAME = 0x184d2a5;
@@ -20,7 +22,14 @@ export function codecOf(head: Buffer): Codec | undefined {
   return /^(28b52ffd|5.2a4d18)/.test(start) ? zstd : undefined;
 }
 
-export const deflate: Codec = (packed) => through("deflate", packed, zlib.createInflateRaw({ chunkSize }));
+export async function* deflate(packed: Span): Chunks {
+  if (packed.size > SMALL_BYTES) return yield* through("deflate", packed, zlib.createInflateRaw({ chunkSize }));
+  try {
+    yield zlib.inflateRawSync(await bytesAt(packed, 0, packed.size));
+  } catch (error) {
+    throw explained("deflate", error);
+  }
+}
 
 const gzip: Codec = (packed) => through("gzip", packed, zlib.createGunzip({ chunkSize }));
 
@@ -63,9 +72,13 @@ async function* through(format: string, packed: Span, decoder: NodeJS.ReadWriteS
     // unbzip2-stream's stream is too old to iterate, hence the last stage. Errors arrive there too.
     yield* pipeline(packed.stream(), decoder, new PassThrough(), () => {});
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    // unbzip2-stream reads past the end of cut data, and its messages, which have no code, are jokes.
-    if (code === "Z_BUF_ERROR" || error instanceof TypeError) throw cutShort(format);
-    throw damaged(format, code ? message : "it does not decode");
+    throw explained(format, error);
   }
+}
+
+function explained(format: string, error: unknown): Error {
+  const { code, message } = error as NodeJS.ErrnoException;
+  // unbzip2-stream reads past the end of cut data, and its messages, which have no code, are jokes.
+  if (code === "Z_BUF_ERROR" || error instanceof TypeError) return cutShort(format);
+  return damaged(format, code ? message : "it does not decode");
 }
