@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { formatBytes } from "../text/words.ts";
@@ -38,7 +39,9 @@ export function startChild(memoryBytes: number, input?: { fd: number; folder: st
     child.on("close", (status, killedBy) => {
       const cause = stderr.includes("out of memory")
         ? `it needs over ${formatBytes(memoryBytes)} of memory (memoryBytes).`
-        : `the parser ended without an answer (${killedBy ?? `exit ${status}`}).`;
+        : stderr.includes("ENOSPC")
+          ? `the temporary folder ${tmpdir()} is full.`
+          : `the parser ended without an answer (${killedBy ?? `exit ${status}`}).`;
       resolve(new Error(cause));
     });
   });

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { pathToFileURL } from "node:url";
 import { expect, it, vi } from "vitest";
 import { workplace } from "../support/pi.ts";
@@ -55,6 +56,7 @@ it.each([
     'setTimeout(() => { throw new Error("late."); }); await new Promise(() => {});',
     "x: late.",
   ],
+  ["has no room to start", 'console.error("Error: ENOSPC"); process.exit(1);', `folder ${tmpdir()} is full`],
   ["exits", "process.exit(3);", "ended without an answer (exit 3)"],
   [
     "balloons",
