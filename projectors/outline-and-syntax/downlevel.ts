@@ -18,6 +18,21 @@ const JAVASCRIPT: Rewrite[] = [
   [/\baccessor(?= [#\w$])/g, blank],
   [/(?<=\bfor (await )?\()(await )?using(?= \w+ of )|\b(await )?using(?= \w+:)/g, as("const")],
   [/\b(abstract|using|accessor|override|declare)(?=\?? ?[:=(,;)}.<])/g, name],
+  // After a line with no semicolon, these would be taken for operators.
+  [/\bin(stanceof)?(?=[\d_$?:]| = )/g, name],
+];
+
+const RESERVED =
+  "(?:break|case|catch|class|const|continue|debugger|default|delete|do|else|export|extends|false|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw|true|try|typeof|var|void|while|with)";
+
+/** Reserved words as the names of JSX attributes, imports and exports. Only JavaScript's grammar minds them. */
+const UNRESERVED: Rewrite[] = [
+  [new RegExp(String.raw`(?<=\s)${RESERVED}(?==["'{]|-[a-z-]+=)`, "g"), name],
+  [
+    /(?<!export)(?<=[\w"'}]) (default|in)(?= ?\/?>| [\w-]+=["'{])|(?<=<\/?)this(?=\.)/g,
+    (word) => word.replace(/\w/, "_"),
+  ],
+  [new RegExp(String.raw`(?<=\bas )${RESERVED}(?=\s*[,}])|\b${RESERVED}(?= as [\w$]+\s*[,}])`, "g"), name],
 ];
 
 const TYPESCRIPT: Rewrite[] = [
@@ -26,7 +41,8 @@ const TYPESCRIPT: Rewrite[] = [
   // A type from another module, which takes no arguments in the grammar.
   [/\bimport\((["'])[^"'\n]*\1\)(?=\.[A-Z])/g, as("_")],
   // The label of a tuple's element.
-  [/\b(symbol|object|string|number|boolean|any|unknown|never)(?=\??:)/g, name],
+  [/\b(symbol|object|string|number|boolean|any|unknown|never|readonly|new)(?=\??:)/g, name],
+  [/(?<=\btype )as(?=\s*[,}])/g, name],
   // A generic call signature, below a member that has no semicolon.
   [/[ \t](?=<(\w.{0,300}>\(|$))(?<=[\w>\])}'"]\n[ \t]+)/gm, as(";")],
 ];
@@ -34,7 +50,7 @@ const TYPESCRIPT: Rewrite[] = [
 const NESTED = String.raw`(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])`;
 
 const REWRITES: Partial<Record<Grammar, Rewrite[]>> = {
-  javascript: JAVASCRIPT,
+  javascript: [...JAVASCRIPT, ...UNRESERVED],
   typescript: TYPESCRIPT,
   tsx: TYPESCRIPT,
   python: [
@@ -44,7 +60,7 @@ const REWRITES: Partial<Record<Grammar, Rewrite[]>> = {
       (list) => (list.includes("=") ? blank(list).replace(" ", "T") : list),
     ],
     [/\blazy (import|from)\b/g, withoutFirstWord],
-    [/(?<=[=,] )\*(?=[[(])|(?<=\{)\*\*(?=[^{}\n]* for )/g, blank],
+    [/(?<=[=,] )\*(?=[[("'])|(?<=\{)\*\*(?=[^{}\n]* for )/g, blank],
   ],
   "c-sharp": [
     // Collection expressions that are empty, or that look like `a?[0]`.
@@ -52,6 +68,8 @@ const REWRITES: Partial<Record<Grammar, Rewrite[]>> = {
     [/(?<=\s\?) (?=\[)/g, as("_")],
     [/\bparams(?= )|(?<=\boperator (checked )?([-+*/%&|^]|<<|>>>?))=|\.\.(?= var )/g, blank],
     [/\ballows ref struct\b/g, as("class")],
+    [/\bref(?= partial struct)/g, blank],
+    [/(?<=\w )with(?= =|[,;)])/g, name],
     // An assignment through `?.`.
     [/\?(?=[.[][\w.?[\]]{1,200} [-+*/|&?]*= )/g, blank],
   ],
@@ -64,6 +82,8 @@ const REWRITES: Partial<Record<Grammar, Rewrite[]>> = {
     [/\bsafe (fn|static)\b|\bunsafe static\b/g, withoutFirstWord],
     [/\btry(?=!)/g, name],
     [/\bfor<[' \w,]+>(?= (move )?\|)|\bwhere(?=;)|(?<=, )\.\.(?= \} = )/g, blank],
+    // A negative const argument, and a lifetime as the first bound.
+    [/(?<=[<,] ?)-(?=\d+[,>])|(?<=\bdyn )'\w+ \+/g, blank],
   ],
   php: [
     [/\b(public|protected|private)\(set\)|\(void\)|(?<=[(,]\s{0,20})final(?= )/g, blank],

@@ -1,4 +1,5 @@
 import type { Lines } from "../lines.ts";
+import { isFence } from "./fences.ts";
 
 /** Tells whether a stretch of text has its first and last lines to itself, comments apart. */
 export class Edges {
@@ -50,7 +51,7 @@ export class Edges {
     while (line > 1 && lines.indentOf(line - 1) >= 0) {
       const start = this.startByEnd.get(lines.trimmed(lines.startOf(line)));
       if (start === undefined || !this.beginsLine(start, lines.at(start))) break;
-      if (lines.indentOf(lines.at(start)) > indent) break;
+      if (lines.indentOf(lines.at(start)) > indent || isFence(lines.line(line - 1))) break;
       line = lines.at(start);
     }
     return line;

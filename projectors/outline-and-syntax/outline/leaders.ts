@@ -2,6 +2,7 @@ import type { Grammar } from "../languages.ts";
 import type { Lines } from "../lines.ts";
 import { lastLineOf, type Node } from "../parser.ts";
 import type { Edges } from "./edges.ts";
+import { isFence } from "./fences.ts";
 
 /** These apply across blank lines too. */
 const DECORATORS = ["decorator", "attribute_item"];
@@ -18,7 +19,8 @@ const SPECIFIER =
   /^\s*[A-Z\d_]*(API|EXPORT|EXTERN|PUBLIC|INLINE|CONSTEXPR|NODISCARD|NORETURN|DEPRECATED|UNUSED|ATTR)[A-Z\d_]*\s*$/;
 const DOC = /^\/\*\*\s/;
 const STANDS_ALONE =
-  /@(typedef|callback|module|file|license|packageDocumentation|defgroup|addtogroup|name)\b|copyright/i;
+  /@(typedef|callback|module|file|license|packageDocumentation|defgroup|addtogroup|name)\b|copyright|[-=*#~]{4}/i;
+const DESCRIBES_CALL = /[@\\](param|returns?|throws)\b/;
 const SPACE = /\s*/y;
 
 /** The runs of comments and decorators in a file, which must be added in order. */
@@ -33,6 +35,8 @@ export class Leaders {
   private readonly spacedDocs = new Map<number, number>();
   /** Where the text resumes after the latest leader. */
   private resumesAt = -1;
+  /** Whether the file's doc comments usually have a blank line below them. */
+  private spacesDocs: boolean | undefined;
 
   /** `text` is the file as it was parsed, with its directives and macros blanked. `edges` is told of each leader. */
   constructor(grammar: Grammar, lines: Lines, text: string, edges: Edges) {
@@ -52,6 +56,7 @@ export class Leaders {
     else this.edges.addDecorator(node.startIndex, node.endIndex);
     if (grammar === "rust" && startsLike(INNER_DOC)) return true;
     if (node.startIndex !== this.resumesAt && !beginsLine(node, text)) return true;
+    if (lastLineOf(node) === node.startPosition.row + 1 && isFence(this.lines.line(lastLineOf(node)))) return true;
 
     SPACE.lastIndex = node.endIndex;
     const gap = SPACE.exec(text)![0];
@@ -60,9 +65,8 @@ export class Leaders {
       this.lines.all.slice(lastLineOf(node), nextRow).some((line) => BREAK.test(line)) ||
       // It ends the block above.
       (grammar === "python" && node.startPosition.column > this.lines.indentOf(nextRow + 1));
-    const opensFile = /^(#!.*)?\s*$/.test(text.slice(0, node.startIndex));
     if (!isApart || DECORATORS.includes(node.type)) this.firstLines.set(nextRow, this.firstLineOf(node));
-    else if (nextRow === lastLineOf(node) + 1 && !opensFile && startsLike(DOC) && !STANDS_ALONE.test(node.text))
+    else if (nextRow === lastLineOf(node) + 1 && startsLike(DOC) && this.describesNext(node))
       this.spacedDocs.set(nextRow, node.startPosition.row + 1);
     this.resumesAt = node.endIndex + gap.length;
     return true;
@@ -76,6 +80,14 @@ export class Leaders {
       lastLineOf(node) === node.startPosition.row + 1 && /^\s*[^\s}]/.test(this.lines.line(lastLineOf(node) + 1) ?? "");
     const hasOwnDoc = DOC.test(this.lines.line(first).trimStart());
     return (opensRun || hasOwnDoc ? undefined : this.spacedDocs.get(first - 1)) ?? first;
+  }
+
+  /** A doc comment that stands apart may as well be a heading, or be about the file if it is the first. */
+  private describesNext({ text: doc, startIndex }: Node): boolean {
+    if (STANDS_ALONE.test(doc)) return false;
+    if (DESCRIBES_CALL.test(doc)) return true;
+    this.spacesDocs ??= usuallySpacesDocs(this.text);
+    return this.spacesDocs && startIndex > this.text.search(/\/\*\*\s/);
   }
 
   firstLineOf({ startPosition: { row } }: Node): number {
@@ -94,4 +106,10 @@ function beginsLine({ startIndex }: Node, text: string): boolean {
   let index = startIndex - 1;
   while (text[index] === " " || text[index] === "\t") index--;
   return index < 0 || text[index] === "\n";
+}
+
+function usuallySpacesDocs(text: string): boolean {
+  const docs = [...text.matchAll(/^[ \t]*\/\*\*\s[\s\S]*?(?:\*\/(\s*?\n[ \t\r]*\n)?|$(?![\s\S]))/gm)];
+  const spaced = docs.filter(([, gap]) => gap).length;
+  return spaced > 2 && spaced * 2 > docs.length;
 }

@@ -79,6 +79,8 @@ function theOne(symbols: Symbols, name: string, maxCandidates: number): Entry {
       `${quoted} shares a line or statement with other code. Send oldText, or the lines ${linesOf(match)} to take all of it.`,
     );
   }
+  if (match?.obstacle === "split")
+    throw new Error(`${quoted} is lines ${linesOf(match)} and more tables further down. Send the lines of each.`);
   if (match?.obstacle === "doubt") {
     throw new Error(
       `${quoted} may be lines ${linesOf(match)}, but a syntax error puts that in doubt. Read them, and send lines.`,

@@ -14,8 +14,8 @@ export interface OutlineBounds extends ReadBounds {
   readonly around: number;
 }
 
-/** Why a declaration's lines cannot stand for it: they hold other code too, or a syntax error may have moved them. */
-export type Obstacle = "shared" | "doubt";
+/** Why a declaration's lines won't do: they hold other code too, or not all of it, or a syntax error may have moved them. */
+export type Obstacle = "shared" | "split" | "doubt";
 
 export interface Declaration {
   /** The names that lead to it, its own last. */

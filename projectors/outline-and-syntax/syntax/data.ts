@@ -42,11 +42,13 @@ async function yamlFault(text: string): Promise<Fault | undefined> {
       Value: (_, { anchor }) => void anchors.add(anchor),
       Map(_, { anchor, items }) {
         anchors.add(anchor);
-        const seen = new Set<unknown>();
+        const seen = new Set<string>();
         for (const { key } of items) {
           if (!isScalar(key) || key.source === "<<") continue;
-          if (seen.has(key.value)) flaws.push([key.range![0], `repeated key ${JSON.stringify(key.source)}`]);
-          seen.add(key.value);
+          // Most programs read keys as text, in which 1.1 and 1.10 differ.
+          const spelling = `${typeof key.value} ${key.source}`;
+          if (seen.has(spelling)) flaws.push([key.range![0], `repeated key ${JSON.stringify(key.source)}`]);
+          seen.add(spelling);
         }
       },
     });

@@ -13,6 +13,8 @@ export interface Member {
   readonly title?: string;
   /** Commas part it from its neighbours. Only those of JSON are repaired. */
   readonly commas?: "json" | "other";
+  /** More of it follows other members. */
+  readonly split?: boolean;
 }
 
 export interface Scan {
@@ -29,7 +31,7 @@ export const TITLE_KEYS = ["name", "id", "uses", "title"];
 export function keysOf({ members, comments, errorLine }: Scan, lines: Lines): Declared {
   const edges = new Edges(lines);
   for (const [start, end] of comments) edges.addComment(start, end);
-  const declarations = members.map(({ path, start, end, title, commas }, index): Declaration => {
+  const declarations = members.map(({ path, start, end, title, commas, split }, index): Declaration => {
     const [line, last] = [lines.at(start), lines.at(end)];
     const beginsLine = edges.beginsLine(start, line);
     const above = beginsLine ? edges.firstLineAbove(line) : line;
@@ -40,7 +42,7 @@ export function keysOf({ members, comments, errorLine }: Scan, lines: Lines): De
       first: index === 0 ? afterOpening(lines, above, line) : above,
       last,
       minor: last === line,
-      obstacle: errorLine ? "doubt" : isAlone ? undefined : "shared",
+      obstacle: errorLine ? "doubt" : !isAlone ? "shared" : split ? "split" : undefined,
       listed: commas === "json",
     };
   });

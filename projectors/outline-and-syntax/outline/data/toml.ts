@@ -14,8 +14,8 @@ interface Statement {
 }
 
 interface Table {
-  /** As its header spells it. */
-  readonly name: string;
+  /** The keys of its header. */
+  readonly keys: readonly string[];
   readonly member: { -readonly [Key in keyof Member]: Member[Key] };
   /** How many elements each array of tables under it has had. */
   readonly counts: Map<string, number>;
@@ -26,25 +26,35 @@ export function scanToml(lines: Lines): Scan {
   const { text } = lines;
   const { statements, comments } = statementsOf(text);
   const members: Member[] = [];
-  const open: Table[] = [{ name: "", member: { path: [], start: 0, end: 0 }, counts: new Map() }];
+  const open: Table[] = [{ keys: [], member: { path: [], start: 0, end: 0 }, counts: new Map() }];
+  /** The latest element of each array of tables, by its keys. */
+  const elements = new Map<string, Table>();
 
   for (const { start, end, equals } of statements) {
-    const name = nameOf(text.slice(start, equals ?? end).replace(/^\[+|\]+$/g, ""));
-    while (equals === undefined && open.length > 1 && !name.startsWith(`${open.at(-1)!.name}.`)) open.pop();
+    const keys = keysIn(text.slice(start, equals ?? end));
+    const name = keys.join(".");
+    while (equals === undefined && open.length > 1 && !isInside(keys, open.at(-1)!)) open.pop();
     for (const { member } of open) member.end = end;
-    const { name: prefix, member: holder, counts } = open.at(-1)!;
+    const { keys: prefix, member: holder, counts } = open.at(-1)!;
     if (equals !== undefined) {
       members.push({ path: [...holder.path, name], start, end });
       const isElement = open.length > 1 && text.startsWith("[[", holder.start);
-      if (isElement && TITLE_KEYS.includes(name)) holder.title ??= nameOf(text.slice(equals + 1, end));
+      if (isElement && TITLE_KEYS.includes(name))
+        holder.title ??= text.slice(equals + 1, end).replace(/^\s*["']*|["']+$/g, "");
       continue;
     }
-    const own = name.slice(prefix ? prefix.length + 1 : 0);
+    const own = keys.slice(prefix.length).join(".");
     const index = text.startsWith("[[", start) ? (counts.get(own) ?? 0) : undefined;
     if (index !== undefined) counts.set(own, index + 1);
     const member = { path: [...holder.path, index === undefined ? own : `${own}.${index}`], start, end };
     members.push(member);
-    open.push({ name, member, counts: new Map() });
+    const table = { keys, member, counts: new Map() };
+    for (let length = prefix.length + 1; length < keys.length; length++) {
+      const element = elements.get(JSON.stringify(keys.slice(0, length)));
+      if (element && element.member.start >= holder.start) element.member.split = true;
+    }
+    if (index !== undefined) elements.set(JSON.stringify(keys), table);
+    open.push(table);
   }
   return { members, comments, errorLine: tomlError(text)?.line };
 }
@@ -79,7 +89,12 @@ function statementsOf(text: string): { statements: Statement[]; comments: [numbe
   return { statements, comments };
 }
 
-/** `a.b c` for `a . "b c"`. */
-function nameOf(key: string): string {
-  return key.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'|\s+/g, "$1$2");
+/** `a` and `b.c` for `[a . "b.c"]`. */
+function keysIn(dotted: string): string[] {
+  const keys = dotted.matchAll(/"((?:\\.|[^"\\])*)"|'([^']*)'|[^\s.[\]"']+/g);
+  return [...keys].map(([bare, basic, literal]) => basic ?? literal ?? bare);
+}
+
+function isInside(keys: readonly string[], table: Table): boolean {
+  return keys.length > table.keys.length && table.keys.every((key, at) => key === keys[at]);
 }
