@@ -9,11 +9,20 @@ import type { SourceFacts } from "./source.ts";
 const readAt = promisify(read);
 const CHUNK_BYTES = 256 << 10;
 
-/** Every read names its position, so any number of readers, in any process, can share the descriptor. */
-export async function* readChunks(fd: number, start: number, end: number, signal?: AbortSignal): AsyncIterable<Buffer> {
+/**
+ * Every read names its position, so any number of readers, in any process, can share the descriptor.
+ * With `reused`, each chunk overwrites the one before.
+ */
+export async function* readChunks(
+  fd: number,
+  start: number,
+  end: number,
+  signal?: AbortSignal,
+  reused?: Buffer,
+): AsyncIterable<Buffer> {
   for (let position = start; position < end; ) {
     signal?.throwIfAborted();
-    const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - position));
+    const buffer = reused?.subarray(0, end - position) ?? Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - position));
     const { bytesRead } = await readAt(fd, buffer, 0, buffer.length, position);
     if (bytesRead === 0) return;
     position += bytesRead;

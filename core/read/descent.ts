@@ -4,7 +4,7 @@ import { resolvePath } from "../files/paths.ts";
 import { openLocal, openSource, type Source } from "../files/source.ts";
 import type { Answer, Budget, Scanner } from "../plugins/readers.ts";
 import type { Registry } from "../plugins/registry.ts";
-import { descend, isUrl, matchPart, type Selector, withoutFragment } from "../text/selector.ts";
+import { descend, isUrl, matchPart, type Selector, withoutFragment, withTail } from "../text/selector.ts";
 import { clip } from "../text/words.ts";
 
 const TEXT_PARTS = /^(raw|source)$/;
@@ -40,13 +40,16 @@ export class Descent {
 
   /** What the plugins make of the source that has been reached. */
   async ask(scanner?: Scanner): Promise<Answer> {
-    const { source, selector, registry } = this;
+    const { source, registry } = this;
     const budget = { ...this.budget, scanner };
     if (!source) {
-      const opened = await registry.open(selector, budget);
+      const opened = await registry.open(this.selector, budget);
       if (!opened) throw new Error("no plugin in force opens this address.");
       return opened;
     }
+    // Elsewhere, such a part may be a row or a member.
+    if (source.kind === "text") this.selector = withTail(this.selector);
+    const { selector } = this;
     // Binary data has no text, so there "source" may well be a table or a member.
     const asText = matchPart(selector, source.kind === "binary" ? /^raw$/ : TEXT_PARTS);
     if (asText || !(source.handle || source.kind === "folder")) return { selector: asText ?? selector };

@@ -132,7 +132,8 @@ function textOf(args: Record<string, unknown>, key: string): string | undefined 
 function countOf(args: Record<string, unknown>, key: string): number | undefined {
   const value = args[key] ?? 0;
   const number = typeof value === "string" || typeof value === "number" ? Number(value) : Number.NaN;
-  if (!Number.isInteger(number) || number < 0 || number >= 1e14)
-    throw new Error(`Send ${key} as a whole number from 1.`);
+  if (Number.isInteger(number) && number < 0)
+    throw new Error(`Send ${key} as a whole number from 1. For the last lines, send ranges such as "-20".`);
+  if (!Number.isInteger(number) || number >= 1e14) throw new Error(`Send ${key} as a whole number from 1.`);
   return number || undefined;
 }

@@ -1,5 +1,4 @@
 import { StringDecoder } from "node:string_decoder";
-import { setImmediate } from "node:timers/promises";
 import { loadIconv, UTF8 } from "../files/encoding.ts";
 import { readChunks } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
@@ -27,9 +26,10 @@ export function chunksOf(
   source: Source,
   { registry, signal }: Omit<Reading, "selector">,
   start = 0,
+  reused?: Buffer,
 ): AsyncIterable<Buffer> {
   const end = isSizeless(source) ? registry.setup.bounds.unpackedBytes : source.size;
-  return toUtf8(readChunks(source.handle!.fd, start, end, signal), source.encoding);
+  return toUtf8(readChunks(source.handle!.fd, start, end, signal, reused), source.encoding);
 }
 
 /** Numbers a selection of last lines, by counting them all, and gives a place before it from which to read again. */
@@ -42,17 +42,12 @@ export async function locate(
   const marks: Mark[] = [];
   let { byte, line } = START;
   let lineBegun = false;
-  const chunks = chunksOf(source, reading)[Symbol.asyncIterator]();
-  for (let next = await chunks.next(); !next.done; ) {
-    const chunk = next.value;
-    // The next chunk is read while this one is counted, once the generators have had a turn to ask for it.
-    const coming = chunks.next();
-    await Promise.race([coming, setImmediate()]);
+  // Fresh buffers would cost more than the counting does.
+  for await (const chunk of chunksOf(source, reading, 0, Buffer.allocUnsafe(Math.min(source.size + 4096, 1 << 20)))) {
     marks.push({ byte, line });
     line += countNewlines(chunk);
     byte += chunk.length;
     if (chunk.length > 0) lineBegun = chunk.at(-1) !== LF;
-    next = await coming;
   }
   const selection = fromEnd(given, lineBegun ? line : line - 1);
   const mark = marks.findLast(({ line }) => line < selection.ranges[0]![0]);

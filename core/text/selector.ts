@@ -91,6 +91,12 @@ export function withoutFragment(selector: Selector): Selector {
     : selector;
 }
 
+/** Takes a `-3` that ends the part for the last three lines. */
+export function withTail(selector: Selector): Selector {
+  const [, part, lines] = /^(?:(.*):)?(-[1-9]\d*)$/.exec(selector.part ?? "") ?? [];
+  return lines && !selector.fragment ? { ...withLines(selector, lines), part } : selector;
+}
+
 /** Steps into an inner source, where `rest` is what its container left of the part. */
 export function descend(selector: Selector, rest = ""): Selector {
   const { part = "", used } = selector;

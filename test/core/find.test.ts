@@ -1,9 +1,13 @@
 import { utimesSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Finder } from "../../core/read/find/finder.ts";
 import { patternOf } from "../../core/read/find/phrase.ts";
+import { read } from "../../core/read/read.ts";
+import { tagged } from "../../editors/tagged/index.ts";
 import { project, readCallsIn, refusalOf, tagIn } from "../support/project.ts";
+import { zipOf } from "../support/writers/zip-writer.ts";
 
 const lines = (length, make) => Array.from({ length }, (_, index) => `${make(index + 1)}\n`).join("");
 const bodyOf = (text) => text.split("\n").slice(1);
@@ -23,22 +27,26 @@ const projectWith = (hooks, bounds, config) =>
   project({ "a.x": "one" }, { plugins: [plugin(hooks, bounds)], ...config });
 
 it.each([
-  ["needle", "A NEEDLE", false, true],
-  ["Needle", "a needle", false, false],
-  ["a.c", "abc", false, false],
-  ["f(x)[0]", "f(x)[0]", false, true],
-  ["two words", "two\r\n  words", false, true],
-  ["two words", "two\n\nwords", false, false],
-  ["two  words", "two words", false, false],
-  ["caf\u00e9", "cafe\u0301", false, true],
-  ["日本語", "日本\n語", false, true],
-  ["regression", "regres-\nsion", false, false],
-  ["regression", "regres-\nsion", true, true],
-  ["well-known", "well-\nknown", true, true],
-  ["it's", "it’s", true, true],
-  ["snake_case", "snake\\_case", true, true],
-])("%j in %j, typeset %s: %s", (phrase, text, typeset, found) => {
-  expect(patternOf(phrase, typeset).test(text)).toBe(found);
+  ["needle", "A NEEDLE", "plain", true],
+  ["Needle", "a needle", "plain", false],
+  ["a.c", "abc", "plain", false],
+  ["f(x)[0]", "f(x)[0]", "plain", true],
+  ["two words", "two\r\n  words", "plain", true],
+  ["two words", "two\n\nwords", "plain", false],
+  ["two  words", "two words", "plain", false],
+  ["caf\u00e9", "cafe\u0301", "plain", true],
+  ["日本語", "日本\n語", "plain", true],
+  ["regression", "regres-\nsion", "plain", false],
+  ["regression", "regres-\nsion", "typeset", true],
+  ["well-known", "well-\nknown", "typeset", true],
+  ["it's", "it’s", "typeset", true],
+  ["snake_case", "snake\\_case", "typeset", true],
+  ["a bold word", "a **bold** word", "markdown", true],
+  ["see map (or set), then", "see [`map`](a_(b).html) (or *set*), then", "markdown", true],
+  ["a b", "a *b", "typeset", false],
+  ["self.x", "self._x", "markdown", false],
+])("%j in %j, as %s: %s", (phrase, text, style, found) => {
+  expect(patternOf(phrase, style).test(text)).toBe(found);
 });
 
 it("finds the same lines wherever the chunks are cut, and shows only what is there", () => {
@@ -53,7 +61,7 @@ it("finds the same lines wherever the chunks are cut, and shows only what is the
       const text = pieces.join("");
       const all = text.split("\n");
       const covered = new Set();
-      const finder = new Finder(patternOf("key word", false), 1, (_, describe) => {
+      const finder = new Finder(patternOf("key word", "plain"), 1, (_, describe) => {
         const { rows, context } = describe();
         for (const { line, column, text, cut } of [...rows, ...context]) {
           expect(text).toBe(all[line - 1].slice(column - 1, cut ? column - 1 + text.length : undefined));
@@ -182,6 +190,31 @@ describe("in a plugin with a scan", () => {
     expect(bodyOf(await read(readCallsIn(found)[0]))).toEqual(["[selector leaf=3]", "needle", "[1 hit]"]);
   });
 
+  it("goes on inside a container, and finds nothing past the last section", async () => {
+    function* scan({ from }) {
+      for (let index = from; index <= 2; index++) yield { index, part: `leaf=${index}`, text: "needle" };
+    }
+    const { read, put } = projectWith({ scan, project: () => ({ text: "needle" }) });
+    put("a.zip", zipOf([{ name: "a.x", data: "one" }]));
+    const rest = await read("a.zip", { selector: "a.x:hit=1@2", find: "needle" });
+    expect(bodyOf(rest)).toEqual(["[selector a.x:leaf=2]", "needle", "[1 hit]"]);
+    expect(bodyOf(await read("a.x", { selector: "hit=1@3", find: "needle" }))).toEqual(["[No hits]"]);
+  });
+
+  it("tells how far it has come", async () => {
+    const { engine } = projectWith({ scan: () => [{ part: "leaf=1", text: "needle" }] });
+    const told = [];
+    const call = { signal: new AbortController().signal, onProgress: (words) => told.push(words) };
+    await read({ path: "a.x", find: "needle" }, engine.registry, call);
+    expect(told).toEqual(["1 hit, at leaf=1"]);
+  });
+
+  it("says that a member did not decode", async () => {
+    const inner = { name: "a.txt", bytes: Buffer.from("un café noir", "latin1") };
+    const found = await projectWith({ scan: () => [{ part: "leaf=1", inner }] }).read("a.x", { find: "café" });
+    expect(found).toMatch(/Not searched, bytes that are not valid utf-?8: leaf=1/i);
+  });
+
   it("keeps the hits before an error, and says when a section was cut", async () => {
     function* scan() {
       yield { text: "needle, and more" };
@@ -238,6 +271,13 @@ describe("the last lines", () => {
       expect((await project({ a: content }, config).read("a", { ranges })).match(/^\d+:.*/gm)).toEqual(rows);
   });
 
+  it("are asked for wherever lines are", async () => {
+    const { read } = project({ a: "a\nb\n", "a.gz": gzipSync("a\nb\n") });
+    for (const args of [{ path: "a:-1" }, { path: "a", selector: "source:-1" }, { path: "a.gz:-1" }])
+      expect((await read(args)).match(/^\d+:.*/gm)).toEqual(["2:b"]);
+    expect(await refusalOf(read("a", { offset: -1 }))).toContain('ranges such as "-20"');
+  });
+
   it("of a text of many chunks, and of a projection", async () => {
     const { read } = project({ a: lines(60_000, (n) => `é\v line ${n}`) }, STREAMED);
     expect(bodyOf(await read("a", { ranges: "-1" }))).toEqual(["60000:é\v line 60000"]);
@@ -261,4 +301,7 @@ it("gives two figures that differ for a file just over a limit", async () => {
   const { read, put } = projectWith({});
   put("a.x", "a".repeat((1 << 20) + 1));
   expect(await refusalOf(read("a.x"))).toContain("1048577 bytes is over the limit of 1048576 bytes");
+  const { call } = project({ a: "a".repeat((1 << 20) + 1) }, { plugins: [tagged({ bounds: { fileBytes: 1 << 20 } })] });
+  const edits = [{ oldText: "a", newText: "b" }];
+  expect(await refusalOf(call("edit", { path: "a", edits }))).toContain("1048577 bytes is over the limit of 1048576");
 });

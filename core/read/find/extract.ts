@@ -39,8 +39,11 @@ export class Extractor {
   /** Extracts the source that has been reached, or returns the answer if that is inner bytes or the source's own text. */
   async extract(descent: Descent, from = 1): Promise<Answer | undefined> {
     const at = { index: 0, done: 0, part: undefined as string | undefined };
-    const take = (sections: Sections, selector: Selector, outputBytes: number, signal: AbortSignal) =>
-      this.scan(sections, descent.branch(selector, signal), outputBytes, from, at);
+    let isResumed = false;
+    const take = (sections: Sections, selector: Selector, outputBytes: number, signal: AbortSignal) => {
+      isResumed = from > 1;
+      return this.scan(sections, descent.branch(selector, signal), outputBytes, from, at);
+    };
     let answer: Answer;
     try {
       answer = await descent.ask({ from, take });
@@ -52,8 +55,10 @@ export class Extractor {
       return undefined;
     }
     const { projection, scanned } = answer;
-    if (projection && "text" in projection) await this.walk(descent.branch(answer.selector), projection);
-    return scanned || (projection && "text" in projection) ? undefined : answer;
+    if (!projection || !("text" in projection)) return scanned ? undefined : answer;
+    // A resumed scan with no sections has reached its end, unless it is that of a container around the source.
+    if (!isResumed) await this.walk(descent.branch(answer.selector), projection);
+    return undefined;
   }
 
   /** A source's own text, in flat memory. `enough` ends it early. */
@@ -62,10 +67,10 @@ export class Extractor {
     const { source, registry, budget } = descent;
     for await (const chunk of chunksOf(source!, { registry, signal: budget.signal })) {
       budget.signal.throwIfAborted();
-      this.emit({ part, text: decoder.decode(chunk, { stream: true }), line: 1, plain: true, continues: true });
+      this.emit({ part, text: decoder.decode(chunk, { stream: true }), line: 1, style: "plain", continues: true });
       if (enough?.()) break;
     }
-    this.emit({ part, text: decoder.decode(), line: 1, plain: true });
+    this.emit({ part, text: decoder.decode(), line: 1, style: "plain" });
   }
 
   private async scan(
@@ -92,7 +97,7 @@ export class Extractor {
       }
       at.done = at.index;
     }
-    return at.index > 0 || from > 1;
+    return at.index > 0;
   }
 
   /** Text is searched as it is, even where a projector could render it: that would cost a process a member. */
@@ -120,8 +125,9 @@ export class Extractor {
       else {
         const asText = partOf(selector, name, projector && "source");
         if (held instanceof Spooled) return await this.stream(descent, asText);
-        const { text } = await decode(held, source.encoding);
-        this.emit({ part: asText, text: text.replace(/^\uFEFF/, ""), line: 1, plain: true });
+        const { text, exact } = await decode(held, source.encoding);
+        if (!exact) this.emit({ part: asText, skipped: `bytes that are not valid ${source.encoding}` });
+        this.emit({ part: asText, text: text.replace(/^\uFEFF/, ""), line: 1, style: "plain" });
       }
     } catch (error) {
       signal.throwIfAborted();

@@ -93,7 +93,7 @@ async function searchText(
   const whole = isSmall
     ? await parse(await readWhole(source.handle!.fd, source.size), source.encoding, bounds)
     : undefined;
-  if (whole) hits.take({ part: "", text: whole.document.text, line: 1, plain: true });
+  if (whole) hits.take({ part: "", text: whole.document.text, line: 1, style: "plain" });
   else await extractor.stream(descent, "", () => hits.line > lastLine);
   if (picked) await assertUnchanged(source);
 

@@ -1,7 +1,7 @@
 import { mergeRanges, type Range } from "../../text/ranges.ts";
 import { clip } from "../../text/words.ts";
 import { Finder, type Hit, type Row } from "./finder.ts";
-import { patternOf } from "./phrase.ts";
+import { patternOf, type Style } from "./phrase.ts";
 
 /** Extracted text, as it is searched and cached. `part` is its whole selector. */
 export type Passage = { readonly part: string } & (
@@ -9,8 +9,8 @@ export type Passage = { readonly part: string } & (
       readonly text: string;
       /** The number of its first line, if its lines have numbers. */
       readonly line?: number;
-      /** It is a file's own text, not a projection. */
-      readonly plain?: boolean;
+      /** `typeset` if absent. */
+      readonly style?: Style;
       /** The next passage goes on where this one ends. */
       readonly continues?: boolean;
     }
@@ -43,13 +43,17 @@ export class Hits {
   lines: readonly Range[] | undefined;
   readonly first: number;
   private readonly bytes: number;
-  private readonly patterns: Record<"plain" | "typeset", RegExp>;
+  private readonly patterns: Record<Style, RegExp>;
   private readonly groups: Group[] = [];
   private room: number;
   private open: { readonly part: string; readonly finder: Finder } | undefined;
 
   constructor(phrase: string, first: number, bytes: number) {
-    this.patterns = { plain: patternOf(phrase, false), typeset: patternOf(phrase, true) };
+    this.patterns = {
+      plain: patternOf(phrase, "plain"),
+      typeset: patternOf(phrase, "typeset"),
+      markdown: patternOf(phrase, "markdown"),
+    };
     this.first = first;
     this.bytes = bytes;
     this.room = bytes;
@@ -67,8 +71,8 @@ export class Hits {
       this.skip(part, passage.skipped);
       return;
     }
-    const { text, line, plain, continues } = passage;
-    const finder = this.open?.finder ?? this.finderFor({ part, numbered: line !== undefined, hits: [] }, line, plain);
+    const { text, line, style, continues } = passage;
+    const finder = this.open?.finder ?? this.finderFor({ part, numbered: line !== undefined, hits: [] }, line, style);
     finder.write(text, !continues);
     this.open = continues ? { part, finder } : undefined;
   }
@@ -85,8 +89,8 @@ export class Hits {
     return Buffer.byteLength(full.rows.join("\n")) <= this.bytes ? full : layOut(this.groups, top, false);
   }
 
-  private finderFor(group: Group, firstLine = 1, plain = false): Finder {
-    return new Finder(this.patterns[plain ? "plain" : "typeset"], firstLine, (line, describe) => {
+  private finderFor(group: Group, firstLine = 1, style: Style = "typeset"): Finder {
+    return new Finder(this.patterns[style], firstLine, (line, describe) => {
       if (this.lines && !this.lines.some(([first, last]) => first <= line && line <= last)) return;
       if (++this.total < this.first || this.room <= 0) return;
       const hit = describe();
