@@ -18,10 +18,8 @@ const FORMS: Readonly<Record<string, (text: string, change: FileChange) => strin
 export type Caller = (change: FileChange, rig: Rig) => Promise<Call | undefined> | Call | undefined;
 
 export const EDITORS: Readonly<Record<string, Caller>> = {
-  edit: async (change, rig) => {
-    await readChangedLines(change, rig);
-    return placeCall(change, { seen: changedLines(change) });
-  },
+  edit: async (change, rig) =>
+    placeCall(change, { seen: changedLines(change), tag: await readChangedLines(change, rig) }),
   "edit with files": async (change, rig) => taggedCall(change, await readChangedLines(change, rig)),
   "edit with oldText": wholeLineCall,
   quick_edit: lineCall,
