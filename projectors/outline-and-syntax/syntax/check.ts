@@ -5,6 +5,7 @@ import { editsOf, type Fault } from "../fault.ts";
 import { isJson, type Language, languageOf } from "../languages.ts";
 import { strayMarker } from "./conflicts.ts";
 import { excerptsOf } from "./excerpt.ts";
+import { unendedHeredoc } from "./heredocs.ts";
 import type { Versions } from "./inspect.ts";
 import { linesInQuotes } from "./quotes.ts";
 
@@ -33,7 +34,7 @@ export async function checkWrite(write: Write, maxCharacters: number, compute: C
   if (language && !fault) {
     try {
       if (!fits) throw new Error(`the file is over ${maxCharacters} characters.`);
-      fault = await newFault(language, write, compute);
+      fault = (language === "bash" && unendedHeredoc(write.change)) || (await newFault(language, write, compute));
     } catch (error) {
       notes.push(`Syntax not checked: ${clip((error as Error).message, 100)}`);
     }
