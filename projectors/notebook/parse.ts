@@ -61,8 +61,8 @@ export function indexOfCell(cells: readonly Cell[], name: string): number {
 
 function parseJson(json: string, reviver?: typeof keepSpelling): unknown {
   try {
-    // A reviver is slow, so it runs only where a JSON output may hold an integer that a double would round.
-    const exact = json.includes('json"') && /[ :,[\t-]\d{16}/.test(json);
+    // A reviver is slow, so it runs only where a JSON output may hold a number that a double would round or lose.
+    const exact = json.includes('json"') && /[ :,[\t-](\d{16}|[\d.]{1,20}[eE][+-]?\d{3})/.test(json);
     return JSON.parse(json, reviver ?? (exact ? keepSpelling : undefined));
   } catch (error) {
     const finite = replaceNonFinite(json, (number) => `"${number}"`);

@@ -38,6 +38,9 @@ const COMPOSED: Record<string, string> = {
   "r\u20dd": "®",
   "l\u0337": "ł",
   "L\u0337": "Ł",
+  "<\u0332": "≤",
+  ">\u0332": "≥",
+  "+\u0332": "±",
 };
 
 /** Bold and shadows are often made by drawing the same text again, a little to the side. */
@@ -76,6 +79,11 @@ export function joinAccents(glyphs: readonly Glyph[]): Glyph[] {
 
   const joined = new Map<Glyph, { mark: string; height: number }[]>();
   const kept = glyphs.filter((glyph, index) => {
+    const relation = relationUnder(glyph, glyphs, index);
+    if (relation) {
+      addTo(joined, relation, { mark: glyph.text === "/" ? "\u0338" : "\u0332", height: 0 });
+      return false;
+    }
     const isAccent = glyph.kind === "accent" || glyph.kind === "mark";
     if (!isAccent && glyph.text !== "." && glyph.text !== ",") return true;
     const neighbours = [glyphs[index - 1], glyphs[index + 1]];
@@ -95,6 +103,22 @@ export function joinAccents(glyphs: readonly Glyph[]): Glyph[] {
     base.text = COMPOSED[text] ?? text.normalize();
   }
   return kept;
+}
+
+/** The sign that a slash negates, or that a lone underscore completes. A run of underscores only underlines. */
+function relationUnder(stroke: Glyph, glyphs: readonly Glyph[], index: number): Glyph | undefined {
+  if (stroke.text !== "/" && stroke.text !== "_") return undefined;
+  if (stroke.text === "_" && [-2, -1, 1, 2].some((step) => glyphs[index + step]?.text === "_")) return undefined;
+  const signs = stroke.text === "/" ? /^[=<>≡∈∋⊂⊃⊆⊇≤≥∼≈∃]$/ : /^[<>+]$/;
+  const x = (stroke.left + stroke.right) / 2;
+  return [glyphs[index - 1], glyphs[index + 1]].find(
+    (base) =>
+      base &&
+      signs.test(base.text) &&
+      base.left < x &&
+      x < base.right &&
+      Math.abs(stroke.y - base.y) < 0.25 * base.size,
+  );
 }
 
 function sitsOn(accent: Glyph, base: Glyph): boolean {

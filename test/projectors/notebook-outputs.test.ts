@@ -63,7 +63,7 @@ test.each([
   expect((await view(displaying({ "text/plain": "a 1", [type]: content }))).includes(type)).toBe(named);
 });
 
-test.each(['["a","b"]', '"a"', "0", "null", "[]", '{"id":12345678901234567891,"x":1.0}'])(
+test.each(['["a","b"]', '"a"', "0", "null", "[]", "[1e400,1.5E-400]", '{"id":12345678901234567891,"x":1.0}'])(
   "JSON %s stays as it is",
   async (json) => {
     const text = await view(displaying({ "application/json": "?" }).replace('"?"', json));

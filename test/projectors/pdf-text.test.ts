@@ -24,6 +24,8 @@ describe("an accent joins its letter", () => {
     ["raised over a capital", "2.5 Ts [-167 (\\264) 500] TJ 0 Ts (Ecole) Tj", "École"],
     ["in a later pass", "(Godel and Noether) Tj 8.9 0 Td (\\250) Tj", "Gödel and Noether"],
     ["as an ASCII sign", "[(r) -43 (^) 512 (ole)] TJ", "rôle"],
+    ["as a slash across a sign", "[(a =) 431 (/) -153 ( b =/ c)] TJ", "a ≠ b =/ c"],
+    ["as an underscore below a sign", "[(a <) 570 (_) -14 ( b)] TJ", "a ≤ b"],
     ["as a lowered full stop", "[(Kr) 305] TJ -2 Ts [(.) -27] TJ 0 Ts (ta) Tj", "Kṛta"],
   ])("drawn %s", async (_, operators, text) => expect(await textOf(show(operators))).toBe(text));
 
