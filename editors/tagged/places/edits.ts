@@ -97,10 +97,9 @@ export function targetsOf({ path }: Call, { paths }: Edit): readonly string[] {
 }
 
 export function pathsOf(call: Call): string[] {
-  const paths = call.edits.flatMap((edit) => [
-    ...targetsOf(call, edit),
-    splitPath(edit.move ?? edit.copy ?? "").path ?? [],
-  ]);
+  const paths = call.edits.flatMap((edit) =>
+    targetsOf(call, edit).flatMap((target) => [target, splitPath(edit.move ?? edit.copy ?? "", target).path ?? []]),
+  );
   return [...new Set(paths.flat())];
 }
 

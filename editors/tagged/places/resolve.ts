@@ -98,7 +98,7 @@ async function locate({ place, use, memory: { file } }: Reference, { context }: 
   if (located) return "lines" in located ? { ...located, use, by: "name" } : located;
   const { lineCount } = file.document;
   if (isEnd) return { lines: [lineCount, lineCount], use, by: "end" };
-  if (splitPath(place).path !== undefined)
+  if (splitPath(place, file.path).path !== undefined)
     throw new Error("only move and copy take a path. Send the file in path or paths.");
   if (/^[\d\s,:-]+$/.test(place))
     throw new Error('a place is one span, such as "12" or "12-20". Send an edit for each.');

@@ -52,8 +52,8 @@ export function stepsOf(call: Call, files: readonly TextFile[], journal: Journal
     return [...names].map(([memory, name]): Step => {
       const position = (["at", "before", "after"] as const).find((key) => edit[key] !== undefined);
       const carrier = (["move", "copy"] as const).find((key) => edit[key] !== undefined);
-      const own = position && splitPath(edit[position]!);
-      const from = carrier && splitPath(edit[carrier]!);
+      const own = position && splitPath(edit[position]!, name);
+      const from = carrier && splitPath(edit[carrier]!, name);
       return {
         label,
         edit,

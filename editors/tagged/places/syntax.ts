@@ -3,6 +3,8 @@ import type { Range } from "../../../core/api.ts";
 
 const LINES = /^(?:lines? ?)?L?(\d{1,15})(?: ?(-|–|\.\.) ?L?(\d{1,15})?|\+(\d{1,15}))?$/;
 
+const DATA_FILE = /\.(json\w?|ya?ml|toml)(#\w+)?$/i;
+
 export const TAG_SUFFIX = /#[\dA-F]{4,16}/i;
 
 /** The lines of `12`, `12-20`, `12-` or `12+5`. Undefined for a name. */
@@ -12,8 +14,10 @@ export function linesOf(place: string): Range | undefined {
 }
 
 /** Splits `path:place`. Names hold colons too, as in `Shape::area` and `a:hover`, so the path must look like one. */
-export function splitPath(text: string): { path?: string; place: string } {
+export function splitPath(text: string, within: string): { path?: string; place: string } {
   const [, path, place] = /^(?!symbol=)((?:[a-z]:[\\/])?[^:]+):(?!:)(.+)$/is.exec(text) ?? [];
-  const isPath = path !== undefined && (/[\\/]|\w\.\w+(#\w+)?$/.test(path) || linesOf(place!.trim()));
+  // In a data file, `scripts.test:unit` is a key.
+  const ending = DATA_FILE.test(within) ? DATA_FILE : /\w\.\w+(#\w+)?$/;
+  const isPath = path !== undefined && (/[\\/]/.test(path) || ending.test(path) || linesOf(place!.trim()));
   return isPath ? { path, place: place!.trim() } : { place: text };
 }

@@ -66,6 +66,12 @@ describe("a declaration by name keeps the file's spacing", () => {
       { after: "b.y", copy: "a.x" },
       '{\n  "a": {\n    "x": 1\n  },\n  "b": {\n    "y": 2,\n    "x": 1\n  }\n}\n',
     ],
+    [
+      "f.yml",
+      "run:\n  a: 1\n  test:unit: 2\n",
+      { before: "run.a", move: "run.test:unit" },
+      "run:\n  test:unit: 2\n  a: 1\n",
+    ],
   ])("%s %# %j", async (name, text, edits, expected) => {
     expect(await unread(name, text, edits)).toBe(expected);
   });
