@@ -13,7 +13,7 @@ export function syntax(options?: Options<SyntaxBounds> & { readonly block?: bool
     name: "syntax",
     api: 1,
     summary: options?.block ? "refuses new syntax errors" : "notes new syntax errors",
-    bounds: { timeoutMs: 6_000, characters: 1 << 20 },
+    bounds: { timeoutMs: 16_000, characters: 1 << 20 },
     options,
     optionSchemas: { block: { type: "boolean" } },
     afterWrite: true,
