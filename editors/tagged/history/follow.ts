@@ -80,8 +80,10 @@ function mapThrough(step: Step, survival: Survival | "numbers", first: number, l
   return first + shiftsOf.get(hunks)![above]!;
 }
 
-function keeps({ start, removed, added }: Hunk, { indented = [] }: Step, survival: Survival | "numbers"): boolean {
-  if (removed !== added || survival === "text") return false;
+function keeps({ start, removed, added }: Hunk, step: Step, survival: Survival | "numbers"): boolean {
+  const { indented = [], shuffled = [] } = step;
+  // One line that left as another came is no line rewritten in place.
+  if (removed !== added || survival === "text" || (removed === 1 && covers(shuffled, start))) return false;
   return (
     survival === "numbers" || (survival === "ends" && removed === 1) || covers(indented, start, start + removed - 1)
   );

@@ -53,8 +53,8 @@ export class LineDraft {
     const reindented = this.matches.flatMap((match) => match.reindented).map(carry);
     const indented = blocks.flatMap((block) => (block.origin === "indented" ? [block.lines] : []));
     // Composing joins hunks that meet, which hides a shift within them.
-    const shifting = byLines && byText ? mergeRanges(shiftingLines(byLines)) : [];
-    const shuffled = planned.ranges().flatMap(({ removed, added }) => {
+    const shifting = byLines && change !== byLines ? mergeRanges(shiftingLines(byLines)) : [];
+    const shuffled = change.ranges().flatMap(({ removed, added }) => {
       const hidesShift = touching(shifting, removed).length > 0 && removed[1] - removed[0] === added[1] - added[0];
       return hidesShift ? [removed] : [];
     });

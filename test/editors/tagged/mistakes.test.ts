@@ -155,3 +155,15 @@ describe("in a notebook", () => {
     expect(await file.refusal({ at: "cell=1", oldText: "a", newText: "z" })).toContain("is not what you saw");
   });
 });
+
+it("does not take a line that came as another left for that other", async () => {
+  const file = opened("a x1 b x2 c");
+  const tag = await file.look();
+  await file.send([
+    { before: "1", move: "2" },
+    { before: "2", move: "4" },
+    { oldText: "c", newText: "C" },
+  ]);
+  const edit = { at: "2", oldText: "x", newText: "y" };
+  expect(await file.refusal(edit, { tag })).toContain("stale");
+});
