@@ -26,8 +26,11 @@ export type Standing = "delivered" | "pending" | "scripted";
 export interface Journal {
   /** Only ever grows. On another branch it is another array. */
   readonly records: readonly unknown[];
-  /** `record` must be JSON, and should carry a format version. */
-  add(record: unknown): void;
+  /**
+   * `record` must be JSON, and should carry a format version. With `onDelivery`, it is kept only if the model gets
+   * this call's own result, which another extension may prevent.
+   */
+  add(record: unknown, onDelivery?: boolean): void;
   /** How the record at an index stands to the running call. Without this, each is `delivered`. */
   standing?(index: number): Standing;
 }

@@ -17,7 +17,7 @@ export interface Proposal {
   /** The files that the call reads for the model: those that it only copies from, or whose lines its refusal shows. */
   readonly sources: readonly string[];
   readonly outcome: { readonly planned: PlannedEdit } | { readonly refusal: Error };
-  /** Stores the records that the editor made while planning. The model gets nothing from a call that a hook blocks. */
+  /** Stores the records that the editor held back for delivery. The model gets nothing from a call that a hook blocks. */
   record(): void;
 }
 
@@ -37,7 +37,10 @@ export async function propose(
   const deferred: (() => void)[] = [];
   const journal = (plugin: string): Journal => {
     const stored = host.journal(plugin);
-    return { ...stored, add: (record) => void deferred.push(() => stored.add(record)) };
+    return {
+      ...stored,
+      add: (record, onDelivery) => (onDelivery ? void deferred.push(() => stored.add(record)) : stored.add(record)),
+    };
   };
   const record = (): void => {
     for (const add of deferred.splice(0)) add();

@@ -107,7 +107,8 @@ export class Refusal {
   ): string {
     if (file.untagged && !shown.pieces) return `[${file.path}]`;
     const { journal, bounds } = this.context;
-    journal.add({ version: 2, path: file.realPath, digest, lineCount, by: "refusal", ...shown } satisfies TagRecord);
+    const record: TagRecord = { version: 2, path: file.realPath, digest, lineCount, by: "refusal", ...shown };
+    journal.add(record, true);
     if (!file.untagged) snapshots.keep(file.digest, file.document, bounds.snapshotBytes);
     return `[${file.path}#${tagOf(digest)}]`;
   }
