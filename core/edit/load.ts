@@ -1,10 +1,10 @@
-import { constants, type Stats } from "node:fs";
-import { access, lstat, realpath, stat } from "node:fs/promises";
+// The calls here are synchronous, as the write's are: for most files, a trip to the thread pool takes longer.
+import { accessSync, constants, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { TextFile } from "../contract/sight.ts";
 import { configuredEncoding, describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
-import { readFileUpTo } from "../files/input.ts";
-import { errorCode, type FilePath, resolvePath, withoutLabel } from "../files/paths.ts";
+import { look } from "../files/in-place.ts";
+import { type FilePath, resolvePath, withoutLabel } from "../files/paths.ts";
 import { createTextFile, parse } from "../files/text-file.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";
@@ -31,27 +31,20 @@ export async function resolveFile(
   const path = withoutLabel(name, labels, cwd);
   const absolutePath = resolvePath(path, cwd);
   if (creatable && /[\\/]$/.test(path)) throw new Error("it names a folder. Send a file's path.");
-  return { path, absolutePath, creatable, realPath: await (creatable ? futureRealPath : realpath)(absolutePath) };
+  return { path, absolutePath, creatable, realPath: (creatable ? futureRealPath : realpathSync.native)(absolutePath) };
 }
 
-async function futureRealPath(path: string): Promise<string> {
-  if (await lstat(path).catch(unlessMissing)) {
-    const real = await realpath(path).catch(unlessMissing);
-    if (real) return real;
-    throw new Error("it leads through a link to nothing.");
-  }
-  return join(await futureRealPath(dirname(path)), basename(path));
-}
-
-function unlessMissing(error: unknown): undefined {
-  if (errorCode(error) !== "ENOENT") throw error;
+function futureRealPath(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })) return join(futureRealPath(dirname(path)), basename(path));
+  if (!statSync(path, { throwIfNoEntry: false })) throw new Error("it leads through a link to nothing.");
+  return realpathSync.native(path);
 }
 
 export async function assertWritable({ stats, place }: Loaded): Promise<void> {
   if (!stats) return;
   // Root may write anything, but a file marked read-only is meant to stay as it is.
   if (!(stats.mode & 0o222)) throw new Error("it is read-only. Ask the user before making it writable.");
-  await access(place.realPath, constants.W_OK);
+  accessSync(place.realPath, constants.W_OK);
 }
 
 /** Reads a file for editing. Whatever could not be written back unharmed is refused here. */
@@ -62,15 +55,16 @@ export async function load(
   configured = configuredEncoding(setup.encodings, host.cwd, place.absolutePath),
 ): Promise<Loaded> {
   const { realPath } = place;
-  const seen = await stat(realPath).catch(place.creatable ? unlessMissing : undefined);
-  if (!seen) {
+  const found = look(realPath, fileBytes);
+  if (!found) {
+    if (!place.creatable) throw Object.assign(new Error("no such file"), { code: "ENOENT" });
     const empty = { bytes: Buffer.alloc(0), document: Document.parse("") };
     const file = { ...createTextFile(place, empty, setup.bounds), missing: true };
     return { place, file, bytes: empty.bytes, encoding: encodingOf(empty.bytes, configured) };
   }
-  if (!seen.isFile())
-    throw new Error(`it is ${seen.isDirectory() ? "a folder" : "not a regular file"}. Send a file's path.`);
-  const { bytes, stats } = await readFileUpTo(realPath, fileBytes);
+  const { bytes, stats } = found;
+  if (!stats.isFile())
+    throw new Error(`it is ${stats.isDirectory() ? "a folder" : "not a regular file"}. Send a file's path.`);
   if (!bytes) throw new Error(`${overLimit(stats.size, fileBytes)}. Use a shell tool.`);
 
   const name = relative(host.cwd, place.absolutePath);

@@ -1,8 +1,8 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { realpathSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
 import { lazy } from "../async/lazy.ts";
 import { matchesGlob } from "../text/glob.ts";
+import { realPathOf } from "./paths.ts";
 
 export type Encodings = readonly (readonly [pattern: string, encoding: string])[];
 
@@ -32,15 +32,7 @@ export function configuredEncoding(encodings: Encodings, cwd: string, path: stri
     return encodings.find(([pattern]) => applies(pattern.replace(/^\.\//, "")))?.[1];
   };
   // A file has one encoding, whichever link leads to it.
-  return byName(resolved(cwd), resolved(path)) ?? byName(cwd, path);
-}
-
-function resolved(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
+  return byName(realPathOf(cwd), realPathOf(path)) ?? byName(cwd, path);
 }
 
 /** A BOM names the encoding, or else the config does. Nothing is guessed. */

@@ -1,5 +1,4 @@
-import { constants, read, type Stats } from "node:fs";
-import { open } from "node:fs/promises";
+import { read, readSync } from "node:fs";
 import { promisify } from "node:util";
 import type { Input, ReadBounds } from "../contract/reading.ts";
 import { decode, describeUndecodable } from "./encoding.ts";
@@ -34,7 +33,9 @@ export async function readWhole(fd: number, size: number): Promise<Buffer> {
   const buffer = Buffer.allocUnsafeSlow(size);
   let filled = 0;
   while (filled < size) {
-    const { bytesRead } = await readAt(fd, buffer, filled, Math.min(size - filled, 1 << 30), filled);
+    const place = [fd, buffer, filled, Math.min(size - filled, 1 << 30), filled] as const;
+    // A trip to the thread pool takes longer than a small read.
+    const bytesRead = size <= CHUNK_BYTES ? readSync(...place) : (await readAt(...place)).bytesRead;
     if (bytesRead === 0) break;
     filled += bytesRead;
   }
@@ -64,16 +65,4 @@ export function createInput(facts: InputFacts, fd: number, scratch: Scratch, sig
     },
     file: async () => (await scratch.store(stream(), Infinity, signal)).path,
   };
-}
-
-/** The bytes are absent if there are too many. A link or FIFO that has taken the file's place is never followed. */
-export async function readFileUpTo(realPath: string, limit: number): Promise<{ bytes?: Buffer; stats: Stats }> {
-  const handle = await open(realPath, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-  try {
-    const stats = await handle.stat();
-    if (!stats.isFile()) throw new Error("it is not a regular file.");
-    return { stats, bytes: stats.size > limit ? undefined : await readWhole(handle.fd, stats.size) };
-  } finally {
-    await handle.close();
-  }
 }

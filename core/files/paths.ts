@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, posix, relative, resolve, sep, win32 } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -85,4 +85,13 @@ export function errorCode(error: unknown): string {
 /** A file system error in plain words, without the system call and the absolute path. */
 export function causeOf(error: unknown): string {
   return CAUSES[errorCode(error)] ?? messageOf(error);
+}
+
+/** A path that cannot be resolved stays as it is. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
 }

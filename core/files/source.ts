@@ -1,7 +1,8 @@
-import { type BigIntStats, constants } from "node:fs";
-import { type FileHandle, open, realpath, stat } from "node:fs/promises";
+import { type BigIntStats, constants, fstatSync, statSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
 import { basename, relative } from "node:path";
 import { encodingOf, HEAD_BYTES, isBinary } from "./encoding.ts";
+import { realPathOf } from "./paths.ts";
 
 /** What is known of a source without reading on. It is plain data, so that it can go to an isolated process. */
 export interface SourceFacts {
@@ -27,7 +28,7 @@ export interface Source extends SourceFacts {
 
 export async function openLocal(path: string, cwd: string, configuredEncoding: string | undefined): Promise<Source> {
   // /dev/stdin and its like resolve to names that do not exist, so they keep their own.
-  const localPath = await realpath(path).catch(() => path);
+  const localPath = realPathOf(path);
   return openSource(
     localPath,
     { name: basename(path), localPath, projectPath: relative(cwd, path) },
@@ -41,7 +42,7 @@ export async function openSource(
   configuredEncoding: string | undefined,
 ): Promise<Source> {
   // Opening a device can have effects of its own, so look first.
-  const seen = await stat(file, { bigint: true });
+  const seen = statSync(file, { bigint: true });
   if (!seen.isFile()) {
     const kind = seen.isDirectory() ? "folder" : seen.isFIFO() ? "FIFO" : seen.isSocket() ? "socket" : "device";
     return { ...facts, file, kind, stats: seen, size: 0, head: Buffer.alloc(0), encoding: "" };
@@ -49,10 +50,8 @@ export async function openSource(
   // Non-blocking, in case a FIFO has taken the file's place since.
   const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const [stats, { buffer, bytesRead }] = await Promise.all([
-      handle.stat({ bigint: true }),
-      handle.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0),
-    ]);
+    const stats = fstatSync(handle.fd, { bigint: true });
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
     const head = buffer.subarray(0, bytesRead);
     const encoding = encodingOf(head, configuredEncoding);
     const kind = isBinary(head, encoding) ? "binary" : "text";

@@ -49,6 +49,8 @@ function argumentsOf(editor: Editor, raw: unknown): unknown {
 /** Keeps a tool out of the prompt and of codemode's listing. It can still be called. */
 export const unlisted = (name: string): Partial<ToolDefinition> => ({
   exposure: "deferred",
+  // Pi copies and compares the schema of every active tool on each request. The real one is checked in `execute`.
+  parameters: { type: "object", properties: {} },
   prepareLoadout: () => ({ hiddenDeclarations: [name] }),
 });
 
@@ -66,12 +68,8 @@ export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
     prepareArguments: (raw) => argumentsOf(editor, raw) as object,
     async execute(id, args, signal = new AbortController().signal, onUpdate, ctx) {
       assertAllowed(editor.tool.name, host);
-      const proposal = await (await loadPipelines()).propose(
-        editor,
-        args,
-        await conversation.registryFor(ctx, id),
-        signal,
-      );
+      const { propose, validated } = await loadPipelines();
+      const proposal = await propose(editor, validated(editor, args), await conversation.registryFor(ctx, id), signal);
       const details = draftOf({ ...proposal, raw: args });
       if (details) onUpdate?.({ content: [], details });
       const title = Object(args).path;
