@@ -10,7 +10,12 @@ const failOnSkip: Reporter = {
   },
 };
 
-const SLOW = ["test/install.test.ts", "test/{bench,bun,faults}/**/*.test.ts", "test/**/*.slow.test.ts"];
+const SLOW = [
+  "test/install.test.ts",
+  "test/{bench,bun,faults}/**/*.test.ts",
+  "test/**/*.slow.test.ts",
+  "test/projectors/github-pr.test.ts",
+];
 
 /** The quick suite runs these with the parsers in process (test/support/parsers.ts), so the slow one repeats them. */
 const WITH_CHILDREN = ["test/projectors/**/*.test.ts"];
