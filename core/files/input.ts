@@ -1,4 +1,4 @@
-import { read, readSync } from "node:fs";
+import { fstatSync, read, readSync } from "node:fs";
 import { promisify } from "node:util";
 import type { Input, ReadBounds } from "../contract/reading.ts";
 import { decode, describeUndecodable } from "./encoding.ts";
@@ -33,12 +33,19 @@ export async function readWhole(fd: number, size: number): Promise<Buffer> {
   const buffer = Buffer.allocUnsafeSlow(size);
   let filled = 0;
   while (filled < size) {
-    const place = [fd, buffer, filled, Math.min(size - filled, 1 << 30), filled] as const;
-    // A trip to the thread pool takes longer than a small read.
-    const bytesRead = size <= CHUNK_BYTES ? readSync(...place) : (await readAt(...place)).bytesRead;
+    const { bytesRead } = await readAt(fd, buffer, filled, Math.min(size - filled, 1 << 30), filled);
     if (bytesRead === 0) break;
     filled += bytesRead;
   }
+  return buffer.subarray(0, filled);
+}
+
+/** A small file as it is now, not as it was opened. This is synchronous, as our writes are, so none falls inside it. */
+export function readAtOnce(fd: number): Buffer {
+  const buffer = Buffer.allocUnsafeSlow(fstatSync(fd).size);
+  let filled = 0;
+  for (let count = 1; count > 0 && filled < buffer.length; filled += count)
+    count = readSync(fd, buffer, filled, buffer.length - filled, filled);
   return buffer.subarray(0, filled);
 }
 

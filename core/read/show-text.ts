@@ -1,5 +1,5 @@
 import { describeEncoding, describeUndecodable, UTF8 } from "../files/encoding.ts";
-import { readWhole } from "../files/input.ts";
+import { readAtOnce } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
 import { createTextFile, parse, whyUntagged } from "../files/text-file.ts";
 import { matches } from "../plugins/match.ts";
@@ -46,7 +46,7 @@ export async function showText(
 
 async function fill(source: Source, selection: Selection, mark: Mark, raw: boolean, reading: Reading): Promise<Filled> {
   const { bounds, numberEvery, padLineNumbers } = reading.registry.setup;
-  const { encoding, size, head } = source;
+  const { encoding, size } = source;
   const fd = source.handle!.fd;
   const pageUpTo = (lineCount: number): Page => {
     const last = Math.min(lineCount, selection.ranges.at(-1)![1], selection.ranges.at(-1)![0] + bounds.pageLines - 1);
@@ -58,7 +58,7 @@ async function fill(source: Source, selection: Selection, mark: Mark, raw: boole
   };
 
   if (size <= bounds.taggedBytes && !isSizeless(source)) {
-    const bytes = size === head.length ? head : await readWhole(fd, size);
+    const bytes = readAtOnce(fd);
     const whole = await parse(bytes, encoding, bounds);
     const { document, exact } = whole;
     const layout = [...describeEncoding(encoding, bytes), ...describeLayout(document)];

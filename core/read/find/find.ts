@@ -1,5 +1,5 @@
 import { describeBinary } from "../../files/encoding.ts";
-import { readWhole } from "../../files/input.ts";
+import { readAtOnce } from "../../files/input.ts";
 import { assertUnchanged } from "../../files/source.ts";
 import { parse } from "../../files/text-file.ts";
 import { matches } from "../../plugins/match.ts";
@@ -90,9 +90,7 @@ async function searchText(
 
   const { bounds } = registry.setup;
   const isSmall = source.size <= bounds.taggedBytes && !isSizeless(source);
-  const whole = isSmall
-    ? await parse(await readWhole(source.handle!.fd, source.size), source.encoding, bounds)
-    : undefined;
+  const whole = isSmall ? await parse(readAtOnce(source.handle!.fd), source.encoding, bounds) : undefined;
   if (whole) hits.take({ part: "", text: whole.document.text, line: 1, style: "plain" });
   else await extractor.stream(descent, "", () => hits.line > lastLine);
   if (picked) await assertUnchanged(source);
