@@ -3,11 +3,10 @@ import { Clock } from "../async/deadline.ts";
 import type { Located } from "../contract/places.ts";
 import type { Context, Projector } from "../contract/reading.ts";
 import type { TextFile } from "../contract/sight.ts";
-import { HEAD_BYTES } from "../files/encoding.ts";
 import { Scratch } from "../files/scratch.ts";
 import { openSource } from "../files/source.ts";
 import { selectorOf } from "../text/selector.ts";
-import { hasMagic } from "./match.ts";
+import { matchesText } from "./match.ts";
 import { callProjector } from "./readers.ts";
 import type { HookCall } from "./runner.ts";
 
@@ -23,10 +22,7 @@ export function callLocator(
     (part) => parts?.required && place !== "end" && part.search(parts.pattern) >= 0,
   );
   if (!projector.locate && !part) return undefined;
-  const name = basename(file.path).toLowerCase();
-  const head = Buffer.from(file.document.text.slice(0, HEAD_BYTES));
-  const matched = match.extensions?.some((extension) => name.endsWith(extension)) || hasMagic(match, head);
-  if (!matched && !(projector.locate && parts?.fallback)) return undefined;
+  if (!matchesText(match, file) && !(projector.locate && parts?.fallback)) return undefined;
   return {
     signal,
     timeoutMs: bounds.timeoutMs,

@@ -1,4 +1,6 @@
 import type { Match } from "../contract/reading.ts";
+import type { TextFile } from "../contract/sight.ts";
+import { HEAD_BYTES } from "../files/encoding.ts";
 import type { Source } from "../files/source.ts";
 
 export function matches(match: Match, source: Source): boolean {
@@ -14,7 +16,13 @@ export function matches(match: Match, source: Source): boolean {
   return match.extensions?.some((extension) => name.endsWith(extension)) ?? false;
 }
 
-export function hasMagic({ magic = [] }: Match, head: Buffer): boolean {
+/** For a file that is open as text: whether its name or its first bytes select a projector. */
+export function matchesText(match: Match, { path, document }: TextFile): boolean {
+  if (match.extensions?.some((extension) => path.toLowerCase().endsWith(extension))) return true;
+  return match.magic !== undefined && hasMagic(match, Buffer.from(document.text.slice(0, HEAD_BYTES)));
+}
+
+function hasMagic({ magic = [] }: Match, head: Buffer): boolean {
   return magic.some((one) => {
     const { offset, bytes } = typeof one === "string" ? { offset: 0, bytes: one } : one;
     return head.toString("latin1", offset, offset + bytes.length) === bytes;

@@ -1,27 +1,18 @@
 import type { Setup } from "../config/setup.ts";
 import type { TextFile } from "../contract/sight.ts";
-import { HEAD_BYTES } from "../files/encoding.ts";
 import { roomForRows } from "../text/page.ts";
 import { formatRanges, type Range } from "../text/ranges.ts";
 import { readCall } from "../text/words.ts";
-import { hasMagic } from "./match.ts";
+import { matchesText } from "./match.ts";
 
 /** A row's number, its colon and its line break. */
 const ROW_BYTES = 16;
 
 /** The call that shows lines of a file as tagged text, or undefined if a line is too long ever to be shown whole. */
-export function callToRead(
-  { path, document }: TextFile,
-  lines: readonly Range[],
-  { plugins, bounds }: Setup,
-): string | undefined {
-  const head = Buffer.from(document.text.slice(0, HEAD_BYTES));
+export function callToRead(file: TextFile, lines: readonly Range[], { plugins, bounds }: Setup): string | undefined {
+  const { path, document } = file;
   const projected = plugins.some(
-    (plugin) =>
-      "project" in plugin &&
-      !plugin.parts?.required &&
-      (hasMagic(plugin.match, head) ||
-        plugin.match.extensions?.some((extension) => path.toLowerCase().endsWith(extension))),
+    (plugin) => "project" in plugin && !plugin.parts?.required && matchesText(plugin.match, file),
   );
   const call = readCall({ path, selector: projected ? "source" : undefined, ranges: formatRanges(lines) || undefined });
   const longest = roomForRows(bounds.pageBytes, Buffer.byteLength(path + call)) - ROW_BYTES;

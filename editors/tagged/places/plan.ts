@@ -7,7 +7,7 @@ import { type Call, targetsOf } from "./edits.ts";
 import { Repeated, search } from "./old-text.ts";
 import type { LocatedPiece } from "./piece-sight.ts";
 import { Refusal } from "./refusal.ts";
-import { type Placed, type Reference, resolve, tagForNumbers } from "./resolve.ts";
+import { NO_SUCH_FILE, type Placed, type Reference, resolve, tagForNumbers } from "./resolve.ts";
 import { type Step, stepsOf } from "./steps.ts";
 import { linesOf } from "./syntax.ts";
 
@@ -31,7 +31,7 @@ export async function planCall(
   for (const step of steps) {
     if ([step.where, step.source].some((reference) => reference && !placed.has(reference))) continue;
     try {
-      if (step.memory.file.missing && !step.where) throw new Error('no such file. Only after: "end" creates one.');
+      if (step.memory.file.missing && !step.where) throw new Error(NO_SUCH_FILE);
       const whole = step.edit.all && !step.where ? await piecesOf(step.memory, context) : undefined;
       if (whole) drafts.addToEveryPiece(step, whole);
       else drafts.add(step);

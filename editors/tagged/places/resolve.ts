@@ -10,6 +10,8 @@ import { hasSeenText } from "./seen.ts";
 import { isInsertion, type Spot, spotOf, type Use } from "./spots.ts";
 import { linesOf, splitPath } from "./syntax.ts";
 
+export const NO_SUCH_FILE = 'no such file. Only after: "end" creates one.';
+
 /** A place as an edit gives it. */
 export interface Reference {
   /** For messages: `edits[0].at "12"`. */
@@ -92,7 +94,7 @@ export function tagForNumbers(memory: Memory, refusal: Refusal): string {
 
 async function locate({ place, use, memory: { file } }: Reference, { context }: Refusal): Promise<Placed> {
   const isEnd = place === "end" && use === "after";
-  if (file.missing && !isEnd) throw new Error('no such file. Only after: "end" creates one.');
+  if (file.missing && !isEnd) throw new Error(NO_SUCH_FILE);
   // Anywhere else, that word is a name.
   const located = await context.locate(place === "end" && !isEnd ? "symbol=end" : place, file);
   if (located) return "lines" in located ? { ...located, use, by: "name" } : located;
@@ -116,7 +118,7 @@ function resolveNumbers(
   const { memory } = references[0]!;
   const { file, live } = memory;
   try {
-    if (file.missing) throw new Error('no such file. Only after: "end" creates one.');
+    if (file.missing) throw new Error(NO_SUCH_FILE);
     if (file.untagged && references.some(({ use }) => use !== "search" && use !== "copy"))
       throw new Error(byText(file.untagged));
     const spots = references.map(
