@@ -1,4 +1,4 @@
-// The fixtures were written by release 0.1.0, or against it. Never edit one to make a test pass.
+// The fixtures were written by released code, or against it. Never edit one to make a test pass.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
