@@ -30,7 +30,7 @@ const FILES = {
 
 const shelf = mkdtempSync(join(tmpdir(), "splice-install-"));
 const source = join(shelf, "owner/pi-splice.git");
-const tarball = { splice: join(shelf, "pi-splice-0.1.0.tgz"), office: join(shelf, "pi-splice-office-0.1.0.tgz") };
+const tarball = { splice: join(shelf, "pi-splice-0.2.0.tgz"), office: join(shelf, "pi-splice-office-0.1.0.tgz") };
 
 const run = (cwd, program, args, env) =>
   promisify(execFile)(program, args, {
