@@ -1,6 +1,6 @@
 // `npm run bench -- COMMAND`. Each file in commands/ is one, with a `summary` and a default export that runs it.
 import { readdirSync } from "node:fs";
-import { messageOf, printable } from "../core/text/words.ts";
+import { messageOf, printable } from "../core/messages/words.ts";
 
 interface Command {
   readonly summary: string;

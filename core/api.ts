@@ -32,7 +32,7 @@ export type {
   Verdict,
   Write,
 } from "./contract/writing.ts";
+export { clip, count, formatBytes, overLimit } from "./messages/words.ts";
 export type { Replacement, Splice } from "./text/change.ts";
 export type { Change, Document } from "./text/document.ts";
 export type { Range } from "./text/ranges.ts";
-export { clip, count, formatBytes, overLimit } from "./text/words.ts";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { CORE_BOUNDS } from "../core/config/setup.ts";
-import { formatBound } from "../core/pi/status.ts";
+import { formatBound } from "../core/pi/session/status.ts";
 import defaults from "../plugins.config.ts";
 import { PAGES } from "./support/docs.ts";
 

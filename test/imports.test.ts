@@ -61,7 +61,10 @@ it("Pi's start loads no library that Pi does not already have", () => {
   ]);
 });
 
-const LAYERS = "async text contract files isolation,net config plugins read,edit testing,pi".split(" ");
+const LAYERS =
+  "async,messages text matching,address contract files isolation,net config plugins read,edit watch testing,pi".split(
+    " ",
+  );
 const folderOf = (file) => /^core\/([^/]+)\//.exec(file)?.[1];
 const layerOf = (file) => LAYERS.findIndex((layer) => layer.split(",").includes(folderOf(file)));
 

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { count } from "../../core/text/words.ts";
+import { count } from "../../core/messages/words.ts";
 import type { Attempt } from "../offline/guidelines.ts";
 import { table } from "../offline/table.ts";
 

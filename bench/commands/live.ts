@@ -1,4 +1,4 @@
-import { count } from "../../core/text/words.ts";
+import { count } from "../../core/messages/words.ts";
 import { usersModel } from "../live/agent-dir.ts";
 import { fixtureDigest } from "../live/fixture.ts";
 import { FIXTURES, fixtureNamed } from "../live/fixtures/index.ts";

@@ -38,8 +38,8 @@ export default async function outlines(args: string[]): Promise<void> {
   const places = Number(values.places);
   if (!Number.isInteger(places) || places < 0) throw new Error("--places takes a whole number.");
   const { Standalone } = await import("../../core/testing/standalone.ts");
-  const { outline } = await import("../../projectors/outline-and-syntax/outline.ts");
-  const { languageOf } = await import("../../projectors/outline-and-syntax/languages.ts");
+  const { outline } = await import("../../projectors/code/outline/index.ts");
+  const { languageOf } = await import("../../projectors/code/parse/languages.ts");
   const { tokensOf } = await import("../offline/tokens.ts");
 
   const folders = positionals.length ? positionals : [fileURLToPath(new URL("../../node_modules", import.meta.url))];

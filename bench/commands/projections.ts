@@ -3,7 +3,7 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { clip, formatBytes } from "../../core/text/words.ts";
+import { clip, formatBytes } from "../../core/messages/words.ts";
 import { PACKAGE_ROOT, ScriptedPi } from "../../test/support/scripted/scripted-pi.ts";
 import { type Cell, table } from "../offline/table.ts";
 import type { Case } from "../projections/case.ts";

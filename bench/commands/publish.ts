@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { printable } from "../../core/text/words.ts";
+import { printable } from "../../core/messages/words.ts";
 import { audit, failure } from "../live/audit.ts";
 import { DIR_HELP, parseFlags } from "../live/flags.ts";
 import { SCRIPTED } from "../live/report.ts";

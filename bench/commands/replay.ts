@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { clip, count } from "../../core/text/words.ts";
+import { clip, count } from "../../core/messages/words.ts";
 import { loadChanges, SOURCE_HELP } from "../history.ts";
 import { table } from "../offline/table.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { count } from "../../core/text/words.ts";
+import { count } from "../../core/messages/words.ts";
 import { audit, failure, isBundleOf } from "../live/audit.ts";
 import { DIR_HELP, parseFlags } from "../live/flags.ts";
 import type { Run } from "../live/format.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { messageOf } from "../../core/text/words.ts";
+import { messageOf } from "../../core/messages/words.ts";
 import { userPath } from "../user-path.ts";
 
 const CREDENTIALS = ["auth.json", "models.json", "models-store.json"];

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
-import { messageOf } from "../../core/text/words.ts";
+import { messageOf } from "../../core/messages/words.ts";
 import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
 import { userPath } from "../user-path.ts";
 

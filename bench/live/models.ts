@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { messageOf } from "../../core/text/words.ts";
+import { messageOf } from "../../core/messages/words.ts";
 import { piCommand } from "../../test/support/scripted/rpc.ts";
 import { FIXTURES } from "./fixtures/index.ts";
 import { isScripted } from "./format.ts";

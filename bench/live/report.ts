@@ -1,4 +1,4 @@
-import { count } from "../../core/text/words.ts";
+import { count } from "../../core/messages/words.ts";
 import { ARMS, type Arm, type Run, type Trial } from "./format.ts";
 import { sumOf } from "./score.ts";
 

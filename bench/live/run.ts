@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, printable } from "../../core/text/words.ts";
+import { messageOf, printable } from "../../core/messages/words.ts";
 import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
 import { fixtureNamed } from "./fixtures/index.ts";
 import { FORMAT, isScripted, type Run, type Settings } from "./format.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../../core/text/words.ts";
+import { messageOf } from "../../core/messages/words.ts";
 import { userPath } from "../user-path.ts";
 import { sha256 } from "./fixture.ts";
 import { FORMAT, type Run, runShape } from "./format.ts";

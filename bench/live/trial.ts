@@ -1,4 +1,4 @@
-import { messageOf } from "../../core/text/words.ts";
+import { messageOf } from "../../core/messages/words.ts";
 import type { PiProcess, PiRecord } from "../../test/support/scripted/rpc.ts";
 import { fixtureNamed } from "./fixtures/index.ts";
 import type { Call, Settings, Trial, Usage } from "./format.ts";

@@ -1,5 +1,5 @@
 import type { Config } from "../../core/contract/config.ts";
-import { messageOf } from "../../core/text/words.ts";
+import { messageOf } from "../../core/messages/words.ts";
 import type { Commit, FileChange } from "../history.ts";
 import { measurePrompt, type PromptComparison } from "./prompt.ts";
 import { REFACTORS } from "./refactors.ts";

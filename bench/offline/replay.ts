@@ -1,5 +1,5 @@
+import { messageOf } from "../../core/messages/words.ts";
 import { formatRanges, type Range } from "../../core/text/ranges.ts";
-import { messageOf } from "../../core/text/words.ts";
 import type { FileChange } from "../history.ts";
 import { lineCall, spansOf, taggedCall, targetCall, windowsAround } from "./calls.ts";
 import { placeCall } from "./place-call.ts";

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
-import { sawShell } from "../../core/edit/sightings.ts";
 import type { Standalone } from "../../core/testing/standalone.ts";
+import { sawShell } from "../../core/watch/other-tools.ts";
 import { readAll, row, rows, type ScaleCase, spread, type Timed, times } from "./scale-case.ts";
 
 const edit =

@@ -1,6 +1,6 @@
+import { matchesGlob } from "../../core/matching/glob.ts";
+import { unescapeOnce } from "../../core/matching/model-text.ts";
 import type { Standalone } from "../../core/testing/standalone.ts";
-import { matchesGlob } from "../../core/text/glob.ts";
-import { unescapeOnce } from "../../core/text/model-text.ts";
 import { PLACE_CASES } from "./place-cases.ts";
 import { commonRows, readAll, row, rows, type ScaleCase, spread, type Timed, times } from "./scale-case.ts";
 

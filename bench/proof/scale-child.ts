@@ -1,7 +1,7 @@
 // Runs one case at one size in the working folder. It has a process to itself, so that the peak memory is its own.
 import { writeFileSync } from "node:fs";
+import { messageOf } from "../../core/messages/words.ts";
 import { Standalone } from "../../core/testing/standalone.ts";
-import { messageOf } from "../../core/text/words.ts";
 import { line } from "../../editors/line/index.ts";
 import { tagged } from "../../editors/tagged/index.ts";
 import { target } from "../../editors/target/index.ts";

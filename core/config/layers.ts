@@ -1,6 +1,6 @@
 import type { Config } from "../contract/config.ts";
 import type { Plugin } from "../contract/plugin.ts";
-import { clip, messageOf } from "../text/words.ts";
+import { clip, messageOf } from "../messages/words.ts";
 import { type Modules, runConfig } from "./load.ts";
 import { nearMisses } from "./near-misses.ts";
 import type { Layer } from "./setup.ts";

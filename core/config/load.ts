@@ -5,7 +5,7 @@ import * as typeboxValue from "@sinclair/typebox/value";
 import { withDeadline } from "../async/deadline.ts";
 import { despiteFullCache, lazy } from "../async/lazy.ts";
 import { decode, encodingOf } from "../files/encoding.ts";
-import { messageOf } from "../text/words.ts";
+import { messageOf } from "../messages/words.ts";
 
 /** What a config may import from us. */
 export type Modules = Readonly<Record<"pi-splice" | "pi-splice/editing", object>>;

@@ -1,4 +1,4 @@
-import { matchesGlob } from "../text/glob.ts";
+import { matchesGlob } from "../matching/glob.ts";
 import type { Setup } from "./setup.ts";
 
 export interface Route {

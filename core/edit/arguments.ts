@@ -1,5 +1,5 @@
 import type { Conform, Editor } from "../contract/writing.ts";
-import { clip, formatBytes } from "../text/words.ts";
+import { clip, formatBytes } from "../messages/words.ts";
 
 /** Keys that only explain an edit. Any other unknown key could hold content or a position. */
 const REMARK =

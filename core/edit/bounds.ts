@@ -1,6 +1,6 @@
 import type { TextFile } from "../contract/sight.ts";
 import type { EditBounds, Plan } from "../contract/writing.ts";
-import { formatBytes } from "../text/words.ts";
+import { formatBytes } from "../messages/words.ts";
 
 /** An editor is trusted code, but a slip in one must not reach a file. */
 export function assertSound(plans: readonly Plan[], files: readonly TextFile[]): void {

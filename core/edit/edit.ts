@@ -1,8 +1,8 @@
 import type { Editor } from "../contract/writing.ts";
 import { withLocks } from "../files/locks.ts";
 import type { FilePath } from "../files/paths.ts";
+import { messageOf } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";
-import { messageOf } from "../text/words.ts";
 import { announce } from "./announce.ts";
 import { commit, isUntouched, PartialWrite } from "./commit.ts";
 import { detailsOf, type EditDetails } from "./details.ts";

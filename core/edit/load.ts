@@ -1,15 +1,15 @@
 // The calls here are synchronous, as the write's are: for most files, a trip to the thread pool takes longer.
 import { accessSync, constants, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { isUrl } from "../address/selector.ts";
 import type { TextFile } from "../contract/sight.ts";
 import { configuredEncoding, describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
 import { look } from "../files/in-place.ts";
 import { type FilePath, resolvePath, withoutLabel } from "../files/paths.ts";
 import { createTextFile, parse } from "../files/text-file.ts";
+import { overLimit } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";
-import { isUrl } from "../text/selector.ts";
-import { overLimit } from "../text/words.ts";
 
 export interface Loaded {
   readonly place: FilePath;

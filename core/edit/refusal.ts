@@ -1,5 +1,5 @@
 import { causeOf, errorCode } from "../files/paths.ts";
-import { clip, messageOf } from "../text/words.ts";
+import { clip, messageOf } from "../messages/words.ts";
 
 const MAX_CHARACTERS = 64_000;
 

@@ -1,6 +1,6 @@
+import { clip } from "../messages/words.ts";
 import type { Change } from "../text/document.ts";
 import { lengthOf, type Range } from "../text/ranges.ts";
-import { clip } from "../text/words.ts";
 
 const MAX_NOTES = 3;
 /** The longest run of new lines that is compared with the kept lines beside it. */

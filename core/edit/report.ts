@@ -1,6 +1,6 @@
+import { clip, count } from "../messages/words.ts";
 import type { Change, Document } from "../text/document.ts";
 import { formatRanges, lengthOf, mergeRanges, type Range } from "../text/ranges.ts";
-import { clip, count } from "../text/words.ts";
 
 /** A call with more changes is reported briefly: with no context, and with no line that only gave way to another. */
 const FULL_HUNKS = 6;

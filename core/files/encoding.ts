@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { basename, relative, sep } from "node:path";
 import { lazy } from "../async/lazy.ts";
-import { matchesGlob } from "../text/glob.ts";
+import { matchesGlob } from "../matching/glob.ts";
 import { realPathOf } from "./paths.ts";
 
 export type Encodings = readonly (readonly [pattern: string, encoding: string])[];

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, posix, relative, resolve, sep, win32 } from "node:path";
 import { fileURLToPath } from "node:url";
-import { messageOf } from "../text/words.ts";
+import { messageOf } from "../messages/words.ts";
 import { lookAlikes, spell } from "./look-alikes.ts";
 
 /** A file that a call names. */

@@ -4,7 +4,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { formatBytes } from "../text/words.ts";
+import { formatBytes } from "../messages/words.ts";
 
 type Bytes = Uint8Array | AsyncIterable<Uint8Array>;
 

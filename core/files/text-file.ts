@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { CoreBounds } from "../contract/config.ts";
 import type { TextFile } from "../contract/sight.ts";
+import { formatBytes } from "../messages/words.ts";
 import { Document } from "../text/document.ts";
-import { formatBytes } from "../text/words.ts";
 import { decode } from "./encoding.ts";
 
 interface Parsed {

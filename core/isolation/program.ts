@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import type { ProgramResult } from "../contract/reading.ts";
 import { errorCode } from "../files/paths.ts";
-import { formatBytes } from "../text/words.ts";
+import { formatBytes } from "../messages/words.ts";
 import { startInTurn } from "./slots.ts";
 
 const STDERR_CHARACTERS = 4096;

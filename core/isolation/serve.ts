@@ -2,7 +2,7 @@ import type { InnerProjection, Input, Projection, Section, Sections } from "../c
 import { HEAD_BYTES } from "../files/encoding.ts";
 import { createInput, readWhole } from "../files/input.ts";
 import { OutOfRoom, Scratch, Spooled } from "../files/scratch.ts";
-import { clip, messageOf } from "../text/words.ts";
+import { clip, messageOf } from "../messages/words.ts";
 import type { Order, Packed, Reply } from "./isolate.ts";
 
 const INPUT_FD = 4;

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { formatBytes } from "../text/words.ts";
+import { formatBytes } from "../messages/words.ts";
 
 const ENTRY = fileURLToPath(new URL("./child.mjs", import.meta.url));
 

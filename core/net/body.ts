@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { pipeline, type Transform } from "node:stream";
 import zlib from "node:zlib";
 import { errorCode } from "../files/paths.ts";
-import { formatBytes } from "../text/words.ts";
+import { formatBytes } from "../messages/words.ts";
 import { decodeZstd } from "./zstd.ts";
 
 type Bytes = AsyncIterable<Uint8Array>;

@@ -4,7 +4,7 @@ import type { IncomingMessage } from "node:http";
 import type { Needs } from "../contract/declaration.ts";
 import type { ReadBounds, Response } from "../contract/reading.ts";
 import { errorCode } from "../files/paths.ts";
-import { clip, count, messageOf } from "../text/words.ts";
+import { clip, count, messageOf } from "../messages/words.ts";
 import { bodyOf } from "./body.ts";
 import { authorityOf, hostOf, type Objection, objectToConnection, objectToUrl } from "./policy.ts";
 import { objectToRuntime, parseProxy, proxySetting } from "./proxy.ts";

@@ -4,18 +4,18 @@ import type { Sources } from "../config/layers.ts";
 import { type Route, routeModel } from "../config/route.ts";
 import { flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
-import { type Configuration, configure } from "./configure.ts";
-import { Conversation } from "./conversation.ts";
-import { canEdit } from "./edit-tool.ts";
-import { notify } from "./notify.ts";
-import { STATUS_COMMAND } from "./owners.ts";
-import { Tools } from "./tools.ts";
-import { watchOtherTools } from "./watch.ts";
-import { recoverAtStart } from "./write-log.ts";
+import { watchOtherTools } from "./hooks/watch.ts";
+import { type Configuration, configure } from "./session/configure.ts";
+import { Conversation } from "./session/conversation.ts";
+import { notify } from "./session/notify.ts";
+import { recoverAtStart } from "./session/write-log.ts";
+import { canEdit } from "./tools/edit-tool.ts";
+import { STATUS_COMMAND } from "./tools/owners.ts";
+import { Tools } from "./tools/tools.ts";
 
-const loadCompaction = lazy(() => import("./compaction.ts"));
-const loadStatus = lazy(() => import("./status.ts"));
-const loadUndo = lazy(() => import("./undo-command.ts"));
+const loadCompaction = lazy(() => import("./session/compaction.ts"));
+const loadStatus = lazy(() => import("./session/status.ts"));
+const loadUndo = lazy(() => import("./session/undo-command.ts"));
 
 /** Wires the tools, commands and events. `loadModules` gives what a user's config may import. */
 export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources["loadModules"]): void {

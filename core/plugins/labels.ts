@@ -1,6 +1,6 @@
 import type { Plugin } from "../contract/plugin.ts";
 import type { Shown } from "../contract/sight.ts";
-import { messageOf } from "../text/words.ts";
+import { messageOf } from "../messages/words.ts";
 import type { Host } from "./host.ts";
 import type { HookCall } from "./runner.ts";
 

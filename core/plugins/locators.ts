@@ -1,11 +1,11 @@
 import { basename } from "node:path";
+import { selectorOf } from "../address/selector.ts";
 import { Clock } from "../async/deadline.ts";
 import type { Located } from "../contract/places.ts";
 import type { Context, Projector } from "../contract/reading.ts";
 import type { TextFile } from "../contract/sight.ts";
 import { Scratch } from "../files/scratch.ts";
 import { openSource } from "../files/source.ts";
-import { selectorOf } from "../text/selector.ts";
 import { matchesText } from "./match.ts";
 import { callProjector } from "./readers.ts";
 import type { HookCall } from "./runner.ts";

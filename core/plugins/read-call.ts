@@ -1,8 +1,8 @@
+import { roomForRows } from "../address/page.ts";
 import type { Setup } from "../config/setup.ts";
 import type { TextFile } from "../contract/sight.ts";
-import { roomForRows } from "../text/page.ts";
+import { readCall } from "../messages/words.ts";
 import { formatRanges, type Range } from "../text/ranges.ts";
-import { readCall } from "../text/words.ts";
 import { matchesText } from "./match.ts";
 
 /** A row's number, its colon and its line break. */

@@ -1,3 +1,4 @@
+import { callFor, matchPart, type Selector, usesOffset, withoutFragment } from "../address/selector.ts";
 import type { Clock } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import type {
@@ -13,8 +14,7 @@ import type {
 import { createInput, type InputFacts } from "../files/input.ts";
 import type { Scratch, Spooled } from "../files/scratch.ts";
 import { assertUnchanged, type Source } from "../files/source.ts";
-import { callFor, matchPart, type Selector, usesOffset, withoutFragment } from "../text/selector.ts";
-import { clip, formatBytes, messageOf, overLimit } from "../text/words.ts";
+import { clip, formatBytes, messageOf, overLimit } from "../messages/words.ts";
 import { matches } from "./match.ts";
 import type { HookCall } from "./runner.ts";
 

@@ -2,7 +2,7 @@ import { type Clock, withDeadline } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import type { Declaration } from "../contract/declaration.ts";
 import type { Context, ReadBounds } from "../contract/reading.ts";
-import { messageOf } from "../text/words.ts";
+import { messageOf } from "../messages/words.ts";
 
 const loadCompute = lazy(() => import("../isolation/compute.ts"));
 const loadPrograms = lazy(() => import("../isolation/program.ts"));

@@ -1,11 +1,11 @@
+import { descend, isUrl, matchPart, type Selector, withoutFragment, withTail } from "../address/selector.ts";
 import { lazy } from "../async/lazy.ts";
 import { configuredEncoding, loadIconv } from "../files/encoding.ts";
 import { resolvePath } from "../files/paths.ts";
 import { openLocal, openSource, type Source } from "../files/source.ts";
+import { clip } from "../messages/words.ts";
 import type { Answer, Budget, Scanner } from "../plugins/readers.ts";
 import type { Registry } from "../plugins/registry.ts";
-import { descend, isUrl, matchPart, type Selector, withoutFragment, withTail } from "../text/selector.ts";
-import { clip } from "../text/words.ts";
 
 const TEXT_PARTS = /^(raw|source)$/;
 

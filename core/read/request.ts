@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
+import { isSelection, splitSelection } from "../address/selection.ts";
+import { isUrl, type ReadRequest } from "../address/selector.ts";
 import { resolvePath, withoutLabel } from "../files/paths.ts";
-import { isSelection, splitSelection } from "../text/selection.ts";
-import { isUrl, type ReadRequest } from "../text/selector.ts";
-import { clip, readCall } from "../text/words.ts";
+import { clip, readCall } from "../messages/words.ts";
 
 const MAX_PATH = 8192;
 const MAX_SELECTOR = 16_384;

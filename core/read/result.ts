@@ -1,9 +1,9 @@
+import { Page, type PageLayout, roomForRows } from "../address/page.ts";
+import { formatSelection, type Selection } from "../address/selection.ts";
+import { addressOf, callFor, type Selector, usesOffset } from "../address/selector.ts";
 import type { Omission } from "../contract/reading.ts";
+import { count, readCall } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";
-import { Page, type PageLayout, roomForRows } from "../text/page.ts";
-import { formatSelection, type Selection } from "../text/selection.ts";
-import { addressOf, callFor, type Selector, usesOffset } from "../text/selector.ts";
-import { count, readCall } from "../text/words.ts";
 
 /** Stored in Pi's conversation files, hence the version. */
 export interface ReadDetails {

@@ -1,10 +1,10 @@
+import { fromEnd } from "../address/selection.ts";
+import { addressOf, callFor, selectionOf, usesOffset } from "../address/selector.ts";
 import type { Omission } from "../contract/reading.ts";
 import type { Source } from "../files/source.ts";
+import { clip } from "../messages/words.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import { Document } from "../text/document.ts";
-import { fromEnd } from "../text/selection.ts";
-import { addressOf, callFor, selectionOf, usesOffset } from "../text/selector.ts";
-import { clip } from "../text/words.ts";
 import { labelPieces } from "./pieces.ts";
 import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
 

@@ -1,12 +1,12 @@
+import type { Page } from "../address/page.ts";
+import type { Selection } from "../address/selection.ts";
+import { addressOf } from "../address/selector.ts";
 import { describeEncoding, describeUndecodable, UTF8 } from "../files/encoding.ts";
 import { readAtOnce } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
 import { createTextFile, parse, whyUntagged } from "../files/text-file.ts";
 import { matches } from "../plugins/match.ts";
 import { Document, describeLayout } from "../text/document.ts";
-import type { Page } from "../text/page.ts";
-import type { Selection } from "../text/selection.ts";
-import { addressOf } from "../text/selector.ts";
 import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
 import { chunksOf, isSizeless, locate, type Mark, streamLines } from "./stream-lines.ts";
 

@@ -1,9 +1,9 @@
 import { StringDecoder } from "node:string_decoder";
+import type { Page } from "../address/page.ts";
+import { fromEnd, type Selection } from "../address/selection.ts";
 import { loadIconv, UTF8 } from "../files/encoding.ts";
 import { readChunks } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
-import type { Page } from "../text/page.ts";
-import { fromEnd, type Selection } from "../text/selection.ts";
 import type { Reading } from "./result.ts";
 
 const LF = 10;

@@ -1,6 +1,6 @@
 import type { Config } from "../contract/config.ts";
 import type { Editor } from "../contract/writing.ts";
-import { clip } from "../text/words.ts";
+import { clip } from "../messages/words.ts";
 import { CRASH, type Fault, faultOfResult, outlastsAbort, type Patterns, type Tester } from "./tester.ts";
 import { createWorkspace, type Files, LAYOUTS, mapFiles, settle } from "./workspace.ts";
 

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Config } from "../contract/config.ts";
 import type { Omission, Projector } from "../contract/reading.ts";
-import { messageOf } from "../text/words.ts";
+import { messageOf } from "../messages/words.ts";
 import { Standalone } from "./standalone.ts";
 
 export interface Outcome {

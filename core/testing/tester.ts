@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { faultsOfConfig } from "../config/validate.ts";
 import type { Plugin } from "../contract/plugin.ts";
-import { clip } from "../text/words.ts";
+import { clip } from "../messages/words.ts";
 
 type Pattern = string | RegExp;
 

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import type { Config } from "../contract/config.ts";
-import { messageOf } from "../text/words.ts";
+import { messageOf } from "../messages/words.ts";
 import { Standalone } from "./standalone.ts";
 
 /** From relative paths to text. */

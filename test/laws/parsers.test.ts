@@ -1,12 +1,12 @@
 // How their time grows is measured by the bench's scale command.
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { formatSelection, parseSelection } from "../../core/address/selection.ts";
+import { matchesGlob } from "../../core/matching/glob.ts";
+import { unescapeOnce } from "../../core/matching/model-text.ts";
 import { normalizeRequest } from "../../core/read/request.ts";
 import { Document } from "../../core/text/document.ts";
-import { matchesGlob } from "../../core/text/glob.ts";
-import { unescapeOnce } from "../../core/text/model-text.ts";
 import { indexesOf } from "../../core/text/search.ts";
-import { formatSelection, parseSelection } from "../../core/text/selection.ts";
 import { parseScript } from "../../editors/tagged/splices/script.ts";
 import { folder } from "../support/project.ts";
 import { holds } from "./arbitraries.ts";

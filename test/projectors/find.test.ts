@@ -6,7 +6,7 @@ import { notebookOf } from "../support/notebooks.ts";
 import { has } from "../support/programs.ts";
 import { project, startPi } from "../support/project.ts";
 import { pdfOf } from "../support/writers/pdf-writer.ts";
-import { database, upTo } from "./sqlite-support.ts";
+import { database, upTo } from "./sqlite/support.ts";
 
 const find = "needle";
 const partsIn = (text) =>

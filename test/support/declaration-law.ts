@@ -1,13 +1,13 @@
 // The law of names as places: deleting or moving one declaration changes no other, and brings no syntax error unnoted.
 import type { Change, Compute, Located, Range, TextFile } from "../../core/api.ts";
 import { Document } from "../../core/text/document.ts";
-import { codeOf } from "../../projectors/outline-and-syntax/component.ts";
-import { type Grammar, type Language, languageOf } from "../../projectors/outline-and-syntax/languages.ts";
-import declarationsOf from "../../projectors/outline-and-syntax/outline/declarations.ts";
-import type { Declaration } from "../../projectors/outline-and-syntax/outline/types.ts";
-import { outline } from "../../projectors/outline-and-syntax/outline.ts";
-import { parse } from "../../projectors/outline-and-syntax/parser.ts";
-import { syntax } from "../../projectors/outline-and-syntax/syntax.ts";
+import declarationsOf from "../../projectors/code/outline/declarations.ts";
+import { outline } from "../../projectors/code/outline/index.ts";
+import type { Declaration } from "../../projectors/code/outline/types.ts";
+import { codeOf } from "../../projectors/code/parse/component.ts";
+import { type Grammar, type Language, languageOf } from "../../projectors/code/parse/languages.ts";
+import { parse } from "../../projectors/code/parse/parser.ts";
+import { syntax } from "../../projectors/code/syntax/index.ts";
 
 export interface Trial {
   readonly what: string;

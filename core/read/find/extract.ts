@@ -1,13 +1,13 @@
 import { rm } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
+import { partOf, type Selector } from "../../address/selector.ts";
 import type { InnerProjection, Sections } from "../../contract/reading.ts";
 import { decode, encodingOf, HEAD_BYTES, isBinary } from "../../files/encoding.ts";
 import { Spooled } from "../../files/scratch.ts";
 import type { Source } from "../../files/source.ts";
+import { messageOf } from "../../messages/words.ts";
 import { matches } from "../../plugins/match.ts";
 import type { Answer, BoundedText } from "../../plugins/readers.ts";
-import { partOf, type Selector } from "../../text/selector.ts";
-import { messageOf } from "../../text/words.ts";
 import { charsetOf, type Descent } from "../descent.ts";
 import { chunksOf } from "../stream-lines.ts";
 import type { Passage } from "./hits.ts";

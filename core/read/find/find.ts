@@ -1,12 +1,12 @@
+import { within } from "../../address/selection.ts";
+import { addressOf, partOf, selectionOf, selectorOf, usesOffset } from "../../address/selector.ts";
 import { describeBinary } from "../../files/encoding.ts";
 import { readAtOnce } from "../../files/input.ts";
 import { assertUnchanged } from "../../files/source.ts";
 import { parse } from "../../files/text-file.ts";
+import { clip, count } from "../../messages/words.ts";
 import { matches } from "../../plugins/match.ts";
 import type { Answer } from "../../plugins/readers.ts";
-import { within } from "../../text/selection.ts";
-import { addressOf, partOf, selectionOf, selectorOf, usesOffset } from "../../text/selector.ts";
-import { clip, count } from "../../text/words.ts";
 import { type Descent, textSelector } from "../descent.ts";
 import type { ReadResult } from "../result.ts";
 import { headerFor } from "../show-text.ts";

@@ -1,5 +1,5 @@
+import { clip } from "../../messages/words.ts";
 import { mergeRanges, type Range } from "../../text/ranges.ts";
-import { clip } from "../../text/words.ts";
 import { Finder, type Hit, type Row } from "./finder.ts";
 import { patternOf, type Style } from "./phrase.ts";
 

@@ -1,5 +1,5 @@
-import type { ReadRequest } from "../../text/selector.ts";
-import { clip, count, readCall } from "../../text/words.ts";
+import type { ReadRequest } from "../../address/selector.ts";
+import { clip, count, readCall } from "../../messages/words.ts";
 import type { ReadResult } from "../result.ts";
 import type { Stop } from "./extract.ts";
 import type { Hits } from "./hits.ts";

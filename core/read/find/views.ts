@@ -1,5 +1,5 @@
+import { partOf, type Selector } from "../../address/selector.ts";
 import type { BoundedText } from "../../plugins/readers.ts";
-import { partOf, type Selector } from "../../text/selector.ts";
 import type { Passage } from "./hits.ts";
 
 /** The views of one source: those read so far, and the parts that they offer. Each is read once. */

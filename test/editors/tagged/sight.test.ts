@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { sawGrep } from "../../../core/edit/sightings.ts";
+import { sawGrep } from "../../../core/watch/other-tools.ts";
 import { tagIn } from "../../support/project.ts";
 import { editing, tagsIn, textOf } from "./support.ts";
 

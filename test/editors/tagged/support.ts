@@ -1,5 +1,5 @@
 import { execSync } from "node:child_process";
-import { sawShell, sawWrite } from "../../../core/edit/sightings.ts";
+import { sawShell, sawWrite } from "../../../core/watch/other-tools.ts";
 import { project, refusalOf } from "../../support/project.ts";
 
 export const textOf = (words) =>

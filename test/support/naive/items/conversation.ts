@@ -3,9 +3,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Projector } from "../../../../core/api.ts";
 import { tagged } from "../../../../editors/tagged/index.ts";
+import { outline } from "../../../../projectors/code/outline/index.ts";
 import { notebook } from "../../../../projectors/notebook/index.ts";
 import project from "../../../../projectors/notebook/project.ts";
-import { outline } from "../../../../projectors/outline-and-syntax/outline.ts";
 import { Misled, type Scene, sectionsIn } from "../scene.ts";
 import { type Format, type Item, NOTEBOOK, someSource } from "./shelf.ts";
 

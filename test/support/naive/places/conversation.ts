@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { sawGrep, sawShell, sawWrite } from "../../../../core/edit/sightings.ts";
+import { sawGrep, sawShell, sawWrite } from "../../../../core/watch/other-tools.ts";
 import { tagged } from "../../../../editors/tagged/index.ts";
 import { bytesOf, contentOf, LEGACY, type Text } from "../naive.ts";
 import { Misled, type Scene, sectionsIn } from "../scene.ts";

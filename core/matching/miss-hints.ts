@@ -1,0 +1,75 @@
+import { clip, count } from "../messages/words.ts";
+import type { Document } from "../text/document.ts";
+import { closeLines, describeDifference, quoteLine } from "./hints.ts";
+import { innerLines } from "./matching.ts";
+
+const MAX_BLOCKS = 2;
+const MAX_BLOCK_ROWS = 4;
+
+/** Rows that show what a document holds in place of some text that it lacks, looking first around line `near`. */
+export function missHints(target: string, document: Document, near = 1): string[] {
+  for (const [form, accents] of [
+    ["NFD", "apart from their letters"],
+    ["NFC", "joined to their letters"],
+  ] as const) {
+    const spelt = target.replaceAll("\r\n", "\n").normalize(form);
+    const [at] = spelt === target ? [] : document.find(spelt);
+    if (at === undefined) continue;
+    const escaped = JSON.stringify(spelt).replace(
+      /[^ -~]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+    return [
+      `Line ${document.lineAt(at)} has it with the accents ${accents} (${form}): ${clip(escaped, 1000)}`,
+      quoteLine(document, document.lineAt(at)),
+    ];
+  }
+  const lines = innerLines(target);
+  return lines.length > 1 ? blockHints(lines, document, near) : lineHints(lines[0] ?? "", document, near);
+}
+
+function lineHints(text: string, document: Document, near: number): string[] {
+  const close = closeLines(document, text, near);
+  if (close.length === 0) return [];
+  const [sent, actual] = [text.trim(), document.line(close[0]!)];
+  const at = actual.indexOf(sent.slice(0, 3));
+  const difference =
+    at < 0 || actual.startsWith(sent, at)
+      ? []
+      : [`On line ${close[0]}, ${describeDifference(actual.slice(0, at) + sent, actual)}.`];
+  return ["Close lines:", ...close.map((line) => quoteLine(document, line)), ...difference];
+}
+
+function blockHints(lines: readonly string[], document: Document, near: number): string[] {
+  const firsts = closeLines(document, lines[0]!, near);
+  const lasts = closeLines(document, lines.at(-1)!, (firsts[0] ?? near) + lines.length - 1);
+  const longest = lines.reduce(
+    (best, line, index) => (line.trim().length > lines[best]!.trim().length ? index : best),
+    0,
+  );
+  const starts = [
+    ...firsts,
+    ...lasts.map((line) => line - lines.length + 1),
+    ...closeLines(document, lines[longest]!, near).map((line) => line - longest),
+  ];
+  const blocks = [...new Set(starts)]
+    .filter((start) => start >= 1 && start + lines.length - 1 <= document.lineCount)
+    .map((start) => ({
+      start,
+      differing: lines.flatMap((line, index) => (document.line(start + index).trim() === line.trim() ? [] : [index])),
+    }))
+    .filter(({ differing }) => differing.length < lines.length)
+    .sort((a, b) => a.differing.length - b.differing.length)
+    .slice(0, MAX_BLOCKS);
+
+  const listed = (title: string, found: readonly number[]): string[] =>
+    found.length ? [title, ...found.map((line) => quoteLine(document, line))] : [];
+  return [
+    ...blocks.flatMap(({ start, differing }) => {
+      const title = `Candidate block ${start}-${start + lines.length - 1}, which differs in ${count(differing.length, "line")}:`;
+      return [title, ...differing.slice(0, MAX_BLOCK_ROWS).map((index) => quoteLine(document, start + index))];
+    }),
+    ...listed("Like its first line:", firsts),
+    ...listed("Like its last line:", lasts),
+  ];
+}

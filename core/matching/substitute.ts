@@ -1,0 +1,86 @@
+import type { Replacement } from "../text/change.ts";
+import type { Change, Document } from "../text/document.ts";
+import type { Range } from "../text/ranges.ts";
+import { type Found, innerLines, type Occurrence } from "./matching.ts";
+import { usesEscapesOf } from "./model-text.ts";
+import { indentOf, reindent } from "./reindent.ts";
+
+export interface Substitution {
+  readonly replacements: readonly Replacement[];
+  /** What the model may not expect of them. */
+  readonly notes: readonly string[];
+  /** The replacements whose later lines are indented otherwise than they were sent. */
+  readonly reindented: readonly Replacement[];
+}
+
+/** The old and the new text of one edit, and the name of the key that holds the old. */
+export interface Texts {
+  readonly key: string;
+  readonly target: string;
+  readonly replacement: string;
+}
+
+/** Puts the new text in place of each occurrence, as its tier requires, or throws why that would be a guess. */
+export function substitute(document: Document, { tier, occurrences }: Found, texts: Texts): Substitution {
+  const { key, target, replacement } = texts;
+  if (tier === "unescape") refuseSharedEscapes(document, occurrences[0]!, texts);
+  if (tier !== "trim") {
+    const replacements = occurrences.map(({ from, to }) => ({ from, to, text: replacement }));
+    return { replacements, notes: notesOn(document, occurrences, texts), reindented: [] };
+  }
+  const replacements = occurrences.map((occurrence) => {
+    const text = reindent(replacement, target, document, occurrence);
+    if (text !== undefined) return { from: occurrence.from, to: occurrence.to, text };
+    throw new Error(
+      `${key} matches at line ${occurrence.first} only with other indentation, and the replacement's does not map onto the file's. Send both indented as the file is.`,
+    );
+  });
+  const laterLines = (text: string): string => innerLines(text).slice(1).join("\n").trimEnd();
+  const reindented = replacements.filter(({ text }) => laterLines(text) !== laterLines(replacement));
+  return { replacements, notes: [], reindented };
+}
+
+/** After a match that undid escapes, the same escapes in the new text may be mistakes too, or meant. */
+export function refuseSharedEscapes(document: Document, { from, to }: Occurrence, texts: Texts): void {
+  const { key, target, replacement } = texts;
+  if (!usesEscapesOf(target, replacement)) return;
+  const exact = to - from < 500 ? `${key}: ${JSON.stringify(document.text.slice(from, to))}` : key;
+  throw new Error(
+    `${key} matches only unescaped, and the new text holds the same escapes, which is ambiguous. Send ${exact} and the new text as they should be in the file.`,
+  );
+}
+
+/** The lines that some of a change's replacements wrote, after the first of each. */
+export function laterLinesOf({ after }: Change, all: readonly Replacement[], some: readonly Replacement[]): Range[] {
+  const wanted = new Set(some.map(({ from }) => from));
+  let shift = 0;
+  return all
+    .toSorted((a, b) => a.from - b.from)
+    .flatMap(({ from, to, text }): Range[] => {
+      const start = from + shift;
+      const { length } = text.replaceAll("\r\n", "\n");
+      shift += length - (to - from);
+      return wanted.has(from) ? [[after.lineAt(start) + 1, after.lineAt(start + length)]] : [];
+    });
+}
+
+function notesOn(
+  document: Document,
+  occurrences: readonly Occurrence[],
+  { key, target, replacement }: Texts,
+): string[] {
+  const isAccent = (at: number): boolean => /^\p{M}/u.test(document.text.slice(at, at + 2));
+  const parted = occurrences.find(({ from, to }) => isAccent(from) || isAccent(to));
+  const addsLines = replacement.split("\n").length > target.split("\n").length;
+  const shallow = occurrences.find(({ from, first }) => {
+    const column = from - document.offsetOf(first);
+    const depth = indentOf(document.line(first)).length;
+    // From the first visible character, only a new line that is shallower shows that the indentation was missed.
+    const missed = column < depth || (column === depth && !target.includes("\n") && /\n\S/.test(replacement));
+    return addsLines && column > 0 && missed;
+  });
+  return [
+    parted && `${key} parted a letter from its combining accent on line ${parted.first}, and the other stayed`,
+    shallow && `${key} began inside the indentation of line ${shallow.first}, so check that of the added lines`,
+  ].filter((note) => note !== undefined);
+}

@@ -1,0 +1,90 @@
+import { type ExtensionAPI, type ExtensionContext, withFileMutationQueue } from "@earendil-works/pi-coding-agent";
+import { lazy } from "../../async/lazy.ts";
+import type { Setup } from "../../config/setup.ts";
+import type { Editor } from "../../contract/writing.ts";
+import type { EditCall, EditResult } from "../../edit/edit.ts";
+import type { UndoResult } from "../../edit/undo.ts";
+import type { Host } from "../../plugins/host.ts";
+import type { Registry } from "../../plugins/registry.ts";
+import type { ReadCall } from "../../read/read.ts";
+import type { ReadResult } from "../../read/result.ts";
+import { Journals } from "./journals.ts";
+import { openLog } from "./write-log.ts";
+
+const loadPipelines = lazy(() => import("./pipelines.ts"));
+
+/** The state of one Pi conversation. Modules outlive conversations, so none of this may live in one. */
+export class Conversation {
+  cwd = process.cwd();
+  /** Whether the model was told of a tool. */
+  offers: Host["offers"] = () => false;
+  private readonly pi: ExtensionAPI;
+  private current: Setup;
+  private registry: Registry | undefined;
+  private journals: Journals | undefined;
+  private log: Promise<Host["log"]> | undefined;
+
+  constructor(pi: ExtensionAPI, setup: Setup) {
+    this.pi = pi;
+    this.current = setup;
+    pi.on("turn_start", () => this.journals?.deliver());
+  }
+
+  /** The plugins in force for the current model. */
+  get setup(): Setup {
+    return this.current;
+  }
+
+  set setup(setup: Setup) {
+    this.current = setup;
+    this.registry = undefined;
+  }
+
+  /** To be called whenever the active branch may be another. */
+  enter(ctx: ExtensionContext): void {
+    this.cwd = ctx.cwd;
+    this.journals = undefined;
+    this.log = undefined;
+    this.registry = undefined;
+  }
+
+  async read<Image>(
+    args: unknown,
+    ctx: ExtensionContext,
+    call: ReadCall<Image>,
+    callId: string,
+  ): Promise<ReadResult | Image> {
+    return (await loadPipelines()).read(args, await this.registryFor(ctx, callId), call);
+  }
+
+  async edit(
+    editor: Editor,
+    args: unknown,
+    ctx: ExtensionContext,
+    call: EditCall,
+    callId: string,
+  ): Promise<EditResult> {
+    return (await loadPipelines()).edit(editor, args, await this.registryFor(ctx, callId), call);
+  }
+
+  async undo(ctx: ExtensionContext): Promise<UndoResult> {
+    return (await loadPipelines()).undo(await this.registryFor(ctx), new AbortController().signal);
+  }
+
+  /** The plugins as one tool call sees them. */
+  async registryFor(ctx: ExtensionContext, callId?: string): Promise<Registry> {
+    const { createRegistry } = await loadPipelines();
+    this.log ??= openLog(ctx);
+    const log = await this.log;
+    this.journals ??= new Journals(this.pi, ctx);
+    const { journals } = this;
+    this.registry ??= createRegistry(this.current, {
+      cwd: ctx.cwd,
+      offers: (tool) => this.offers(tool),
+      journal: (plugin) => journals.open(plugin),
+      lock: withFileMutationQueue,
+      log,
+    });
+    return { ...this.registry, host: { ...this.registry.host, journal: (plugin) => journals.open(plugin, callId) } };
+  }
+}

@@ -1,0 +1,155 @@
+import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { lazy } from "../../async/lazy.ts";
+import type { Editor } from "../../contract/writing.ts";
+import { normalizeArguments } from "../../edit/arguments.ts";
+import { detailsOf, type EditDetails } from "../../edit/details.ts";
+import { refusal } from "../../edit/refusal.ts";
+import type { Prepared, Proposals } from "../hooks/proposals.ts";
+import type { ProxyCalls } from "../hooks/proxy-calls.ts";
+import type { Conversation } from "../session/conversation.ts";
+import { editRenderers } from "./render.ts";
+
+const loadPipelines = lazy(() => import("../session/pipelines.ts"));
+const loadExecute = lazy(() => import("../hooks/execute.ts"));
+
+export const EDIT_IS_OFF =
+  "Nothing written. Editing is turned off here (Pi's edit tool is not active). Ask the user to turn it on.";
+
+export const canEdit = (pi: ExtensionAPI): boolean => pi.getActiveTools().includes("edit");
+
+/** Where an editor lives, and whether the current model is offered it. */
+export interface EditorHost {
+  readonly pi: ExtensionAPI;
+  readonly conversation: Conversation;
+  readonly proxyCalls: ProxyCalls;
+  readonly proposals: Proposals;
+  /** The editing tools that the model is told of. */
+  offered(): readonly string[];
+  /** Whether a call to this editing tool may run, be it offered or not. */
+  allows(tool: string): boolean;
+}
+
+const notOffered = (name: string, host: EditorHost): Error =>
+  new Error(`Nothing written. ${name} is not offered here. Use ${host.offered().join(" or ") || "write"}.`);
+
+/** A resumed conversation restores its tools, so being called proves nothing. */
+function assertAllowed(name: string, host: EditorHost): void {
+  if (!canEdit(host.pi)) throw new Error(EDIT_IS_OFF);
+  if (!host.allows(name)) throw notOffered(name, host);
+}
+
+function argumentsOf(editor: Editor, raw: unknown): unknown {
+  try {
+    return normalizeArguments(editor, raw);
+  } catch (error) {
+    throw refusal(error, editor.name);
+  }
+}
+
+/** Keeps a tool out of the prompt and of codemode's listing. It can still be called. */
+export const unlisted = (name: string): Partial<ToolDefinition> => ({
+  exposure: "deferred",
+  // Pi copies and compares the schema of every active tool on each request. The real one is checked in `execute`.
+  parameters: { type: "object", properties: {} },
+  prepareLoadout: () => ({ hiddenDeclarations: [name] }),
+});
+
+function declarationOf({ tool: { name, description, parameters } }: Editor) {
+  // Sequential, so that `write`, `edit` and `bash` in one message each see the step before.
+  return { name, label: name, description, parameters, executionMode: "sequential" } as const;
+}
+
+/** An editor under a name of its own. Hooks on `edit` learn of its files from proxy calls. */
+export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
+  const { conversation, proxyCalls } = host;
+  return {
+    ...declarationOf(editor),
+    ...editRenderers(editor),
+    prepareArguments: (raw) => argumentsOf(editor, raw) as object,
+    async execute(id, args, signal = new AbortController().signal, onUpdate, ctx) {
+      assertAllowed(editor.tool.name, host);
+      const { propose, validated } = await loadPipelines();
+      const proposal = await propose(editor, validated(editor, args), await conversation.registryFor(ctx, id), signal);
+      const details = draftOf({ ...proposal, raw: args });
+      if (details) onUpdate?.({ content: [], details });
+      const title = Object(args).path;
+      return (await loadExecute()).executeProposal(proposal, { id, ctx, signal, conversation, proxyCalls, title });
+    },
+  };
+}
+
+/** Plans a call to `edit`, for `editTool` to pick up. */
+export async function prepareEdit(
+  editor: Editor,
+  raw: unknown,
+  callId: string,
+  ctx: ExtensionContext,
+  { conversation }: EditorHost,
+): Promise<Prepared> {
+  try {
+    const { propose, validated } = await loadPipelines();
+    const args = validated(editor, argumentsOf(editor, raw));
+    const signal = ctx.signal ?? new AbortController().signal;
+    return { ...(await propose(editor, args, await conversation.registryFor(ctx, callId), signal)), raw };
+  } catch (error) {
+    return { error, raw };
+  }
+}
+
+/** The editor named `edit`. Hooks get its calls with the first file's real text in place of the model's arguments. */
+export function editTool(editor: Editor, host: EditorHost): ToolDefinition {
+  const { conversation, proxyCalls, proposals } = host;
+  return {
+    ...declarationOf(editor),
+    parameters: admittingHookInput(editor.tool.parameters),
+    promptSnippet: "Edit files",
+    ...editRenderers(editor, (id) => draftOf(proposals.ofCall(id))),
+    prepareArguments(raw) {
+      const prepared = proposals.ofInput(raw);
+      if (!prepared) return argumentsOf(editor, raw) as object;
+      if ("error" in prepared) throw prepared.error;
+      return prepared.files[0]?.[0] ?? { path: "", edits: [] };
+    },
+    async execute(id, passed, signal = new AbortController().signal, _onUpdate, ctx) {
+      assertAllowed("edit", host);
+      const prepared = proposals.ofCall(id) ?? (await prepareEdit(editor, passed, id, ctx, host));
+      if ("error" in prepared) throw prepared.error;
+      const execution = { id, ctx, signal, conversation, proxyCalls, title: Object(prepared.raw).path };
+      return (await loadExecute()).executeProposal(
+        prepared,
+        proposals.ofCall(id) ? { ...execution, passed } : execution,
+      );
+    },
+  };
+}
+
+/** The diff that a call would make, to show while an approval waits. */
+function draftOf(prepared: Prepared | undefined): EditDetails | undefined {
+  const outcome = prepared && "outcome" in prepared ? prepared.outcome : undefined;
+  return outcome && "planned" in outcome ? detailsOf(outcome.planned.outcomes) : undefined;
+}
+
+/** Pi checks what hooks see against the schema, but declares the schema's JSON. So the two can differ. */
+function admittingHookInput(parameters: object): object {
+  const { properties, required } = parameters as { properties?: Record<string, object>; required?: string[] };
+  const items = Object(properties?.edits).items;
+  const fits = items?.properties?.oldText && items.properties.newText && !items.required?.length && properties?.path;
+  if (fits && (required ?? []).every((key) => key === "path" || key === "edits")) return parameters;
+  const open = { type: "object", properties: { ...properties, path: { type: "string" }, edits: { type: "array" } } };
+  return Object.defineProperty(open, "toJSON", { value: () => parameters });
+}
+
+/** With no editor behind it, `edit` stays on but unseen: it is the switch for all editing, and the way to Pi's hooks. */
+export function hiddenEditTool(host: EditorHost): ToolDefinition {
+  return {
+    name: "edit",
+    label: "edit",
+    description: "Not offered.",
+    parameters: { type: "object", properties: {} },
+    ...unlisted("edit"),
+    prepareArguments() {
+      throw notOffered("edit", host);
+    },
+    execute: () => Promise.reject(notOffered("edit", host)),
+  };
+}

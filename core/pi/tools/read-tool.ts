@@ -1,0 +1,82 @@
+import {
+  createReadToolDefinition,
+  detectSupportedImageMimeTypeFromFile,
+  type ExtensionAPI,
+  type ToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+import { Type } from "@sinclair/typebox";
+import { labelPatternsOf, type Setup } from "../../config/setup.ts";
+import { printable } from "../../messages/words.ts";
+import { normalizeRequest } from "../../read/request.ts";
+import type { Conversation } from "../session/conversation.ts";
+import { readRenderers } from "./render.ts";
+
+const parameters = Type.Object({
+  path: Type.String(),
+  offset: Type.Optional(Type.Integer()),
+  limit: Type.Optional(Type.Integer()),
+  selector: Type.Optional(Type.String()),
+  ranges: Type.Optional(Type.String()),
+  find: Type.Optional(Type.String()),
+});
+
+function describe({ plugins }: Setup): string {
+  const readers = plugins.filter((plugin) => "project" in plugin || "open" in plugin);
+  const onRequest = readers.flatMap((plugin) => (plugin.parts?.required ? [plugin.parts.forms] : []));
+  const kinds = readers.flatMap((plugin) => (plugin.parts?.required ? [] : [plugin.summary]));
+  return [
+    `Read ${["text (as N:line)", "images", ...kinds].join(", ")}.`,
+    'ranges: "20-40,90-", "-5" (last).',
+    "find: phrase to search for in any of these.",
+    `selector: ${[...onRequest, "raw", ...(kinds.length ? ["or a part"] : [])].join(", ")}.`,
+  ].join(" ");
+}
+
+/** Pi's own `read`, as the user has set it up. */
+export function stockRead(pi: ExtensionAPI, cwd: string): ToolDefinition {
+  return createReadToolDefinition(cwd, {
+    autoResizeImages: pi.getSettings().images?.autoResize,
+  }) as unknown as ToolDefinition;
+}
+
+export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefinition {
+  const stock = createReadToolDefinition(conversation.cwd) as unknown as ToolDefinition;
+  // An override inherits none of these.
+  const { outputSchema, constrainedSampling, promptSnippet, promptGuidelines } = stock;
+  return {
+    name: "read",
+    label: "read",
+    description: describe(conversation.setup),
+    parameters,
+    outputSchema,
+    constrainedSampling,
+    promptSnippet,
+    promptGuidelines,
+    prepareArguments: (raw) => normalizeRequest(raw, conversation.cwd, labelPatternsOf(conversation.setup)),
+    async execute(id, args, signal = new AbortController().signal, onUpdate, ctx) {
+      const started = performance.now();
+      let reached = "";
+      const onProgress = (words: string): void => {
+        reached = `, ${printable(words)}`;
+      };
+      const progress = setInterval(() => {
+        const text = `Reading… ${Math.round((performance.now() - started) / 1000)} s${reached}`;
+        onUpdate?.({ content: [{ type: "text", text }], details: undefined });
+      }, 1000);
+      const image = async (path: string) =>
+        (await detectSupportedImageMimeTypeFromFile(path))
+          ? stockRead(pi, ctx.cwd).execute(id, { path }, signal, undefined, ctx)
+          : undefined;
+      const result = await conversation
+        .read(args, ctx, { signal, image, onProgress }, id)
+        .finally(() => clearInterval(progress));
+      if ("content" in result) return result;
+      return {
+        content: [{ type: "text", text: result.text }],
+        details: result.details,
+        structuredContent: result.plain,
+      };
+    },
+    ...readRenderers(stock),
+  };
+}

@@ -1,0 +1,116 @@
+// Whole lines that come or go can leave a list's members without a comma between them, or with one too many.
+import { createScanner } from "jsonc-parser";
+import type { Replacement } from "../../../core/api.ts";
+import { codeOf } from "../parse/component.ts";
+import type { Grammar, Language } from "../parse/languages.ts";
+import { Lines } from "../parse/lines.ts";
+import { damageIn, type Parsed, parse } from "../parse/parser.ts";
+import { LISTS } from "./rules/rule.ts";
+
+export interface Seams {
+  readonly language: Language;
+  readonly before: string;
+  readonly after: string;
+  /** Where, in `after`, changed lines meet others. */
+  readonly offsets: readonly number[];
+}
+
+const HOLDERS = [...LISTS, "enum_body_declarations"];
+
+interface Token {
+  readonly char: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The repairs to `after`. They touch only separators, and only at its seams. */
+export default async function repairCommas(seams: Seams): Promise<Replacement[]> {
+  if (seams.language === "json") return repairJson(seams);
+  const { grammar, code } = codeOf(seams.language as Grammar, seams.after);
+  return repairCode(grammar, code, seams.offsets);
+}
+
+function repairJson({ before, after, offsets }: Seams): Replacement[] {
+  const isTrailing = (left: Token, right: Token): boolean => left.char === "," && "}]".includes(right.char);
+  const keepsTrailing = [...neighboursIn(before)].some(([left, right]) => isTrailing(left, right));
+  const pending = offsets.toSorted((a, b) => b - a);
+  const repairs: Replacement[] = [];
+  for (const [left, right] of neighboursIn(after)) {
+    while (pending.at(-1)! < left.end) pending.pop();
+    if (!(pending.at(-1)! <= right.start)) continue;
+    if (!"{[,:".includes(left.char) && !"}],:".includes(right.char))
+      repairs.push({ from: left.end, to: left.end, text: "," });
+    else if (isTrailing(left, right) && !keepsTrailing) repairs.push({ from: left.start, to: left.end, text: "" });
+    else if ("{[,".includes(left.char) && right.char === ",")
+      repairs.push({ from: right.start, to: right.end, text: " " });
+  }
+  return repairs;
+}
+
+/** Each two tokens in a row, inside the outermost brackets. */
+function* neighboursIn(json: string): Generator<[Token, Token]> {
+  const scanner = createScanner(json, true);
+  let [left, depth]: [Token | undefined, number] = [undefined, 0];
+  for (scanner.scan(); scanner.getTokenLength() > 0; scanner.scan()) {
+    const right = {
+      char: json[scanner.getTokenOffset()]!,
+      start: scanner.getTokenOffset(),
+      end: scanner.getPosition(),
+    };
+    if (depth > 0) yield [left!, right];
+    depth += "{[".includes(right.char) ? 1 : "}]".includes(right.char) ? -1 : 0;
+    left = right;
+  }
+}
+
+/** Tries separators at the seams, and keeps those that join a list and leave less of the text unparsed. */
+async function repairCode(grammar: Grammar, code: string, offsets: readonly number[]): Promise<Replacement[]> {
+  const repairs: Replacement[] = [];
+  let best = await parse(grammar, code);
+  try {
+    const lines = new Lines(best.text);
+    const ends = [...new Set(offsets.map((seam) => endOfCodeBefore(seam, best, lines)))].sort((a, b) => b - a);
+    for (const attempt of attemptsAt(ends, code, grammar)) {
+      if (!best.tree.rootNode.hasError) break;
+      if (attempt.some(({ to }) => repairs.some((repair) => repair.to === to))) continue;
+      const text = attempt.reduce((all, { from, to, text }) => all.slice(0, from) + text + all.slice(to), best.text);
+      const tried = await parse(grammar, text, best);
+      const joinsList = ({ from }: Replacement): boolean =>
+        HOLDERS.includes(tried.tree.rootNode.descendantForIndex(from, from + 1)?.parent?.type ?? "");
+      const helps = attempt.every(joinsList) && damageIn(tried) < damageIn(best);
+      (helps ? best : tried).tree.delete();
+      if (!helps) continue;
+      best = tried;
+      repairs.push(...attempt);
+    }
+    return repairs.sort((a, b) => a.from - b.from);
+  } finally {
+    best.tree.delete();
+  }
+}
+
+/** `ends` runs backwards, so that a repair moves none that is still to be tried. */
+function* attemptsAt(ends: readonly number[], code: string, grammar: Grammar): Iterable<Replacement[]> {
+  const put = (text: string, to: number): Replacement => ({
+    from: /[,;]/.test(code[to - 1] ?? "") ? to - 1 : to,
+    to,
+    text,
+  });
+  const endingIn = (separator: string): number[] => ends.filter((end) => code[end - 1] === separator);
+  if (grammar !== "java") {
+    for (const end of ends) if (!/[,;]/.test(code[end - 1] ?? "")) yield [put(",", end)];
+    return;
+  }
+  // A semicolon ends the constants of an enum, so it may have to change places with a comma.
+  for (const old of endingIn(";")) for (const now of endingIn(",")) yield [put(",", old), put(";", now)];
+  for (const end of ends) for (const separator of ",;") yield [put(separator, end)];
+}
+
+function endOfCodeBefore(offset: number, { tree }: Parsed, lines: Lines): number {
+  for (let end = lines.trimmed(offset); ; ) {
+    let node = end > 0 ? tree.rootNode.descendantForIndex(end - 1, end) : null;
+    while (node?.parent?.type.includes("comment")) node = node.parent;
+    if (!node?.type.includes("comment")) return end;
+    end = lines.trimmed(node.startIndex);
+  }
+}

@@ -1,0 +1,50 @@
+// What JSON, YAML and TOML have in common: each key is a declaration, named by its path.
+import type { Lines } from "../../parse/lines.ts";
+import { Edges } from "../edges.ts";
+import { afterOpening } from "../opening.ts";
+import type { Declaration, Declared } from "../types.ts";
+
+/** A key with its value, or an element of a list, by its offsets. */
+export interface Member {
+  readonly path: readonly string[];
+  readonly start: number;
+  readonly end: number;
+  /** Tells an element of a list from the others. */
+  readonly title?: string;
+  /** Commas part it from its neighbours. Only those of JSON are repaired. */
+  readonly commas?: "json" | "other";
+  /** More of it follows other members. */
+  readonly split?: boolean;
+}
+
+export interface Scan {
+  /** In the order of the file. */
+  readonly members: readonly Member[];
+  readonly comments: readonly (readonly [start: number, end: number])[];
+  /** The line of the first syntax error. */
+  readonly errorLine?: number;
+}
+
+/** The keys whose value is the title of their element. */
+export const TITLE_KEYS = ["name", "id", "uses", "title"];
+
+export function keysOf({ members, comments, errorLine }: Scan, lines: Lines): Declared {
+  const edges = new Edges(lines);
+  for (const [start, end] of comments) edges.addComment(start, end);
+  const declarations = members.map(({ path, start, end, title, commas, split }, index): Declaration => {
+    const [line, last] = [lines.at(start), lines.at(end)];
+    const beginsLine = edges.beginsLine(start, line);
+    const above = beginsLine ? edges.firstLineAbove(line) : line;
+    const isAlone = beginsLine && edges.endsLine(end) && commas !== "other";
+    return {
+      path,
+      label: [path.at(-1), title].filter(Boolean).join(" ").replace(/\s+/g, " "),
+      first: index === 0 ? afterOpening(lines, above, line) : above,
+      last,
+      minor: last === line,
+      obstacle: errorLine ? "doubt" : !isAlone ? "shared" : split ? "split" : undefined,
+      listed: commas === "json",
+    };
+  });
+  return { declarations, unparsed: errorLine ? String(errorLine) : undefined, literal: true };
+}

@@ -1,0 +1,54 @@
+import { clip, lazy, type Options, type Projection, type Projector } from "../../../core/api.ts";
+import { EXTENSIONS, languageOf } from "../parse/languages.ts";
+import { lineOfPosition, linesAround } from "./position.ts";
+import type { OutlineBounds } from "./types.ts";
+
+const PROJECT = new URL("./project.ts", import.meta.url);
+
+const loadLocate = lazy(() => import("./locate.ts"));
+
+/** Lists a file's declarations, or gives the lines of one. */
+export function outline(options?: Options<OutlineBounds>): Projector<OutlineBounds> {
+  return {
+    name: "outline",
+    api: 1,
+    summary: "code, data and Markdown",
+    match: { extensions: EXTENSIONS },
+    parts: {
+      // A trailing `:20-40` is a line selection, not the end of a name.
+      pattern: /^(outline(=all)?|\d+:\d+:?|symbol=(?!.*:\d[\d,+-]*$).+)$/,
+      forms: "outline, symbol=Class.method",
+      required: true,
+      // A bare name, and the parts above in a file whose name says nothing.
+      fallback: /^(\d+:\d+:?|(?!.*:\d[\d,+-]*$).+)$/,
+    },
+    bounds: {
+      inputBytes: 16 << 20,
+      outputBytes: 2 << 20,
+      timeoutMs: 30_000,
+      threadBytes: 256 << 10,
+      wholeLines: 300,
+      percent: 14,
+      depth: 16,
+      candidates: 12,
+      around: 10,
+    },
+    options,
+    async project(input, { isolate, compute }) {
+      const { name, part = "", bounds, size, head } = input;
+      if (languageOf(name, new TextDecoder().decode(head))) {
+        return size > bounds.threadBytes
+          ? isolate(PROJECT)
+          : compute<Projection>(PROJECT, { name, part, bounds, text: await input.text() });
+      }
+      const line = lineOfPosition(part);
+      if (line) return { lines: [linesAround([], line, bounds)] };
+      if (!/^(outline(=all)?$|symbol=)/.test(part)) return undefined;
+      throw new Error(
+        `no part ${JSON.stringify(clip(part, 80))}: this language is not covered. The selector takes lines such as 20-40.`,
+      );
+    },
+    locate: async (place, file, context) =>
+      place === "end" ? undefined : (await loadLocate()).locate(place, file, context),
+  };
+}

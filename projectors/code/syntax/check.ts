@@ -1,0 +1,90 @@
+import { basename } from "node:path";
+import { type Compute, clip, type Range, type Write } from "../../../core/api.ts";
+import { formatRanges, mergeRanges, subtractRanges } from "../../../core/editing.ts";
+import { editsOf, type Fault } from "../parse/fault.ts";
+import { isJson, type Language, languageOf } from "../parse/languages.ts";
+import { strayMarker } from "./conflicts.ts";
+import { excerptsOf } from "./excerpt.ts";
+import { unendedHeredoc } from "./heredocs.ts";
+import type { Versions } from "./inspect.ts";
+import { linesInQuotes } from "./quotes.ts";
+
+const PARSES = new URL("./parses.ts", import.meta.url);
+const INSPECT = new URL("./inspect.ts", import.meta.url);
+const STRINGS = new URL("./strings.ts", import.meta.url);
+
+export interface Findings {
+  /** The first syntax error that the write would add. */
+  readonly fault?: Fault;
+  readonly notes: readonly string[];
+}
+
+/** Never throws: where `compute` fails, a note says that the file is unchecked. */
+export async function checkWrite(write: Write, maxCharacters: number, compute: Compute): Promise<Findings> {
+  const { before, after } = write.change;
+  if (after.lineCount === 0) return { notes: [] };
+  const name = basename(write.file.realPath);
+  const known = isJson(name) ? "json" : languageOf(name, after.text);
+  const language = known === "markdown" ? undefined : known;
+  const fits = Math.max(before.text.length, after.text.length) <= maxCharacters;
+  const notes: string[] = [];
+
+  const marker = strayMarker(write.change);
+  let fault = marker ? { line: marker, what: "a conflict marker is left unpaired" } : undefined;
+  if (language && !fault) {
+    try {
+      if (!fits) throw new Error(`the file is over ${maxCharacters} characters.`);
+      fault = (language === "bash" && unendedHeredoc(write.change)) || (await newFault(language, write, compute));
+    } catch (error) {
+      notes.push(`Syntax not checked: ${clip((error as Error).message, 100)}`);
+    }
+  }
+  const shifted = await shiftedText(name, fits ? language : undefined, write, compute);
+  if (shifted.length > 0) {
+    notes.push(
+      `Indentation changed inside a multi-line string, at lines ${clip(formatRanges(shifted), 60)}. Check its text.`,
+    );
+  }
+  return { fault, notes };
+}
+
+async function newFault(
+  language: Versions["language"],
+  { file, change }: Write,
+  compute: Compute,
+): Promise<Fault | undefined> {
+  const { before, after } = change;
+  const texts = excerptsOf(language, change);
+  if (texts && (await compute(PARSES, { grammar: language, texts }))) return undefined;
+  const versions: Versions = {
+    language,
+    path: file.realPath,
+    before: before.text,
+    after: after.text,
+    edits: editsOf(change),
+  };
+  const fault = await compute<Fault | undefined>(INSPECT, versions);
+  return fault && { ...fault, line: Math.min(fault.line, after.lineCount) };
+}
+
+/** The lines whose indentation the editor chose, and that begin inside a string. */
+async function shiftedText(
+  name: string,
+  language: Language | undefined,
+  write: Write,
+  compute: Compute,
+): Promise<Range[]> {
+  const { after } = write.change;
+  const reindented = mergeRanges(write.reindented ?? []);
+  if (reindented.length === 0) return [];
+  const hasGrammar = language && !["json", "yaml", "toml"].includes(language);
+  const parsed = hasGrammar
+    ? await compute<Range[] | undefined>(STRINGS, { language, text: after.text }).catch(() => undefined)
+    : undefined;
+  // A component's markup has no grammar.
+  const quoted = parsed && language !== "component" ? [] : linesInQuotes(name, after);
+  const inside = subtractRanges(reindented, subtractRanges(reindented, mergeRanges([...(parsed ?? []), ...quoted])));
+  return inside.filter(
+    ([first, last]) => after.text.slice(after.offsetOf(first), after.offsetOf(last + 1)).trim() !== "",
+  );
+}

@@ -1,0 +1,58 @@
+import { readdirSync } from "node:fs";
+import { expect, it } from "vitest";
+import { expandPath } from "../../../core/files/paths.ts";
+import { project, refusalOf } from "../../support/project.ts";
+
+it.each([
+  ["/c/x/a.ts", "C:\\x\\a.ts"],
+  ["@/mnt/d/x", "D:\\x"],
+  ["/cygdrive/C/x y", "C:\\x y"],
+  ["/c", "C:\\"],
+  ["/c//x", "C:\\x"],
+  ["/code/x", "E:\\code\\x"],
+  ["/c/x\\y", "E:\\c\\x\\y"],
+  ["\\\\host\\share\\a.ts", "\\\\host\\share\\a.ts"],
+  ["//host/share/a.ts", "\\\\host\\share\\a.ts"],
+  ["file:///C:/a%20b", "C:\\a b"],
+  ["file://host/share/a", "\\\\host\\share\\a"],
+  ["src/a.ts", "E:\\work\\src\\a.ts"],
+])("reads %s on Windows", (path, expected) => {
+  expect(expandPath(path, "E:\\work", true)).toBe(expected);
+});
+
+it("takes no folder for a drive elsewhere", () => {
+  expect(expandPath("/mnt/c/x", "/work", false)).toBe("/mnt/c/x");
+});
+
+const PAIRS = [
+  ["a b", "a\u00A0b"],
+  ["1 PM", "1\u202FPM"],
+  ["it's", "it\u2019s"],
+  ['"q"', "\u201Cq\u201D"],
+  ["a-b", "a\u2013b"],
+  ["caf\u00E9", "cafe\u0301"],
+];
+
+it.each([...PAIRS, ...PAIRS.map((pair) => pair.toReversed())])("finds %j on disk as %j", async (sent, real) => {
+  const place = project({ [`${real}/${sent}/${real}.txt`]: "one\n" });
+  const path = `${sent}/${real}/${sent}.txt`;
+  expect(await place.read(`${path}:1`)).toContain("1:one");
+  expect(await place.target(path, { type: "replace", target: "one", replacement: "two" })).toContain("look-alike");
+  expect(place.get(`${real}/${sent}/${real}.txt`)).toBe("two\n");
+});
+
+it("prefers the exact name, and suggests where several look alike", async () => {
+  const place = project({ "a\u2013b.txt": "en\n", "a\u2014b.txt": "em\n" });
+  const refusal = await refusalOf(place.read("a-b.txt"));
+  const suggested = refusal.match(/"[^"]+"/g).map((name) => JSON.parse(name));
+  expect(refusal).toContain('"a\\u2013b.txt" or "a\\u2014b.txt"');
+  expect(await place.read(suggested[1])).toContain("1:em");
+});
+
+it("creates no twin of a file or a folder, and says where the text went", async () => {
+  const place = project({ "cafe\u0301/it\u2019s.txt": "one\n" });
+  const append = (path) => place.call("edit", { path, edits: [{ after: "end", newText: "two" }] });
+  expect(await append("caf\u00E9/it's.txt")).toContain('written to "cafe\\u0301/it\\u2019s.txt"');
+  expect(await append("caf\u00E9/new.txt")).toContain('written to "cafe\\u0301/new.txt"');
+  expect(readdirSync(place.cwd, { recursive: true })).toHaveLength(3);
+});
