@@ -19,8 +19,8 @@ import { showText } from "./show-text.ts";
 
 export interface ReadCall<Image> {
   readonly signal: AbortSignal;
-  /** The host's own answer for the file at `path`, if that is an image. */
-  image?(path: string): Promise<Image | undefined>;
+  /** The host's own answer for `file`, if that is an image. The model knows it by `name`. */
+  image?(file: string, name: string): Promise<Image | undefined>;
   /** Is told how far a search has come, in a few words. */
   onProgress?(words: string): void;
 }
@@ -91,7 +91,8 @@ async function showUnprojected<Image>(
   };
   if (!source.handle) return oneLine(`a ${source.kind}, not a file`);
   if (source.kind === "binary") {
-    const shown = source.size <= reading.registry.setup.bounds.imageBytes ? await image?.(source.file) : undefined;
+    const fits = source.size <= reading.registry.setup.bounds.imageBytes;
+    const shown = fits ? await image?.(source.file, addressOf(reading.selector)) : undefined;
     const what = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
     return shown ?? oneLine(`${what}, ${formatBytes(source.size)}`);
   }

@@ -1,7 +1,9 @@
+import { readFile } from "node:fs/promises";
 import {
   createReadToolDefinition,
   detectSupportedImageMimeTypeFromFile,
   type ExtensionAPI,
+  type ReadOperations,
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { Type } from "@sinclair/typebox";
@@ -33,8 +35,9 @@ function describe({ plugins }: Setup): string {
 }
 
 /** Pi's own `read`, as the user has set it up. */
-export function stockRead(pi: ExtensionAPI, cwd: string): ToolDefinition {
+export function stockRead(pi: ExtensionAPI, cwd: string, operations?: ReadOperations): ToolDefinition {
   return createReadToolDefinition(cwd, {
+    operations,
     autoResizeImages: pi.getSettings().images?.autoResize,
   }) as unknown as ToolDefinition;
 }
@@ -63,10 +66,15 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
         const text = `Reading… ${Math.round((performance.now() - started) / 1000)} s${reached}`;
         onUpdate?.({ content: [{ type: "text", text }], details: undefined });
       }, 1000);
-      const image = async (path: string) =>
-        (await detectSupportedImageMimeTypeFromFile(path))
-          ? stockRead(pi, ctx.cwd).execute(id, { path }, signal, undefined, ctx)
-          : undefined;
+      const image = async (file: string, path: string) => {
+        const type = await detectSupportedImageMimeTypeFromFile(file);
+        const operations = {
+          access: async () => {},
+          readFile: () => readFile(file),
+          detectImageMimeType: async () => type,
+        };
+        return type ? stockRead(pi, ctx.cwd, operations).execute(id, { path }, signal, undefined, ctx) : undefined;
+      };
       const result = await conversation
         .read(args, ctx, { signal, image, onProgress }, id)
         .finally(() => clearInterval(progress));

@@ -1,4 +1,4 @@
-import { crc32, deflateSync } from "node:zlib";
+import { crc32, deflateSync, gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { firstLineEdits, workplace } from "../../../support/pi.ts";
 
@@ -71,6 +71,8 @@ it("gives an image just as Pi's own read does", async () => {
   const [ours, stock] = [await place.start(), await place.start({ extensions: [] })];
   const { content } = await ours.call("read", { path: "dot.png" });
   expect(content.map((block) => block.type)).toContain("image");
+  place.put("dot.png.gz", gzipSync(place.bytes("dot.png")));
+  expect((await ours.call("read", { path: "dot.png.gz" })).text).toContain("image file dot.png.gz [image/png]");
   expect(content).toEqual((await stock.call("read", { path: "dot.png" })).content);
 });
 
