@@ -1,4 +1,5 @@
 // The public surface for plugins. Helpers that only editors need are in editing.ts.
+import { lazy } from "./async/lazy.ts";
 
 export { lazy } from "./async/lazy.ts";
 export { createQueue } from "./async/queue.ts";
@@ -36,3 +37,5 @@ export { clip, count, formatBytes, overLimit } from "./messages/words.ts";
 export type { Replacement, Splice } from "./text/change.ts";
 export type { Change, Document } from "./text/document.ts";
 export type { Range } from "./text/ranges.ts";
+
+export const loadZstd = lazy(() => import("./files/zstd.ts"));

@@ -1,9 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import { pipeline, type Transform } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
 import zlib from "node:zlib";
 import { errorCode } from "../files/paths.ts";
+import { decodeZstd } from "../files/zstd.ts";
 import { formatBytes } from "../messages/words.ts";
-import { decodeZstd } from "./zstd.ts";
 
 type Bytes = AsyncIterable<Uint8Array>;
 type Decoder = (packed: Bytes, signal: AbortSignal) => Bytes;
@@ -14,12 +16,21 @@ const through =
   (packed) =>
     pipeline(packed, create(), () => {});
 
+async function* zstd(packed: Bytes, signal: AbortSignal): Bytes {
+  const whole = await buffer(packed);
+  // Each slice waits a turn, so that a body of countless tiny blocks cannot keep the deadline from firing.
+  async function* stream(start?: number, end?: number): Bytes {
+    yield await setImmediate(whole.subarray(start, end), { signal });
+  }
+  yield* decodeZstd({ size: whole.length, stream });
+}
+
 const DECODERS = new Map<string, Decoder>([
   ["gzip", through(zlib.createGunzip)],
   ["x-gzip", through(zlib.createGunzip)],
   ["deflate", through(zlib.createInflate)],
   ["br", through(zlib.createBrotliDecompress)],
-  ["zstd", decodeZstd],
+  ["zstd", zstd],
 ]);
 
 /** The body, decompressed. It is counted as it comes, since a server's Content-Length says nothing of a bomb. */

@@ -7,7 +7,7 @@ import { errorCode } from "../files/paths.ts";
 import { clip, count, messageOf } from "../messages/words.ts";
 import { bodyOf } from "./body.ts";
 import { authorityOf, hostOf, type Objection, objectToConnection, objectToUrl } from "./policy.ts";
-import { objectToRuntime, parseProxy, proxySetting } from "./proxy.ts";
+import { parseProxy, proxySetting } from "./proxy.ts";
 import { getByProxy, getDirectly } from "./request.ts";
 
 type Network = NonNullable<Needs["network"]>;
@@ -63,8 +63,6 @@ async function get(url: URL, from: URL | undefined, rules: FetchRules): Promise<
   };
 
   heed(objectToUrl(url, allow, from));
-  const unfit = objectToRuntime(url, process.env, process.versions.bun);
-  if (unfit) fail(unfit);
   const setting = proxySetting(url, process.env);
   const proxy = setting && rules.proxy ? parseProxy(setting) : undefined;
   const unreachable = (error: unknown): never => {

@@ -31,14 +31,3 @@ export function proxyHeaders({ username, password }: URL): Record<string, string
   const credentials = Buffer.from(decodeEscapes(`${username}:${password}`));
   return { "proxy-authorization": `Basic ${credentials.toString("base64")}` };
 }
-
-/**
- * Why no request can be made on this runtime. Bun 1.3 sends each to the environment's proxy, whatever address it is
- * given, and cannot use a tunnel of ours.
- */
-export function objectToRuntime(url: URL, env: Environment, bun: string | undefined): string | undefined {
-  const name = `${url.protocol.slice(0, -1)}_proxy`;
-  const set = [name, name.toUpperCase()].find((spelling) => env[spelling]);
-  if (!set || !bun || bun.localeCompare("1.5", "en", { numeric: true }) >= 0) return undefined;
-  return `Bun ${bun} follows ${set} past the address checks. Ask the user to unset it, or to run Pi on Node or Bun 1.5.`;
-}

@@ -1,6 +1,7 @@
 import { PassThrough, pipeline } from "node:stream";
 import zlib from "node:zlib";
-import { bytesAt, type Chunks, cutShort, damaged, type Span, slice } from "./bytes.ts";
+import { loadZstd } from "../../core/api.ts";
+import { bytesAt, type Chunks, cutShort, damaged, type Span } from "./bytes.ts";
 import { xz } from "./xz.ts";
 
 export type Codec = (packed: Span) => Chunks;
@@ -9,9 +10,6 @@ export type Codec = (packed: Span) => Chunks;
 const chunkSize = 256 << 10;
 /** Setting up a stream costs more than inflating this much, which gives 16 MiB at most. */
 const SMALL_BYTES = 16 << 10;
-
-const ZSTD_FRAME = 0xfd2fb528;
-const ZSTD_SKIPPABLE_FRAME = 0x184d2a5;
 
 /** The codec whose signature starts `head`. */
 export function codecOf(head: Buffer): Codec | undefined {
@@ -38,33 +36,13 @@ export async function* bzip2(packed: Span): Chunks {
   yield* through("bzip2", packed, unbzip2());
 }
 
-/** Node stops after one frame and takes a cut frame for a whole one, so the frames are measured here. */
 export async function* zstd(packed: Span): Chunks {
-  const params = { [zlib.constants.ZSTD_d_windowLogMax]: 31 };
-  for (let start = 0; start < packed.size; ) {
-    const size = await zstdFrameSize(slice(packed, start, packed.size - start));
-    if (start + size > packed.size) throw cutShort("zstd");
-    yield* through("zstd", slice(packed, start, size), zlib.createZstdDecompress({ chunkSize, params }));
-    start += size;
+  const { decodeZstd } = await loadZstd();
+  try {
+    yield* decodeZstd(packed, { chunkSize, params: { [zlib.constants.ZSTD_d_windowLogMax]: 31 } });
+  } catch (error) {
+    throw explained("zstd", error);
   }
-}
-
-/** Follows the headers of RFC 8878. A cut frame measures more than there is. */
-async function zstdFrameSize(frame: Span): Promise<number> {
-  const header = await bytesAt(frame, 0, 8);
-  if (header.length < 8) return Infinity;
-  if (header.readUInt32LE() >>> 4 === ZSTD_SKIPPABLE_FRAME) return 8 + header.readUInt32LE(4);
-  if (header.readUInt32LE() !== ZSTD_FRAME) throw damaged("zstd", "other bytes follow it");
-  const flags = header[4]!;
-  const singleSegment = (flags >> 5) & 1;
-  let size = 6 - singleSegment + [0, 1, 2, 4][flags & 3]! + [singleSegment, 2, 4, 8][flags >> 6]!;
-  while (size + 3 <= frame.size) {
-    const block = (await bytesAt(frame, size, 3)).readUIntLE(0, 3);
-    const isOneRepeatedByte = (block & 6) === 2;
-    size += 3 + (isOneRepeatedByte ? 1 : block >> 3);
-    if (block & 1) return size + (flags & 4 ? 4 : 0);
-  }
-  return Infinity;
 }
 
 async function* through(format: string, packed: Span, decoder: NodeJS.ReadWriteStream): Chunks {

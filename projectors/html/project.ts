@@ -10,20 +10,20 @@ import { attribute, charactersIn, childrenOf, find, foldedText, type Node, parse
 /** Runs in the isolated process, as some markup keeps a parser busy for minutes. */
 export default async function project(input: Input<HtmlBounds>, local?: string): Promise<Projection> {
   const { part, bounds, url } = input;
-  const { html, doubt } = await decodePage(input);
+  const html = await decodePage(input);
   if (isBinary(html)) return undefined;
   const mayBeSource = input.localPath && !part;
-  if (mayBeSource && local !== "markdown" && !doubt && isTemplateOrFragment(html)) return undefined;
+  if (mayBeSource && local !== "markdown" && isTemplateOrFragment(html)) return undefined;
   const page = parseTree(html, bounds.depth, isXhtml(input, html));
   const isReadable = hasText(page.document);
   if (!isReadable && mayBeSource) return undefined;
   const omissions = simplify(page.document, bounds.depth);
+  if (html.includes("\uFFFD")) omissions.push({ what: "bytes that are not of its charset, each shown as \uFFFD" });
 
   const base = /<base\s/i.test(html) && find(page.document, /^base$/);
   const place = { self: url ?? input.name, base: URL.parse((base && attribute(base, "href")) || "", url)?.href };
   const render = (root: Node): string => withTitle(toMarkdown(root, place), page.document);
-  const kind = (view: string): string =>
-    [view, doubt].filter(Boolean).join(", ") + (input.localPath ? ' (selector "source" to edit)' : "");
+  const kind = (view: string): string => view + (input.localPath ? ' (selector "source" to edit)' : "");
 
   const isSmall = page.elements <= bounds.mainContentElements && page.depth <= bounds.mainContentDepth;
   if (!part && isReadable) {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
-import type { DatabaseSync } from "node:sqlite";
+import { DatabaseSync } from "node:sqlite";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { formatBytes, type Input } from "../../core/api.ts";
@@ -77,9 +77,7 @@ function stampOf(path: string): string {
 }
 
 function transact<Result>(file: string, parameters: string, timeout: number, view: View<Result>): Result {
-  const sqlite = process.getBuiltinModule("node:sqlite");
-  if (!sqlite) throw new Error("Pi's runtime lacks node:sqlite, as Bun 1.3 does. Use the sqlite3 program instead.");
-  const database = new sqlite.DatabaseSync(`${pathToFileURL(file)}?${parameters}`, { readOnly: true, timeout });
+  const database = new DatabaseSync(`${pathToFileURL(file)}?${parameters}`, { readOnly: true, timeout });
   try {
     database.exec("PRAGMA trusted_schema = OFF; BEGIN");
     return view(database);

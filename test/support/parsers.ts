@@ -2,9 +2,6 @@ import { inject } from "vitest";
 
 const BUILT_IN = new URL("../../projectors/", import.meta.url).href;
 
-// The xz library has one lock for its process, and a stream that is left unfinished keeps it.
-const isXz = ({ head }) => Buffer.from(head).toString("latin1").startsWith("\xFD7zXZ");
-
 const throughJson = (value) => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
 
 /**
@@ -23,7 +20,7 @@ function inProcess(plugin) {
     ...plugin,
     project(input, context) {
       async function isolate(module, options) {
-        if (!module.href.startsWith(BUILT_IN) || isXz(input)) return context.isolate(module, options);
+        if (!module.href.startsWith(BUILT_IN)) return context.isolate(module, options);
         const projection = await (await import(module.href)).default(input, throughJson(options));
         return projection?.inner ? projection : throughJson(projection);
       }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { kindOfAddress, objectToConnection, objectToUrl } from "../../../core/net/policy.ts";
-import { objectToRuntime, parseProxy, proxyHeaders, proxySetting } from "../../../core/net/proxy.ts";
+import { parseProxy, proxyHeaders, proxySetting } from "../../../core/net/proxy.ts";
 
 // Everything here is a function of strings: nothing is looked up or connected to.
 const before = (url, allow = [], from = undefined) => objectToUrl(new URL(url), allow, from && new URL(from));
@@ -90,12 +90,6 @@ test.each([
 
 describe("the environment's proxy", () => {
   const choose = (url, env) => proxySetting(new URL(url), env);
-
-  test("is refused on a Bun that would follow it unasked", () => {
-    const on = (bun, env = { HTTP_PROXY: "a" }) => objectToRuntime(new URL("http://example.com/"), env, bun);
-    expect(on("1.3.14")).toMatch(/^Bun 1\.3\.14 follows HTTP_PROXY/);
-    expect([on("1.5.0"), on("1.10.0"), on(undefined), on("1.3.14", { https_proxy: "a" })].filter(Boolean)).toEqual([]);
-  });
 
   test("goes by scheme, lower case first, and never serves loopback", () => {
     const env = { HTTP_PROXY: "a", HTTPS_PROXY: "b", https_proxy: "c" };

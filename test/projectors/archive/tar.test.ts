@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, openSync, writeSync } from "node:fs";
+import { text } from "node:stream/consumers";
 import { constants, gzipSync, zstdCompressSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { archive } from "../../../plugins.config.ts";
+import { xz } from "../../../projectors/archive/xz.ts";
 import { entriesOf, fields, packWith, rowsOf, tarEntry, tarOf } from "../../support/archives.ts";
 import { has } from "../../support/programs.ts";
 import { project, refusalOf } from "../../support/project.ts";
@@ -56,16 +58,20 @@ test("skips the frames that pzstd puts first", async () => {
   expect(rowsOf(await read("a.zst"))).toEqual(["1:text"]);
 });
 
-test.runIf(has("xz"))("does not call an xz damaged for options that it lacks", async () => {
-  const { read } = project({ "a.xz": packWith("xz", "text\n", "--check=sha256") });
-  expect(await refusalOf(read("a.xz"))).toContain("only xz itself can unpack");
+test.runIf(has("xz")).each([
+  ["--check=sha256", "a SHA-256 check"],
+  ["--lzma2=preset=0,dict=128MiB", "a dictionary over 64 MiB"],
+])("does not call an xz damaged for %s", async (option, cause) => {
+  const { read } = project({ "a.xz": packWith("xz", "text\n", option) });
+  expect(await refusalOf(read("a.xz"))).toContain(`${cause}, which only xz itself can unpack`);
 });
 
-test.runIf(has("xz"))("reads an xz that asks for a huge dictionary, or names the limit", async () => {
-  const packed = packWith("xz", "text\n", "--lzma2=preset=0,dict=128MiB");
-  const { read } = project({ "a.xz": packed, "twice.xz": Buffer.concat([packed, packed]) });
-  expect(rowsOf(await read("a.xz"))).toEqual(["1:text"]);
-  expect(await refusalOf(read("twice.xz"))).toContain("a dictionary over 64 MiB");
+test.runIf(has("xz"))("an xz stream that is left unfinished holds up no other", async () => {
+  const packed = packWith("xz", numbers, "-0");
+  const span = { size: packed.length, stream: () => [packed] };
+  await xz(span).next();
+  const others = await Promise.all([text(xz(span)), text(xz(span))]);
+  expect(others.map((other) => other === numbers)).toEqual([true, true]);
 });
 
 test("reads a member too large to keep in a second pass", async () => {

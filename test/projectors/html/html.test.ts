@@ -115,8 +115,8 @@ test("decodes a page by its header, over its meta tag", async () => {
 
 test("decodes an undeclared page by the config, and otherwise says what is wrong", async () => {
   expect(await readPage(latin1("<p>niño"), { encodings: { "*.html": "windows-1252" } })).toContain("\nniño");
-  expect(await readPage(latin1("<p>niño"))).toContain("marks bytes that are not UTF-8");
-  expect(await readPage('<meta charset="latin1"><p>niño')).toContain("looks like UTF-8");
+  expect(await refusalOf(readPage(latin1("<p>niño")))).toContain("not UTF-8");
+  expect(await readPage(latin1('<meta charset="utf-8"><p>niño'))).toContain("ni\uFFFDo\n[Left out: bytes that are not");
 });
 
 test.each([

@@ -1,9 +1,8 @@
 import { DatabaseSync } from "node:sqlite";
 import { gzipSync } from "node:zlib";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { sqlite } from "../../../projectors/sqlite/index.ts";
 import { schemaOf, showSchema } from "../../../projectors/sqlite/schema.ts";
-import { withSnapshot } from "../../../projectors/sqlite/snapshot.ts";
 import { readCallsIn, refusalOf, startPi } from "../../support/project.ts";
 import { bodyOf, database, upTo, viewOf } from "./support.ts";
 
@@ -254,11 +253,4 @@ test("text that does not decode is marked, with its bytes", () => {
     "2\t\uFFFD",
     '3\t"<not UTF-8: \\"a\\">"',
   ]);
-});
-
-test("a runtime without node:sqlite is named", async () => {
-  const missing = vi.spyOn(process, "getBuiltinModule").mockReturnValueOnce(undefined);
-  const input = { head: [], bounds: { busyMs: 0 }, file: async () => "a.db" };
-  expect(await refusalOf(withSnapshot(input, () => {}))).toContain("lacks node:sqlite");
-  missing.mockRestore();
 });
