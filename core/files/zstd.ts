@@ -14,7 +14,10 @@ const SKIPPABLE_FRAME = 0x184d2a5;
  */
 export async function* decodeZstd(packed: Span, options?: zlib.ZstdOptions): AsyncIterable<Uint8Array> {
   for (let start = 0; start < packed.size; ) {
-    const end = await endOfFrame(packed, start);
+    const header = await buffer(packed.stream(start, start + 8));
+    // The tar of macOS pads what it writes to a pipe with zeros.
+    if (start > 0 && header[0] === 0 && (await isZeros(packed.stream(start)))) return;
+    const end = await endOfFrame(packed, start, header);
     if (end > packed.size) throw Object.assign(new Error("unexpected end of file"), { code: "Z_BUF_ERROR" });
     // The callback has nothing to do: a failure also ends the iteration.
     yield* pipeline(packed.stream(start, end), zlib.createZstdDecompress(options), () => {});
@@ -23,8 +26,7 @@ export async function* decodeZstd(packed: Span, options?: zlib.ZstdOptions): Asy
 }
 
 /** Follows the headers of RFC 8878. A cut frame ends past the data. Other bytes are left for zlib to refuse. */
-async function endOfFrame(packed: Span, start: number): Promise<number> {
-  const header = await buffer(packed.stream(start, start + 8));
+async function endOfFrame(packed: Span, start: number, header: Buffer): Promise<number> {
   if (header.length < 8) return Infinity;
   if (header.readUInt32LE() >>> 4 === SKIPPABLE_FRAME) return start + 8 + header.readUInt32LE(4);
   if (header.readUInt32LE() !== FRAME) return packed.size;
@@ -38,4 +40,9 @@ async function endOfFrame(packed: Span, start: number): Promise<number> {
     if (block & 1) return end + (flags & 4 ? 4 : 0);
   }
   return Infinity;
+}
+
+async function isZeros(chunks: AsyncIterable<Uint8Array>): Promise<boolean> {
+  for await (const chunk of chunks) if (chunk.some(Boolean)) return false;
+  return true;
 }

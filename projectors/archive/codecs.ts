@@ -1,7 +1,7 @@
 import { PassThrough, pipeline } from "node:stream";
 import zlib from "node:zlib";
 import { loadZstd } from "../../core/api.ts";
-import { bytesAt, type Chunks, cutShort, damaged, type Span } from "./bytes.ts";
+import { bytesAt, type Chunks, cutShort, damaged, type Span, slice } from "./bytes.ts";
 import { xz } from "./xz.ts";
 
 export type Codec = (packed: Span) => Chunks;
@@ -10,6 +10,10 @@ export type Codec = (packed: Span) => Chunks;
 const chunkSize = 256 << 10;
 /** Setting up a stream costs more than inflating this much, which gives 16 MiB at most. */
 const SMALL_BYTES = 16 << 10;
+
+const BZIP2_END = bitsOf(Buffer.from("177245385090", "hex"));
+/** Far more than tar's blocks of 10 KiB. */
+const MAX_PADDING_BYTES = 2 << 20;
 
 /** The codec whose signature starts `head`. */
 export function codecOf(head: Buffer): Codec | undefined {
@@ -33,7 +37,23 @@ const gzip: Codec = (packed) => through("gzip", packed, zlib.createGunzip({ chun
 
 export async function* bzip2(packed: Span): Chunks {
   const { default: unbzip2 } = await import("unbzip2-stream");
-  yield* through("bzip2", packed, unbzip2());
+  yield* through("bzip2", slice(packed, 0, await unpaddedSize(packed)), unbzip2());
+}
+
+/**
+ * The tar of macOS pads what it writes to a pipe with zeros, which unbzip2-stream takes for damage. The data itself may
+ * end in zeros, so its end is found by its mark, which can start at any bit and is followed by a 32-bit checksum.
+ */
+async function unpaddedSize(bzip2: Span): Promise<number> {
+  const start = Math.max(0, bzip2.size - MAX_PADDING_BYTES);
+  const tail = await bytesAt(bzip2, start, MAX_PADDING_BYTES);
+  const from = Math.max(0, tail.findLastIndex(Boolean) - 10);
+  const mark = bitsOf(tail.subarray(from, from + 12)).lastIndexOf(BZIP2_END);
+  return mark < 0 ? bzip2.size : Math.min(bzip2.size, start + from + Math.ceil((mark + BZIP2_END.length + 32) / 8));
+}
+
+function bitsOf(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(2).padStart(8, "0")).join("");
 }
 
 export async function* zstd(packed: Span): Chunks {

@@ -33,6 +33,19 @@ describe.each([
     expect(await read(`${path}:60000,360001`)).toBe(`[${path}: text, read-only]\n60000:60000\n360001:last`);
   });
 
+  it("is read with the zeros that pad it, but not with data behind them", async () => {
+    // Each text ends its data at another bit, and the empty one has a checksum of zeros.
+    for (const text of ["", numbers, ...Array.from({ length: 12 }, (_, size) => "ab".repeat(size + 1))]) {
+      const packed = pack(text);
+      const { read } = project({ [path]: Buffer.concat([packed], text ? 10_240 * 60 : 512) });
+      expect(await read(path, { ranges: "-1" })).toContain(
+        text === numbers ? "60000:60000" : text ? `1:${text}\n` : "[empty]",
+      );
+    }
+    const holed = project({ [path]: Buffer.concat([pack("a\n"), Buffer.alloc(512), Buffer.from("no padding, this")]) });
+    if (format !== "gzip") expect(await refusalOf(holed.read(path))).toContain(`the ${format} data is`);
+  });
+
   it("around nothing is empty", async () => {
     const { read } = project({ [path]: pack(""), [`a.${short}`]: pack(tarOf([])) });
     expect(rowsOf(await read(path))).toEqual(["[empty]"]);
