@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
+import { sep } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import { formatBytes, type Input } from "../../core/api.ts";
 import type { SqliteBounds } from "./bounds.ts";
 import { limitOf } from "./sql.ts";
@@ -76,8 +76,14 @@ function stampOf(path: string): string {
   return stats.map((stat) => stat && [stat.ino, stat.size, stat.mtimeNs]).join(" ");
 }
 
+/** SQLite refuses a URI with a host, so a Windows share is spelt `file:////server/share`, unlike in `pathToFileURL`. */
+export function uriOf(file: string, separator: string = sep): string {
+  const path = file.replaceAll(separator, "/").replace(/[%?#]/g, encodeURIComponent);
+  return `file://${path.startsWith("/") ? "" : "/"}${path}`;
+}
+
 function transact<Result>(file: string, parameters: string, timeout: number, view: View<Result>): Result {
-  const database = new DatabaseSync(`${pathToFileURL(file)}?${parameters}`, { readOnly: true, timeout });
+  const database = new DatabaseSync(`${uriOf(file)}?${parameters}`, { readOnly: true, timeout });
   try {
     database.exec("PRAGMA trusted_schema = OFF; BEGIN");
     return view(database);

@@ -3,6 +3,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { sqlite } from "../../../projectors/sqlite/index.ts";
 import { schemaOf, showSchema } from "../../../projectors/sqlite/schema.ts";
+import { uriOf } from "../../../projectors/sqlite/snapshot.ts";
 import { readCallsIn, refusalOf, startPi } from "../../support/project.ts";
 import { bodyOf, database, upTo, viewOf } from "./support.ts";
 
@@ -254,3 +255,10 @@ test("text that does not decode is marked, with its bytes", () => {
     '3\t"<not UTF-8: \\"a\\">"',
   ]);
 });
+
+test.each([
+  ["\\\\server\\share\\a b.db", "\\", "file:////server/share/a b.db"],
+  ["\\\\localhost\\c$\\a.db", "\\", "file:////localhost/c$/a.db"],
+  ["C:\\data\\100%.db", "\\", "file:///C:/data/100%25.db"],
+  ["/data/a\\b?#é.db", "/", "file:///data/a\\b%3F%23é.db"],
+])("%s is opened by a URI with no host", (file, separator, uri) => expect(uriOf(file, separator)).toBe(uri));
