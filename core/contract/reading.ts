@@ -133,6 +133,8 @@ export interface Response {
   readonly url: string;
   readonly status: number;
   readonly mediaType?: string;
+  /** By name, in lower case. */
+  readonly headers: Readonly<Record<string, string | readonly string[] | undefined>>;
   /** Decompressed, and counted against `inputBytes`. */
   readonly body: AsyncIterable<Uint8Array>;
 }

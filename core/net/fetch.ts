@@ -4,11 +4,11 @@ import type { IncomingMessage } from "node:http";
 import type { Needs } from "../contract/declaration.ts";
 import type { ReadBounds, Response } from "../contract/reading.ts";
 import { errorCode } from "../files/paths.ts";
-import { clip, count, messageOf } from "../messages/words.ts";
+import { clip, count, formatBytes, messageOf } from "../messages/words.ts";
 import { bodyOf } from "./body.ts";
 import { authorityOf, hostOf, type Objection, objectToConnection, objectToUrl } from "./policy.ts";
 import { parseProxy, proxySetting } from "./proxy.ts";
-import { getByProxy, getDirectly } from "./request.ts";
+import { getByProxy, getDirectly, HEADER_BYTES } from "./request.ts";
 
 type Network = NonNullable<Needs["network"]>;
 
@@ -29,6 +29,7 @@ const CAUSES: Record<string, string> = {
   ENETUNREACH: "there is no route to it",
   EHOSTUNREACH: "there is no route to it",
   EPROTO: "the TLS handshake failed",
+  HPE_HEADER_OVERFLOW: `its headers are over ${formatBytes(HEADER_BYTES)}`,
 };
 
 /** GETs a URL, holding it and each redirect to the policy. An error that an opt-in could mend has it as `optIn`. */
@@ -42,7 +43,7 @@ export async function fetchUrl(address: string, rules: FetchRules): Promise<Resp
     const { statusCode: status = 0, headers } = response;
     if (!REDIRECTS.includes(status) || !headers.location) {
       const body = bodyOf(response, inputBytes, rules.signal);
-      return { url: url.href, status, mediaType: headers["content-type"], body };
+      return { url: url.href, status, mediaType: headers["content-type"], headers, body };
     }
     response.destroy();
     from = url;
@@ -80,7 +81,8 @@ async function get(url: URL, from: URL | undefined, rules: FetchRules): Promise<
 
 function causeOf(error: unknown): string {
   const code = errorCode(error);
+  if (CAUSES[code]) return CAUSES[code];
   if (code.startsWith("HPE_")) return "its answer is not valid HTTP";
   // Node follows a certificate's fault with advice on its own flags, or with every name in the certificate.
-  return CAUSES[code] ?? clip(messageOf(error).split(/[;:] /)[0]!, 200);
+  return clip(messageOf(error).split(/[;:] /)[0]!, 200);
 }

@@ -1,5 +1,6 @@
 import type { LookupAddress } from "node:dns";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import http, { type ClientRequest, type IncomingMessage, type RequestOptions } from "node:http";
 import https from "node:https";
 import { isIP, type Socket, type TcpNetConnectOpts } from "node:net";
@@ -7,8 +8,13 @@ import tls from "node:tls";
 import { authorityOf, hostOf, portOf } from "./policy.ts";
 import { proxyHeaders } from "./proxy.ts";
 
+/** As in Chrome. Node's own 16 KiB is less than some sites' security policy. */
+export const HEADER_BYTES = 256 << 10;
+
+const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+
 const HEADERS = {
-  "user-agent": "pi-splice",
+  "user-agent": `pi-splice/${version}`,
   accept: "*/*",
   // Not deflate, which servers frame in two ways, nor zstd, which is held whole to be decoded.
   "accept-encoding": "gzip, br",
@@ -39,7 +45,7 @@ export async function getByProxy(url: URL, proxy: URL, signal: AbortSignal): Pro
   }
   const socket = await tunnel(authorityOf(url), proxy, signal);
   const createConnection = (): Socket => tls.connect({ socket, ...identityOf(url) });
-  return responseTo(https.request({ path, headers, createConnection, signal }).end());
+  return responseTo(https.request({ path, headers, createConnection, signal, maxHeaderSize: HEADER_BYTES }).end());
 }
 
 async function tunnel(target: string, proxy: URL, signal: AbortSignal): Promise<Socket> {
@@ -54,7 +60,8 @@ async function tunnel(target: string, proxy: URL, signal: AbortSignal): Promise<
 /** The shared agent is avoided: it keeps sockets from other lookups, and may follow the environment's proxy. */
 function send(server: URL, options: RequestOptions & Partial<TcpNetConnectOpts>): ClientRequest {
   const client = server.protocol === "https:" ? https : http;
-  return client.request({ ...options, ...identityOf(server), port: portOf(server), agent: false }).end();
+  const place = { ...identityOf(server), port: portOf(server) };
+  return client.request({ ...options, ...place, agent: false, maxHeaderSize: HEADER_BYTES }).end();
 }
 
 /** The name that the server's certificate must bear. TLS has no place for an IP address in `servername`. */

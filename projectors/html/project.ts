@@ -1,11 +1,12 @@
 import { clip, count, type Input, type Projection, type TextProjection } from "../../core/api.ts";
 import type { HtmlBounds } from "./bounds.ts";
 import { decodePage } from "./decode.ts";
+import { resolve } from "./elements.ts";
 import { mainContent } from "./main-content.ts";
 import { toMarkdown } from "./markdown.ts";
 import { simplify } from "./simplify.ts";
 import { isTemplateOrFragment } from "./template.ts";
-import { attribute, charactersIn, childrenOf, find, foldedText, type Node, parseTree } from "./tree.ts";
+import { attribute, charactersIn, childrenOf, find, findAll, foldedText, type Node, parseTree } from "./tree.ts";
 
 /** Runs in the isolated process, as some markup keeps a parser busy for minutes. */
 export default async function project(input: Input<HtmlBounds>, local?: string): Promise<Projection> {
@@ -22,7 +23,11 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
 
   const base = /<base\s/i.test(html) && find(page.document, /^base$/);
   const place = { self: url ?? input.name, base: URL.parse((base && attribute(base, "href")) || "", url)?.href };
-  const render = (root: Node): string => withTitle(toMarkdown(root, place), page.document);
+  const redirect = resolve(refreshTarget(page.document), place);
+  const render = (root: Node): string =>
+    [redirect && `[Redirects to ${redirect}]`, withTitle(toMarkdown(root, place), page.document)]
+      .filter(Boolean)
+      .join("\n\n");
   const kind = (view: string): string => view + (input.localPath ? ' (selector "source" to edit)' : "");
 
   const isSmall = page.elements <= bounds.mainContentElements && page.depth <= bounds.mainContentDepth;
@@ -38,15 +43,25 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
   return {
     ...pieceOf(render(page.document), Number(part?.split("=")[1] ?? 1), bounds.outputBytes),
     kind: kind("html as Markdown, whole page"),
-    omissions: isReadable
-      ? omissions
-      : [{ what: "markup and scripts; the page has no text without them", part: "source" }],
+    omissions:
+      isReadable || redirect
+        ? omissions
+        : [{ what: "markup and scripts; the page has no text without them", part: "source" }],
   };
 }
 
 /** E-books keep XHTML under the name .html too, so its own signs count. */
 function isXhtml({ name, mediaType }: Input, html: string): boolean {
   return /\.xhtml$/i.test(name) || /xhtml/i.test(mediaType ?? "") || /^\s*<\?xml\s/.test(html);
+}
+
+/** Where a `<meta http-equiv="refresh">` leads. */
+function refreshTarget(document: Node): string | undefined {
+  const [meta] = findAll(
+    document,
+    (each) => each.tagName === "meta" && /^refresh$/i.test(attribute(each, "http-equiv") ?? ""),
+  );
+  return meta && /^\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(["']?)(.+?)\1\s*$/i.exec(attribute(meta, "content") ?? "")?.[2];
 }
 
 function hasText(node: Node): boolean {

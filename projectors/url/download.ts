@@ -1,6 +1,7 @@
-import { STATUS_CODES } from "node:http";
 import { unescape as decodeEscapes } from "node:querystring";
+import { parse as parseDisposition } from "content-disposition";
 import type { Address, Context, Opener, Options, ReadBounds } from "../../core/api.ts";
+import { describeFailure } from "./failure.ts";
 
 export interface UrlBounds extends ReadBounds {
   readonly redirects: number;
@@ -14,24 +15,19 @@ export interface UrlOptions extends Options<UrlBounds> {
 }
 
 export async function download(address: Address, context: Context, options: UrlOptions): ReturnType<Opener["open"]> {
-  const { url, status, mediaType, body } = await context.fetch(address.url).catch((error) => {
+  const response = await context.fetch(address.url).catch((error) => {
     if (!error.optIn) throw error;
     // The line replaces the user's present one, so it repeats the options that they have.
     const line = `url(${asSource({ ...options, ...error.optIn })})`;
     throw new Error(`${error.message} The user can opt in with plugins: [${line}] in .pi/plugins.config.ts.`);
   });
-  if (status < 200 || status > 299) throw new Error(describeStatus(status, address.url, url));
+  const { url, status, mediaType, headers, body } = response;
+  if (status < 200 || status > 299) throw new Error(await describeFailure(response, address.url));
+  const { filename = "" } = parseDisposition(String(headers["content-disposition"] ?? "")).parameters;
   // A download often ends at a storage URL whose name is only an id.
-  const names = [url, address.url].map(lastSegment);
-  const name = names.find((segment) => segment.includes(".")) ?? names[0]!;
+  const names = [filename.split(/[/\\]/).at(-1)!, lastSegment(url), lastSegment(address.url)];
+  const name = names.find((segment) => segment.includes(".")) ?? names[1]!;
   return { inner: { name, bytes: body, part: address.part, mediaType, url } };
-}
-
-function describeStatus(status: number, asked: string, reached: string): string {
-  const { origin, pathname } = new URL(reached);
-  const place = reached === new URL(asked).href ? "" : ` at ${origin}${pathname}`;
-  const hint = status === 401 || status === 403 ? " read sends no cookies or credentials." : "";
-  return `${`HTTP ${status} ${STATUS_CODES[status] ?? ""}`.trim()}${place}.${hint}`;
 }
 
 function lastSegment(url: string): string {

@@ -24,6 +24,7 @@ it("reads through each projector", async () => {
     "a.py": "x = 1\ndef f():\n    pass\n",
     "a.zip": zipOf(members),
     "a.tar.gz": gzipSync(tarOf(members)),
+    "a.tar.zst": packWith("zstd", tarOf(members)),
     "a.tar.xz": packWith("xz", tarOf(members)),
   });
   const database = new DatabaseSync(place.path("a.db"));
@@ -38,6 +39,7 @@ it("reads through each projector", async () => {
     "a.py:symbol=f": "2:def f():",
     "a.zip:m.txt": "a member",
     "a.tar.gz:m.txt": "a member",
+    "a.tar.zst:m.txt": "a member",
     "a.tar.xz:m.txt": "a member",
     "a.db:t": "a row",
     "https://github.com/acme/shop/pull/7": "acme/shop",
@@ -69,7 +71,10 @@ it("writes with each editor, under a config and another extension's guard", asyn
 
 it("holds URLs to the address policy, and takes no proxy unasked", async () => {
   const [other, proxy] = [await serve({ "/": reply("private") }), await serve({})];
-  const allowed = await serve({ "/": reply("hello", { "content-type": "text/plain" }), "/on": redirect(other.origin) });
+  const allowed = await serve({
+    "/": reply("hello", { "content-type": "text/plain", long: "a".repeat(34_000) }),
+    "/on": redirect(other.origin),
+  });
   const config = configOf(`{ plugins: [url({ allow: ["${allowed.host}"] })] }`, "url");
   // The policy is asked about these strings, and nothing connects to them.
   const hosts = ["10.0.0.1", "169.254.169.254", "::ffff:7f00:1", "fd00::1", "1.1.1.1", "a.localhost"];

@@ -10,7 +10,7 @@ import { pdfOf } from "../support/writers/pdf-writer.ts";
 
 beforeEach(() => localNetwork());
 
-const typed = (body, type) => reply(body, { "content-type": type });
+const typed = (body, type, status) => reply(body, { "content-type": type }, status);
 
 /** A server, and a project that is allowed to read it. */
 async function site(routes, bounds = {}, plugins = []) {
@@ -75,7 +75,31 @@ test("a projector gets the body's name, type, final URL and part", async () => {
   expect(await read("/my own.facts#p=2")).toContain(`\nmy own.facts|a/b|${origin}/blob/81f3|p=2`);
 });
 
+test.each([
+  'attachment; filename="fit one.ipynb"',
+  "attachment; filename=fit one.ipynb;",
+  "attachment; filename=fit; filename*=UTF-8''caf%C3%A9.ipynb",
+])("a download is read by the name in %s", async (disposition) => {
+  const { read } = await site({ "/get.php": reply(notebookOf(["print(1)"]), { "content-disposition": disposition }) });
+  expect(await read("/get.php")).toContain("notebook, 1 cell");
+});
+
 describe("a page", () => {
+  test.each(["0; url=/latest/", "5;URL='../latest/'", "0, /latest/"])(
+    "names where a refresh of %s leads",
+    async (content) => {
+      const { origin, read } = await site({
+        "/a/": typed(`<meta http-equiv="Refresh" content="${content}">`, "text/html"),
+      });
+      expect(await read("/a/")).toMatch(new RegExp(`\\]\\n\\[Redirects to ${origin}/latest/\\]$`));
+    },
+  );
+
+  test("that only reloads itself is no redirect", async () => {
+    const { read } = await site({ "/": typed('<meta http-equiv="refresh" content="30"><p>Status', "text/html") });
+    expect(await read("/")).toMatch(/\]\nStatus$/);
+  });
+
   test.each([
     ["its header", "text/html; charset=ISO-8859-1", ""],
     ["a meta tag", "text/html", '<meta charset="iso-8859-1">'],
@@ -154,17 +178,46 @@ describe("a refusal", () => {
     expect(await readWith(new Function("url", `return ${line}`)(url))).toContain("1:hello");
   });
 
-  test("gives an HTTP status in a few words, never the error page", async () => {
+  test("gives an HTTP status in a few words", async () => {
     const { origin, read } = await site({
       "/private": redirect("/login?next=private"),
       "/login?next=private": reply("Sign in", {}, 401),
       "/odd": reply("", {}, 599),
       "/nowhere": reply("", {}, 302),
     });
-    expect(await refusalOf(read("/gone"))).toBe(`${origin}/gone: url: HTTP 404 Not Found.`);
+    expect(await refusalOf(read("/gone"))).toBe(
+      `${origin}/gone: url: HTTP 404 Not Found. The server says: <h1>Lost?</h1>`,
+    );
     expect(await refusalOf(read("/private"))).toContain(`401 Unauthorized at ${origin}/login. read sends no cookies`);
     expect(await refusalOf(read("/odd"))).toMatch(/HTTP 599\.$/);
     expect(await refusalOf(read("/nowhere"))).toMatch(/HTTP 302 Found\.$/);
+  });
+
+  test.each([
+    [
+      "an API's words",
+      typed('{\n  "error": "no q"\u001b\n}', "application/json", 400),
+      ' The server says: { "error": "no q" }',
+    ],
+    [
+      "a page's words",
+      typed("<style>p{}</style><h1>No such\n<b>key</b></h1>", "text/html", 400),
+      " The server says: No such key",
+    ],
+    ["the start of a long body", reply("x".repeat(1 << 20), {}, 400), ` The server says: ${"x".repeat(1_000)}…`],
+    ["no body that repeats the status", reply("Bad request\n", {}, 400), ""],
+    ["no picture", typed("GIF89a", "image/gif", 400), ""],
+    ["no damaged body", reply("x", { "content-encoding": "gzip" }, 400), ""],
+    ["a wait", reply("", { "retry-after": "120" }, 400), " Retry after 120 s."],
+    [
+      "a date",
+      reply("", { "retry-after": "Fri, 31 Dec 1999 23:59:59 GMT" }, 400),
+      " Retry after Fri, 31 Dec 1999 23:59:59 GMT.",
+    ],
+    ["a body that stalls", (_, response) => response.writeHead(400).write("so far"), " The server says: so far"],
+  ])("quotes %s", async (_, handler, rest) => {
+    const { origin, read } = await site({ "/": handler });
+    expect(await refusalOf(read("/"))).toBe(`${origin}/: url: HTTP 400 Bad Request.${rest}`);
   });
 
   test("names a URL that cannot be parsed", async () => {

@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import zlib from "node:zlib";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { fetchUrl } from "../../../core/net/fetch.ts";
+import manifest from "../../../package.json" with { type: "json" };
 import { has } from "../../support/programs.ts";
 import { refusalOf } from "../../support/project.ts";
 import { certificate, listen, localNetwork, redirect, reply, serve, serveProxy } from "../../support/server.ts";
@@ -26,6 +27,18 @@ async function getFrom(handler) {
   const server = await serve({ "/": handler });
   return get(server.origin, [server.host]);
 }
+
+test("a request names this package and its version", async () => {
+  expect(await getFrom((request, response) => response.end(request.headers["user-agent"]))).toBe(
+    `pi-splice/${manifest.version}`,
+  );
+});
+
+test("headers may take 256 KiB", async () => {
+  const withPolicy = (bytes) => getFrom(reply("hello", { "content-security-policy": "a".repeat(bytes) }));
+  expect(await withPolicy(250 << 10)).toBe("hello");
+  expect(await refusalOf(withPolicy(260 << 10))).toContain("its headers are over 256 KiB");
+});
 
 describe("DNS", () => {
   test("is asked once, and the connection goes to that answer", async () => {
