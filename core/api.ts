@@ -11,6 +11,7 @@ export type {
   Address,
   Context,
   Input,
+  Lender,
   Omission,
   Opener,
   ProjectContext,

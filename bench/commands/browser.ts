@@ -25,7 +25,7 @@ const OPTIONS = {
   browser: { type: "string", default: "chromium" },
 } as const;
 
-type Page = Omit<Input, "stream" | "file">;
+type Page = Omit<Input, "stream" | "file" | "borrow">;
 type Project = (input: Page) => Promise<TextProjection | undefined>;
 
 export default async function browser(args: string[]): Promise<void> {

@@ -70,6 +70,7 @@ export const KINDS = {
     bounds: READ_BOUNDS,
     fields: {
       parts: Parts,
+      lends: Type.Optional(Type.Object({ href: Text })),
       match: Type.Partial(
         Type.Object({
           extensions: Type.Array(Extension),

@@ -1,5 +1,6 @@
 import type { Config, CoreBounds, ModelRule } from "../contract/config.ts";
 import type { Plugin } from "../contract/plugin.ts";
+import type { Loan } from "../contract/reading.ts";
 import type { Editor } from "../contract/writing.ts";
 import type { Encodings } from "../files/encoding.ts";
 
@@ -28,6 +29,8 @@ export interface Layer {
 export interface Setup {
   /** In order of precedence, with the user's bounds applied. */
   readonly plugins: readonly (Plugin & { readonly origin: string })[];
+  /** By lender. One that is turned off still lends, since its borrowers were not turned off with it. */
+  readonly loans: Readonly<Record<string, Loan>>;
   readonly models: readonly ModelRule[];
   readonly encodings: Encodings;
   readonly padLineNumbers: boolean;
@@ -37,6 +40,7 @@ export interface Setup {
 
 const EMPTY: Setup = {
   plugins: [],
+  loans: {},
   models: [],
   encodings: [],
   padLineNumbers: false,
@@ -60,12 +64,20 @@ function overlay(lower: Setup, { origin, config }: Layer): Setup {
   const plugins = [...added.filter((plugin) => !kept.includes(plugin)), ...kept];
   return {
     plugins: plugins.filter((plugin) => !config.disable?.includes(plugin.name)),
+    loans: { ...lower.loans, ...Object.fromEntries(added.flatMap(loanOf)) },
     models: [...(config.models ?? []), ...lower.models],
     encodings: [...Object.entries(config.encodings ?? {}), ...lower.encodings],
     padLineNumbers: config.padLineNumbers ?? lower.padLineNumbers,
     numberEvery: config.numberEvery ?? lower.numberEvery,
     bounds: withBounds(lower.bounds, config.bounds),
   };
+}
+
+function loanOf(plugin: Plugin): [string, Loan][] {
+  if (!("lends" in plugin && plugin.lends)) return [];
+  // JSON has no Infinity.
+  const finite = Object.entries(plugin.bounds).map(([name, value]) => [name, Math.min(value, Number.MAX_VALUE)]);
+  return [[plugin.name, { module: plugin.lends.href, bounds: Object.fromEntries(finite), options: plugin.options }]];
 }
 
 function withBounds<Bounds extends object>(defaults: Bounds, given: object = {}): Bounds {

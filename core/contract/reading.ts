@@ -58,6 +58,19 @@ export interface Input<Bounds = ReadBounds> {
   stream(start?: number, end?: number): AsyncIterable<Uint8Array>;
   /** The path of a private copy, for a program or library that wants one. Core removes it. */
   file(): Promise<string>;
+  /** The function that the projector `name` lends. It runs in the caller's process, so borrow in an isolated module. */
+  borrow<Lent extends (argument: never) => unknown>(name: string): Promise<Lent>;
+}
+
+/** What a lent function is given after its argument: the settings of the projector that lends it. */
+export interface Lender<Bounds = ReadBounds, Options = unknown> {
+  readonly bounds: Bounds;
+  readonly options?: Options;
+}
+
+/** A lent function as plain data, so that it can go to an isolated process. */
+export interface Loan extends Lender {
+  readonly module: string;
 }
 
 /** Something that the text leaves out, and the selector that reaches it if one does. */
@@ -108,6 +121,8 @@ export type Section = {
       readonly text: string;
       /** The line at which `part` shows this text, if it shows exactly these lines. Hits then have numbers. */
       readonly line?: number;
+      /** A phrase then matches across the marks of stress, code and links. */
+      readonly markdown?: boolean;
     }
   | InnerProjection
   /** Why it cannot be searched, in a word or two, such as "encrypted". Sections are counted by this. */
@@ -173,6 +188,8 @@ export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Decla
   readonly editable?: boolean;
   /** The plugin opens `localPath` itself and answers for a consistent view, so the file may change meanwhile. */
   readonly live?: boolean;
+  /** A module whose default export, `(argument, lender)`, other projectors may `borrow`. */
+  readonly lends?: URL;
   project(input: Input<Bounds>, context: ProjectContext): Projection | Promise<Projection>;
   /** All the text of the input, or of its `part`, for `find`. If it gives no section, core walks `project`. */
   scan?(input: Input<Bounds> & Scan, context: ScanContext): Sections | undefined;

@@ -1,6 +1,6 @@
 import { fstatSync, read, readSync } from "node:fs";
 import { promisify } from "node:util";
-import type { Input, ReadBounds } from "../contract/reading.ts";
+import type { Input, Loan, ReadBounds } from "../contract/reading.ts";
 import { decode, describeUndecodable } from "./encoding.ts";
 import type { Scratch } from "./scratch.ts";
 import type { SourceFacts } from "./source.ts";
@@ -49,11 +49,16 @@ export function readAtOnce(fd: number): Buffer {
   return buffer.subarray(0, filled);
 }
 
-export type InputFacts = SourceFacts & { readonly part?: string; readonly from?: number; readonly bounds: ReadBounds };
+export type InputFacts = SourceFacts & {
+  readonly part?: string;
+  readonly from?: number;
+  readonly bounds: ReadBounds;
+  readonly loans?: Readonly<Record<string, Loan>>;
+};
 
 /** A projector's view of a source. It ends at the size that was checked against the bound, even if the file grows. */
 export function createInput(facts: InputFacts, fd: number, scratch: Scratch, signal?: AbortSignal): Input {
-  const { encoding, projectPath, ...shown } = facts;
+  const { encoding, projectPath, loans, ...shown } = facts;
   const stream = (start = 0, end = facts.size): AsyncIterable<Buffer> =>
     readChunks(fd, start, Math.min(end, facts.size), signal);
   const bytes = async (): Promise<Buffer> => {
@@ -71,5 +76,11 @@ export function createInput(facts: InputFacts, fd: number, scratch: Scratch, sig
       throw new Error(projectPath ? `${describeUndecodable(encoding, projectPath)}.` : `not valid ${encoding}.`);
     },
     file: async () => (await scratch.store(stream(), Infinity, signal)).path,
+    async borrow<Lent>(name: string) {
+      if (!loans?.[name]) throw new Error(`no plugin named ${name} lends a function.`);
+      const { module, ...lender } = loans[name];
+      const { default: lent } = await import(module);
+      return ((argument: unknown) => lent(argument, lender)) as Lent;
+    },
   };
 }

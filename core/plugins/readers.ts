@@ -4,6 +4,7 @@ import { lazy } from "../async/lazy.ts";
 import type {
   InnerProjection,
   LinesProjection,
+  Loan,
   Opener,
   Projection,
   Projector,
@@ -27,6 +28,7 @@ export interface Budget {
   readonly signal: AbortSignal;
   readonly scratch: Scratch;
   readonly clock: Clock;
+  readonly loans?: Readonly<Record<string, Loan>>;
   /** In a search: where the sections of a plugin's `scan` go. */
   readonly scanner?: Scanner;
 }
@@ -77,7 +79,7 @@ export function callProjector(projector: Projector, source: Source, given: Selec
   if (!selector) return undefined;
   const { scratch, scanner } = budget;
   const { kind, file, handle, stats, ...known } = source;
-  const facts: InputFacts = { ...known, part: selector.part, bounds };
+  const facts: InputFacts = { ...known, part: selector.part, bounds, loans: budget.loans };
   const empty = source.size === 0 && kind !== "folder";
   const wantsSource = projector.editable && source.localPath && !selector.part && (usesOffset(selector) || empty);
   if (empty && !wantsSource) throw new Error("the file is empty (0 bytes).");

@@ -41,7 +41,7 @@ export class Descent {
   /** What the plugins make of the source that has been reached. */
   async ask(scanner?: Scanner): Promise<Answer> {
     const { source, registry } = this;
-    const budget = { ...this.budget, scanner };
+    const budget = { ...this.budget, scanner, loans: registry.setup.loans };
     if (!source) {
       const opened = await registry.open(this.selector, budget);
       if (!opened) throw new Error("no plugin in force opens this address.");

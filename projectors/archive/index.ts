@@ -45,6 +45,7 @@ export function archive(options: ArchiveOptions = {}): Projector<ArchiveBounds> 
       noTraversal: ({ part = "" }) =>
         /(^|[/\\])\.\.([/\\]|$)/.test(part) ? 'a path with ".." leads out of the archive, and is refused.' : undefined,
     },
+    lends: new URL("./lend.ts", import.meta.url),
     project: (_input, context) =>
       context.isolate(new URL("./project.ts", import.meta.url), { nameEncoding: options.nameEncoding }),
     scan: (_input, context) =>

@@ -29,6 +29,7 @@ export function html(options?: HtmlOptions): Projector<HtmlBounds> {
     },
     options,
     optionSchemas: { local: { enum: ["markdown", "source"] } },
+    lends: new URL("./lend.ts", import.meta.url),
     project(input, context) {
       if (options?.local === "source" && input.localPath && !input.part) return undefined;
       return context.isolate(new URL("./project.ts", import.meta.url), options?.local);

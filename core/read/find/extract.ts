@@ -92,7 +92,8 @@ export class Extractor {
       else if ("inner" in section) await this.member(descent, section.part, section.inner);
       else if (typeof section.text !== "string") throw new Error("a section must have text, inner or skipped.");
       else {
-        this.emit({ part, text: section.text.slice(0, outputBytes), line: section.line });
+        const style = section.markdown ? "markdown" : "typeset";
+        this.emit({ part, text: section.text.slice(0, outputBytes), line: section.line, style });
         if (section.text.length > outputBytes) this.emit({ part, skipped: "the text past outputBytes" });
       }
       at.done = at.index;
