@@ -40,3 +40,4 @@ export type { Change, Document } from "./text/document.ts";
 export type { Range } from "./text/ranges.ts";
 
 export const loadZstd = lazy(() => import("./files/zstd.ts"));
+export const loadIgnoreRules = lazy(() => import("./files/ignored.ts"));
