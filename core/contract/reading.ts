@@ -100,6 +100,8 @@ export interface InnerProjection {
     readonly mediaType?: string;
     readonly url?: string;
   };
+  /** What the bytes lack of the input. These are said after whatever the bytes show. */
+  readonly omissions?: readonly Omission[];
 }
 
 /** Lines of the input itself, which core shows as it shows any text: a local file is tagged and editable. */

@@ -49,7 +49,7 @@ export interface Answer {
   readonly projection?:
     | BoundedText
     | LinesProjection
-    | { readonly inner: InnerProjection["inner"] & { readonly bytes: Spooled } };
+    | (InnerProjection & { readonly inner: { readonly bytes: Spooled } });
 }
 
 type ReaderCall = HookCall<Answer | undefined> | undefined;
@@ -155,7 +155,7 @@ async function answerOf(
     if ("lines" in projection) return { selector, projection };
     if ("inner" in projection) {
       const bytes = await scratch.unpack(projection.inner.bytes, signal);
-      return { selector, projection: { inner: { ...projection.inner, bytes } } };
+      return { selector, projection: { ...projection, inner: { ...projection.inner, bytes } } };
     }
     if (typeof projection.text === "string") return { selector, projection: withinOutputBound(plugin, projection) };
   }

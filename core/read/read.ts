@@ -14,13 +14,13 @@ import type { Range } from "../text/ranges.ts";
 import { Descent, textSelector } from "./descent.ts";
 import { adviceOnPart, normalizeRequest, noteOnUnknownKeys } from "./request.ts";
 import type { Reading, ReadResult } from "./result.ts";
-import { showProjection } from "./show-projection.ts";
+import { noteOmissions, showProjection } from "./show-projection.ts";
 import { showText } from "./show-text.ts";
 
 export interface ReadCall<Image> {
   readonly signal: AbortSignal;
-  /** The host's own answer for `file`, if that is an image. The model knows it by `name`. */
-  image?(file: string, name: string): Promise<Image | undefined>;
+  /** The host's own answer for `file`, if that is an image. The model knows it by `name`, and `notes` follow it. */
+  image?(file: string, name: string, notes: readonly string[]): Promise<Image | undefined>;
   /** Is told how far a search has come, in a few words. */
   onProgress?(words: string): void;
 }
@@ -41,11 +41,7 @@ export async function read<Image = never>(
     signal.throwIfAborted();
     await descent.open();
     const result = request.find ? await (await loadFind()).find(descent, onProgress) : await show(descent, image);
-    const note = noteOnUnknownKeys(request);
-    const { text } = result as Partial<ReadResult>;
-    return note && text !== undefined
-      ? { ...result, text: `${text}${text.endsWith("\n") ? "" : "\n"}${note}` }
-      : result;
+    return withNote(result, noteOnUnknownKeys(request));
   } catch (cause) {
     if (signal.aborted) throw new Error("Operation aborted");
     const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(request, host.cwd) : "";
@@ -55,18 +51,29 @@ export async function read<Image = never>(
   }
 }
 
+/** Adds a line to a result that is text. */
+function withNote<Result>(result: Result, note: string | undefined): Result {
+  const { text } = result as Partial<ReadResult>;
+  return note && text !== undefined ? { ...result, text: `${text}${text.endsWith("\n") ? "" : "\n"}${note}` } : result;
+}
+
 async function show<Image>(descent: Descent, image: ReadCall<Image>["image"]): Promise<ReadResult | Image> {
+  const notes: string[] = [];
   let answer = await descent.ask();
   while (answer.projection && "inner" in answer.projection) {
+    notes.push(...noteOmissions(answer.selector, answer.projection.omissions).notes);
     await descent.enter(answer.selector, answer.projection.inner);
     answer = await descent.ask();
   }
   const { projection, selector } = answer;
   const { source, registry, budget } = descent;
   const reading = { selector, registry, signal: budget.signal };
-  if (!projection) return showUnprojected(source!, reading, image);
-  if ("lines" in projection) return showLines(source!, projection.lines, reading);
-  return showProjection(projection as BoundedText, reading, source);
+  const result = !projection
+    ? showUnprojected(source!, reading, async (file, name) => image?.(file, name, notes))
+    : "lines" in projection
+      ? showLines(source!, projection.lines, reading)
+      : showProjection(projection as BoundedText, reading, source);
+  return withNote(await result, notes.join("\n"));
 }
 
 /** The lines that a projector picked. A line selection narrows them, in the file's own numbers. */
@@ -83,7 +90,7 @@ async function showLines(source: Source, picked: readonly Range[], reading: Read
 async function showUnprojected<Image>(
   source: Source,
   reading: Reading,
-  image: ReadCall<Image>["image"],
+  image: (file: string, name: string) => Promise<Image | undefined>,
 ): Promise<ReadResult | Image> {
   const oneLine = (what: string): ReadResult => {
     const text = `[${addressOf(reading.selector)}: ${what}]`;
@@ -92,7 +99,7 @@ async function showUnprojected<Image>(
   if (!source.handle) return oneLine(`a ${source.kind}, not a file`);
   if (source.kind === "binary") {
     const fits = source.size <= reading.registry.setup.bounds.imageBytes;
-    const shown = fits ? await image?.(source.file, addressOf(reading.selector)) : undefined;
+    const shown = fits ? await image(source.file, addressOf(reading.selector)) : undefined;
     const what = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
     return shown ?? oneLine(`${what}, ${formatBytes(source.size)}`);
   }

@@ -1,5 +1,5 @@
 import { fromEnd } from "../address/selection.ts";
-import { addressOf, callFor, selectionOf, usesOffset } from "../address/selector.ts";
+import { addressOf, callFor, type Selector, selectionOf, usesOffset } from "../address/selector.ts";
 import type { Omission } from "../contract/reading.ts";
 import type { Source } from "../files/source.ts";
 import { clip } from "../messages/words.ts";
@@ -18,12 +18,8 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
   const selection = fromEnd(selectionOf(selector), document.lineCount);
   if (usesOffset(selector))
     throw new Error(`offset and limit are for text files. Send ${callFor(selector, part, selection)}`);
-  const { kind, next, editable, omissions: all = [] } = projection;
-  const omissions: Omission[] = all.slice(0, MAX_OMISSIONS).map(({ what, part }) => ({ what: clip(what, 300), part }));
-  if (all.length > MAX_OMISSIONS) omissions.push({ what: `${all.length - MAX_OMISSIONS} more of the like` });
-  const notes = omissions.map(
-    ({ what, part }) => `[Left out: ${what}${part === undefined ? "" : `: ${callFor(selector, part)}`}]`,
-  );
+  const { kind, next, editable } = projection;
+  const { omissions, notes } = noteOmissions(selector, projection.omissions);
   const onward = next && `Next, ${clip(next.what, 300)}: ${callFor(selector, next.part)}`;
   const lastNotes = onward ? [...notes, `[${onward}]`] : notes;
 
@@ -48,4 +44,17 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
     },
     selector,
   );
+}
+
+/** A plugin's omissions within their bounds, and the line that tells the model of each. */
+export function noteOmissions(
+  selector: Selector,
+  all: readonly Omission[] = [],
+): { omissions: Omission[]; notes: string[] } {
+  const omissions: Omission[] = all.slice(0, MAX_OMISSIONS).map(({ what, part }) => ({ what: clip(what, 300), part }));
+  if (all.length > MAX_OMISSIONS) omissions.push({ what: `${all.length - MAX_OMISSIONS} more of the like` });
+  const notes = omissions.map(
+    ({ what, part }) => `[Left out: ${what}${part === undefined ? "" : `: ${callFor(selector, part)}`}]`,
+  );
+  return { omissions, notes };
 }

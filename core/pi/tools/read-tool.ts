@@ -66,14 +66,16 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
         const text = `Reading… ${Math.round((performance.now() - started) / 1000)} s${reached}`;
         onUpdate?.({ content: [{ type: "text", text }], details: undefined });
       }, 1000);
-      const image = async (file: string, path: string) => {
+      const image = async (file: string, path: string, notes: readonly string[]) => {
         const type = await detectSupportedImageMimeTypeFromFile(file);
+        if (!type) return undefined;
         const operations = {
           access: async () => {},
           readFile: () => readFile(file),
           detectImageMimeType: async () => type,
         };
-        return type ? stockRead(pi, ctx.cwd, operations).execute(id, { path }, signal, undefined, ctx) : undefined;
+        const shown = await stockRead(pi, ctx.cwd, operations).execute(id, { path }, signal, undefined, ctx);
+        return { ...shown, content: [...shown.content, ...notes.map((text) => ({ type: "text" as const, text }))] };
       };
       const result = await conversation
         .read(args, ctx, { signal, image, onProgress }, id)
