@@ -1,8 +1,10 @@
 import { buffer } from "node:stream/consumers";
-import type { Input, TextProjection } from "../../core/api.ts";
+import type { Input, Omission, TextProjection } from "../../core/api.ts";
 
 /** Room for the padding that some writers and servers put after the end marker. */
 const TAIL_BYTES = 64 << 10;
+
+export const CUT_SHORT: Omission = { what: "whatever was in the file's missing end: it is cut short" };
 
 export class LockedError extends Error {
   override message = "it is locked with a password. Read a decrypted copy.";
@@ -35,6 +37,5 @@ export async function withTruncationCheck(
 ): Promise<TextProjection> {
   const projection = await project().catch((error) => rethrow(input, error));
   if (!(await isCutShort(input))) return projection;
-  const lost = { what: "whatever was in the file's missing end: it is cut short" };
-  return { ...projection, omissions: [lost, ...(projection.omissions ?? [])] };
+  return { ...projection, omissions: [CUT_SHORT, ...(projection.omissions ?? [])] };
 }

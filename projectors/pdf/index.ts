@@ -5,7 +5,7 @@ export type { PdfBounds, PdfOptions };
 
 const loadPoppler = lazy(() => import("./poppler.ts"));
 
-/** The text of a PDF, page by page. */
+/** The text of a PDF, page by page, or a page as an image. */
 export function pdf(options?: PdfOptions): Projector<PdfBounds> {
   const usesPoppler = options?.engine === "pdftotext";
   // Poppler's programs print only the pages' text.
@@ -13,11 +13,12 @@ export function pdf(options?: PdfOptions): Projector<PdfBounds> {
   return {
     name: "pdf",
     api: 1,
-    summary: "PDF (page=3-5)",
+    summary: "PDF (page=3-5, image=3)",
     match: { extensions: [".pdf"], mediaTypes: ["application/pdf"], magic: ["%PDF-"] },
     parts: {
-      pattern: /^(outline|links|layers|attachments|attachment=.+|(pages?|links|layers)=\d+(-\d*)?(, ?\d+(-\d*)?)*)$/,
-      forms: "page=3-5, outline, links=3-5, attachment=NAME",
+      pattern:
+        /^(outline|links|layers|attachments|attachment=.+|image=\d+\.\d+|(pages?|image|links|layers)=\d+(-\d*)?(, ?\d+(-\d*)?)*)$/,
+      forms: "page=3-5, image=3, outline, links=3-5, attachment=NAME",
     },
     bounds: {
       inputBytes: 256 << 20,
@@ -34,11 +35,12 @@ export function pdf(options?: PdfOptions): Projector<PdfBounds> {
     options,
     optionSchemas: { engine: { enum: ["unpdf", "pdftotext"] } },
     async project(input, context) {
+      if (input.part?.startsWith("image=")) return context.isolate(new URL("./image.ts", import.meta.url));
       if (byPoppler(input.part)) return (await loadPoppler()).projectWithPoppler(input, context);
       return context.isolate(new URL("./unpdf.ts", import.meta.url));
     },
     scan(input, context) {
-      if (/^(outline|attachment)/.test(input.part ?? "")) return undefined;
+      if (/^(outline|attachment|image)/.test(input.part ?? "")) return undefined;
       if (!byPoppler(input.part)) return context.isolate(new URL("./unpdf-scan.ts", import.meta.url));
       return (async function* () {
         yield* (await loadPoppler()).scanWithPoppler(input, context);

@@ -7,13 +7,14 @@ const GAPS = {
   damaged: { what: "text that cannot be read, as the file is damaged" },
   unknown: { what: "characters that their font does not identify (\uFFFD)" },
   guessed: { what: "certainty about characters guessed from their codes" },
-  images: { what: "images" },
-  drawings: { what: "drawings" },
   layers: { what: "hidden layers", view: "layers" },
   links: { what: "link targets", view: "links" },
 } as const satisfies Record<string, { what: string; view?: string }>;
 
-export type Gap = keyof typeof GAPS;
+/** These are named together, as one image of the page shows both. */
+const FIGURES = ["images", "drawings"] as const;
+
+export type Gap = keyof typeof GAPS | (typeof FIGURES)[number];
 
 export interface PageText {
   readonly text: string;
@@ -32,7 +33,7 @@ export interface Pages {
 
 /** The word that a selector of pages starts with. */
 export function viewOf(part?: string): string {
-  return /^(links|layers)/.exec(part ?? "")?.[0] ?? "page";
+  return /^(links|layers|image)/.exec(part ?? "")?.[0] ?? "page";
 }
 
 /** Shows as many of the selected pages as make one read. The rest are not parsed, and become the next part. */
@@ -61,9 +62,9 @@ export async function showPages(pages: Pages, { part, bounds }: Input<PdfBounds>
   const textless = [...read.keys()].filter((page) => !read.get(page)!.text);
   if (view === "links" && sections.length === 0) sections.push("[no links that lead out of the document]");
   else if (view !== "links" && textless.length > 0) {
-    const note = `no text on ${namePages(textless)}: scanned or blank. Scans need OCR`;
-    if (sections.length > 0) omissions.unshift({ what: note });
-    else sections.push(`[${note}]`);
+    const note = `no text on ${namePages(textless)}: scanned or blank`;
+    omissions.unshift({ what: sections.length > 0 ? note : "any images", part: `image=${textless[0]}` });
+    if (sections.length === 0) sections.push(`[${note}]`);
   }
   const rest = wanted.slice(parsed);
   return {
@@ -87,9 +88,19 @@ function omissionsOf(read: ReadonlyMap<number, PageText>): Omission[] {
     const pages = [...read.keys()].filter((page) => read.get(page)!.gaps?.has(gap as Gap));
     if (pages.length === 0) return [];
     if ("view" in about) return { what: about.what, part: `${about.view}=${formatPages(pages)}` };
-    return { what: `${about.what}${about.what.includes(" ") ? "," : ""} on ${namePages(pages)}` };
+    return { what: `${about.what}, on ${namePages(pages)}` };
   });
-  return [...gaps, ...[...read.values()].flatMap(({ omissions = [] }) => omissions)];
+  return [...gaps, ...figuresOf(read), ...[...read.values()].flatMap(({ omissions = [] }) => omissions)];
+}
+
+/** A page with no text has an offer of its own. */
+function figuresOf(read: ReadonlyMap<number, PageText>): Omission[] {
+  const found = [...read].flatMap(([page, { text, gaps }]) =>
+    FIGURES.filter((kind) => text && gaps?.has(kind)).map((kind) => ({ page, kind })),
+  );
+  const pages = [...new Set(found.map(({ page }) => page))];
+  const kinds = [...new Set(found.map(({ kind }) => kind))].join(" and ");
+  return pages.length > 0 ? [{ what: `${kinds} on ${namePages(pages)}`, part: `image=${pages[0]}` }] : [];
 }
 
 export function selectPages(part: string | undefined, total: number): number[] {

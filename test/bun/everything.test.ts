@@ -34,6 +34,7 @@ it("reads through each projector", async () => {
   for (const [path, expected] of Object.entries({
     ".": "a.tar.gz",
     "a.pdf": "Words on a page",
+    "a.pdf:image=1": "[image/png]",
     "a.html": "# A heading",
     "a.ipynb": "print('a cell')",
     "a.py:symbol=f": "2:def f():",

@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { pdf } from "../../../projectors/pdf/index.ts";
 import { showPages } from "../../../projectors/pdf/pages.ts";
+import { LOCKED_PDF } from "../../support/pdf.ts";
 import { has } from "../../support/programs.ts";
 import { folder, project, readCallsIn, refusalOf, startPi } from "../../support/project.ts";
 import { buildPdf, pdfOf, textAt } from "../../support/writers/pdf-writer.ts";
@@ -9,10 +10,6 @@ import { buildPdf, pdfOf, textAt } from "../../support/writers/pdf-writer.ts";
 const numbered = (length, text) => Array.from({ length }, (_, index) => text(index + 1));
 const three = pdfOf(["one", "two", "three"]);
 const picture = { content: "q 600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q" };
-const locked = buildPdf([{ content: textAt(50, 50, "secret") }], {
-  objects: [`<</Filter/Standard/V 1/R 2/P -4/O<${"ab".repeat(32)}>/U<${"cd".repeat(32)}>>>`],
-  trailer: "/Encrypt 3 0 R/ID[<00><00>]",
-});
 
 const POPPLER_NOTE = /\n\[Left out: by pdftotext.*superscript.*/;
 
@@ -56,7 +53,7 @@ describe.each(["unpdf", "pdftotext"])("with %s", (engine) => {
 
   it("tells locked, cut short, damaged and scanned apart", async () => {
     const damaged = "%PDF-1.4\n\0 nothing of use\n%%EOF\n";
-    expect(await refusalOf(open(locked).read("a.pdf"))).toContain("locked with a password");
+    expect(await refusalOf(open(LOCKED_PDF).read("a.pdf"))).toContain("locked with a password");
     expect(await refusalOf(open(three.subarray(0, 300)).read("a.pdf"))).toContain("cut short");
     expect(await refusalOf(open(damaged).read("a.pdf"))).toContain("it is damaged");
     expect(await open(buildPdf([picture, picture])).read("a.pdf")).toContain("no text on pages 1-2: scanned");
@@ -104,7 +101,7 @@ test("a long scan stops at the page bound, and goes on from there", async () => 
   const { read } = project({ "a.pdf": pdfOf(["", "", "text"]) }, { plugins: [pdf({ bounds: { pages: 2 } })] });
   const first = await read("a.pdf");
   expect(first).toContain("no text on pages 1-2");
-  expect(await read(readCallsIn(first)[0])).toContain("[page 3]\ntext");
+  expect(await read(readCallsIn(first).at(-1))).toContain("[page 3]\ntext");
 });
 
 test("reads Japanese in fonts with predefined CMaps, across and down", async () => {

@@ -62,7 +62,7 @@ test.each([
 
 test("images and drawings are named, and a table's lines are not", async () => {
   const image = "q 90 0 0 90 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q";
-  expect(await leftOut([body, image, "0 0 m 9 9 l S"])).toEqual(["images on page 1", "drawings on page 1"]);
+  expect(await leftOut([body, image, "0 0 m 9 9 l S"])).toEqual(["images and drawings on page 1"]);
   expect(await leftOut(body, { entries: "/Annots[<</Subtype/Ink/Rect[0 0 9 9]/InkList[[0 0 9 9]]>>]" })).toEqual([
     "drawings on page 1",
   ]);
