@@ -1,17 +1,18 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import * as api from "./core/api.ts";
+import type { PluginRequest as Request } from "./core/contract/plugin.ts";
 import { install } from "./core/pi/extension.ts";
 import * as builtIn from "./plugins.config.ts";
 
 export * from "./core/api.ts";
 export * from "./plugins.config.ts";
 
+/** What an installed package is sent, with the types of the helpers in it. */
+export type PluginRequest = Request<typeof api, typeof import("./core/editing.ts")>;
+
 const loadEditing = api.lazy(() => import("./core/editing.ts"));
 
 export default function piSplice(pi: ExtensionAPI): void {
   const { default: defaults, ...factories } = builtIn;
-  install(pi, defaults, async () => ({
-    "pi-splice": { ...api, ...factories },
-    "pi-splice/editing": await loadEditing(),
-  }));
+  install(pi, defaults, { api: { ...api, ...factories }, loadEditing });
 }

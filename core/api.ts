@@ -3,25 +3,44 @@ import { lazy } from "./async/lazy.ts";
 
 export { lazy } from "./async/lazy.ts";
 export { createQueue } from "./async/queue.ts";
+export type { Compute, HookContext } from "./contract/compute.ts";
 export { type Config, defineConfig } from "./contract/config.ts";
-export type { Compute, Options } from "./contract/declaration.ts";
-export type { Located, NewPiece, Piece } from "./contract/places.ts";
-export type { Plugin, PluginRequest } from "./contract/plugin.ts";
+export type { Options } from "./contract/declaration.ts";
+export type {
+  Located,
+  LocatedLines,
+  LocatedPiece,
+  Mend,
+  NewPiece,
+  Outline,
+  OutlineEntry,
+  Piece,
+} from "./contract/places.ts";
+export type { Plugin } from "./contract/plugin.ts";
 export type {
   Address,
   Context,
+  InnerProjection,
   Input,
   Lender,
+  LinesProjection,
+  Match,
   Omission,
   Opener,
+  Parts,
+  ProgramResult,
   ProjectContext,
   Projection,
   Projector,
   ReadBounds,
+  Response,
   Scan,
+  ScanContext,
   Section,
+  Sections,
   TextProjection,
 } from "./contract/reading.ts";
+export { isRefusal, Refusal, reworded } from "./contract/refusal.ts";
 export type { Journal, Shown, Standing, TextFile } from "./contract/sight.ts";
 export type {
   Conform,
@@ -41,3 +60,4 @@ export type { Range } from "./text/ranges.ts";
 
 export const loadZstd = lazy(() => import("./files/zstd.ts"));
 export const loadIgnoreRules = lazy(() => import("./files/ignored.ts"));
+export { countBefore } from "./text/sorted.ts";

@@ -35,11 +35,10 @@ it("a plugin imports only the public surface and its own files", () => {
   ).toEqual([]);
 });
 
-it("only core/pi imports Pi, and only the registry imports tapable", () => {
+it("only core/pi imports Pi", () => {
   expect(breaches(({ file, target }) => target.startsWith("@earendil-works/") && !file.startsWith("core/pi/"))).toEqual(
     [],
   );
-  expect(breaches(({ target }) => target === "tapable")).toEqual(["core/plugins/registry.ts imports tapable"]);
 });
 
 it("editors do no I/O", () => {
@@ -62,7 +61,7 @@ it("Pi's start loads no library that Pi does not already have", () => {
 });
 
 const LAYERS =
-  "async,messages text matching,address contract files isolation,net config plugins read,edit watch testing,pi".split(
+  "messages text matching,address contract async files isolation,net config plugins read,edit watch testing,pi".split(
     " ",
   );
 const folderOf = (file) => /^core\/([^/]+)\//.exec(file)?.[1];

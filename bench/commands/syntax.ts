@@ -73,11 +73,11 @@ export default async function measure(args: string[]): Promise<void> {
 
 async function noteOn(guard: Guard, path: string, change: Change): Promise<string | undefined> {
   await setImmediate();
-  const file = { path, realPath: path, document: change.before, digest: "" };
+  const file = { path, realPath: path, document: change.before, digest: "", size: 0, encoding: "UTF-8" };
   const stop = new AbortController();
   const inChild: Compute = (module, argument, signal = stop.signal) => compute(module, argument, signal);
   const verdict = await guard.check(
-    { editor: "bench", file, change },
+    { origin: "edit", editor: "bench", file, change },
     { bounds: guard.bounds, signal: stop.signal, compute: inChild },
   );
   stop.abort();

@@ -1,3 +1,5 @@
+import { Refusal } from "../contract/refusal.ts";
+
 /** For each running task's signal, what stops and restarts its timer. */
 const timers = new WeakMap<AbortSignal, (paused: boolean) => void>();
 
@@ -25,7 +27,7 @@ export async function withDeadline<Result>(
   let end = performance.now() + timeoutMs;
   // A longer delay overflows, and Node then fires the timer at once.
   const start = (): NodeJS.Timeout =>
-    setTimeout(() => fail(new Error(tooLate(timeoutMs))), Math.max(0, Math.min(end - performance.now(), 2 ** 31 - 1)));
+    setTimeout(() => fail(tooLate(timeoutMs)), Math.max(0, Math.min(end - performance.now(), 2 ** 31 - 1)));
   let timer = start();
   let pausedAt: number | undefined;
   timers.set(stop.signal, (paused) => {
@@ -57,8 +59,8 @@ export function pauseDeadline(signal: AbortSignal, paused: boolean): void {
   timers.get(signal)?.(paused);
 }
 
-function tooLate(timeoutMs: number): string {
-  return `no answer within the ${Number((timeoutMs / 1000).toFixed(1))} s limit (timeoutMs).`;
+function tooLate(timeoutMs: number): Refusal {
+  return new Refusal("timeout", `no answer within the ${Number((timeoutMs / 1000).toFixed(1))} s limit (timeoutMs).`);
 }
 
 /** The plugins of one read share a clock, which runs for as long as the most patient of them allows. */
@@ -78,6 +80,6 @@ export class Clock {
   }
 
   assertTimeLeft(): void {
-    if (this.budgetMs && this.timeFor(this.budgetMs) === 0) throw new Error(tooLate(this.budgetMs));
+    if (this.budgetMs && this.timeFor(this.budgetMs) === 0) throw tooLate(this.budgetMs);
   }
 }

@@ -1,5 +1,5 @@
 import { matchesGlob } from "../matching/glob.ts";
-import type { Setup } from "./setup.ts";
+import { type Setup, withEditors } from "./setup.ts";
 
 export interface Route {
   /** The plugins that the model gets. With none, it gets Pi's own tools. */
@@ -19,9 +19,8 @@ export function routeModel(
   if (avoided) return { reason: `betterReadEdit.avoidModels has "${avoided}"` };
   const rule = setup.models.find(({ match }) => [match].flat().some(applies));
   if (!rule) return { setup, reason: "no rule matches" };
-  const plugins = setup.plugins.flatMap((plugin) => {
-    if (!("plan" in plugin)) return plugin;
-    return rule.editors.includes(plugin.name) ? { ...plugin, declared: true } : [];
-  });
-  return { setup: { ...setup, plugins }, reason: `models has ${JSON.stringify(rule.match)}` };
+  const editors = setup.editors.flatMap((editor) =>
+    rule.editors.includes(editor.name) ? { ...editor, declared: true } : [],
+  );
+  return { setup: withEditors(setup, editors), reason: `models has ${JSON.stringify(rule.match)}` };
 }

@@ -1,7 +1,7 @@
 import type { Config, CoreBounds, ModelRule } from "../contract/config.ts";
 import type { Plugin } from "../contract/plugin.ts";
-import type { Loan } from "../contract/reading.ts";
-import type { Editor } from "../contract/writing.ts";
+import type { Loan, Opener, Projector } from "../contract/reading.ts";
+import type { Editor, Guard } from "../contract/writing.ts";
 import type { Encodings } from "../files/encoding.ts";
 
 export const CORE_BOUNDS: CoreBounds = {
@@ -25,10 +25,17 @@ export interface Layer {
   readonly config: Config;
 }
 
-/** The layers, flattened into what is in force. */
-export interface Setup {
-  /** In order of precedence, with the user's bounds applied. */
+/** The plugins in order of precedence, with the user's bounds applied. One that is of two kinds is in both lists. */
+interface Plugins {
   readonly plugins: readonly (Plugin & { readonly origin: string })[];
+  readonly openers: readonly Opener[];
+  readonly projectors: readonly Projector[];
+  readonly editors: readonly Editor[];
+  readonly guards: readonly Guard[];
+}
+
+/** The layers, flattened into what is in force. */
+export interface Setup extends Plugins {
   /** By lender. One that is turned off still lends, since its borrowers were not turned off with it. */
   readonly loans: Readonly<Record<string, Loan>>;
   readonly models: readonly ModelRule[];
@@ -39,7 +46,7 @@ export interface Setup {
 }
 
 const EMPTY: Setup = {
-  plugins: [],
+  ...byKind([]),
   loans: {},
   models: [],
   encodings: [],
@@ -63,7 +70,7 @@ function overlay(lower: Setup, { origin, config }: Layer): Setup {
   const kept = lower.plugins.map((plugin) => added.find(named(plugin)) ?? plugin);
   const plugins = [...added.filter((plugin) => !kept.includes(plugin)), ...kept];
   return {
-    plugins: plugins.filter((plugin) => !config.disable?.includes(plugin.name)),
+    ...byKind(plugins.filter((plugin) => !config.disable?.includes(plugin.name))),
     loans: { ...lower.loans, ...Object.fromEntries(added.flatMap(loanOf)) },
     models: [...(config.models ?? []), ...lower.models],
     encodings: [...Object.entries(config.encodings ?? {}), ...lower.encodings],
@@ -84,17 +91,25 @@ function withBounds<Bounds extends object>(defaults: Bounds, given: object = {})
   return { ...defaults, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
 }
 
-export function editorsOf(setup: Setup): Editor[] {
-  return setup.plugins.filter((plugin) => "plan" in plugin);
+function byKind(plugins: Plugins["plugins"]): Plugins {
+  return {
+    plugins,
+    openers: plugins.filter((plugin) => "open" in plugin),
+    projectors: plugins.filter((plugin) => "project" in plugin),
+    editors: plugins.filter((plugin) => "plan" in plugin),
+    guards: plugins.filter((plugin) => "check" in plugin),
+  };
 }
 
-export function withoutEditors(setup: Setup): Setup {
-  return { ...setup, plugins: setup.plugins.filter((plugin) => !("plan" in plugin)) };
+/** The setup with only these editors. A plugin that loses its tool keeps any other job that it has. */
+export function withEditors(setup: Setup, editors: readonly Editor[]): Setup {
+  const working: Plugin[] = [...editors, ...setup.openers, ...setup.projectors, ...setup.guards];
+  const plugins = setup.plugins.filter(({ name }) => working.some((plugin) => plugin.name === name));
+  return { ...setup, plugins, editors };
 }
 
 /** The editors that a model is told of. One that keeps out of the prompt is among them if `asked` for, or if none is `edit`. */
-export function declaredEditors(setup: Setup, asked: (tool: string) => boolean = () => false): Editor[] {
-  const editors = editorsOf(setup);
+export function declaredEditors({ editors }: Setup, asked: (tool: string) => boolean = () => false): Editor[] {
   const hasEdit = editors.some((editor) => editor.tool.name === "edit");
   return editors.filter((editor) => editor.declared !== false || !hasEdit || asked(editor.tool.name));
 }

@@ -5,7 +5,7 @@ import type { Plugin } from "../contract/plugin.ts";
 import { loadIconv } from "../files/encoding.ts";
 import { nearMisses } from "./near-misses.ts";
 import { ConfigSchema, KINDS, type Kind, optionsSchema, pluginSchema } from "./schemas.ts";
-import { editorsOf, flatten, type Layer } from "./setup.ts";
+import { flatten, type Layer } from "./setup.ts";
 
 /** Tools of Pi's that an editor must not take over. */
 const RESERVED_TOOLS = ["read", "write", "bash", "grep", "find", "ls"];
@@ -25,7 +25,7 @@ export async function faultsOfConfig(
 
   const layers = [...lower, { origin: "", config }];
   const editors = pluginsIn(layers).filter((plugin) => "plan" in plugin);
-  const tools = editorsOf(flatten(layers)).map((editor) => editor.tool.name);
+  const tools = flatten(layers).editors.map((editor) => editor.tool.name);
   const routed = (config.models ?? []).flatMap((rule) => rule.editors);
   const encodings = Object.values(config.encodings ?? {});
   const iconv = encodings.length > 0 ? await loadIconv() : undefined;

@@ -30,10 +30,3 @@ export interface Declaration<Bounds, Subject> extends Labeller {
   /** A JSON Schema for each option other than `bounds`. */
   readonly optionSchemas?: Readonly<Record<string, object>>;
 }
-
-/**
- * Calls the default export of `module` with `argument`, in a child process that stays warm for the next call. Both
- * the argument and the result travel as JSON. The child is killed at the plugin's memory bound, and when `signal`
- * fires, which by default is the hook's own.
- */
-export type Compute = <Result = unknown>(module: URL, argument?: unknown, signal?: AbortSignal) => Promise<Result>;

@@ -1,14 +1,18 @@
 import type { Change } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
+import type { Compute } from "./compute.ts";
+
+/**
+ * Repairs what the format needs where lines came or went, such as the commas between JSON members. It gets the whole
+ * planned change of a file in which its place was used, and returns it, or it composed with the repairs. Core gives
+ * the context, so an editor passes none.
+ */
+export type Mend = (change: Change, context?: { signal: AbortSignal; compute: Compute }) => Change | Promise<Change>;
 
 /** A place that is whole lines of the file, such as a declaration with its comments. */
 export interface LocatedLines {
   readonly lines: Range;
-  /**
-   * Repairs what the format needs where lines came or went, such as the commas between JSON members. It gets the
-   * whole planned change of a file in which this place was used, and returns it, or it composed with the repairs.
-   */
-  mend?(change: Change): Change | Promise<Change>;
+  readonly mend?: Mend;
 }
 
 /** One of the texts that a file holds in a wrapping of its own, as a notebook holds its cells. */
@@ -32,8 +36,36 @@ export interface LocatedPiece {
   readonly pieces: readonly Piece[];
   /** For the place `end`, this is `pieces.length`. */
   readonly index: number;
+  /** The name of the piece at any index, also one past the last. By default, the first piece's with its number raised. */
+  readonly nameAt?: (index: number) => string;
+  /** A file name for the pieces' text, which tells their language. */
+  readonly textName?: string;
   /** Writes the file with these pieces in place of its own. Every other byte stays. */
-  rebuild(pieces: readonly NewPiece[]): { readonly change: Change; readonly notes?: readonly string[] };
+  rebuild(pieces: readonly NewPiece[]): Rebuilt | Promise<Rebuilt>;
+}
+
+export interface Rebuilt {
+  readonly change: Change;
+  readonly notes?: readonly string[];
 }
 
 export type Located = LocatedLines | LocatedPiece;
+
+/** A named part of a text file: a declaration, a key or a section. */
+export interface OutlineEntry {
+  /** Its own name, without those of its parents. */
+  readonly name: string;
+  /** Its full name, spelt so that `locate` takes it. */
+  readonly place: string;
+  /** With its comments and decorators. */
+  readonly lines: Range;
+  /** The index of the entry that holds it. */
+  readonly parent?: number;
+  /** A one-line field or local, which is not worth listing. */
+  readonly minor?: boolean;
+}
+
+export interface Outline {
+  /** In the order of the file. */
+  readonly entries: readonly OutlineEntry[];
+}

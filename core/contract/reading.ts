@@ -1,6 +1,7 @@
 import type { Range } from "../text/ranges.ts";
-import type { Compute, Declaration } from "./declaration.ts";
-import type { Located, Piece } from "./places.ts";
+import type { Compute, HookContext } from "./compute.ts";
+import type { Declaration } from "./declaration.ts";
+import type { Located, Outline, Piece } from "./places.ts";
 import type { TextFile } from "./sight.ts";
 
 /** A plugin may add numeric bounds of its own; these are the ones that core enforces. */
@@ -202,8 +203,10 @@ export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Decla
   locate?(
     place: string,
     file: TextFile,
-    context: { bounds: Bounds; signal: AbortSignal; compute: Compute },
+    context: HookContext<Bounds>,
   ): Located | undefined | Promise<Located | undefined>;
+  /** The named parts of a file that `locate` would be asked about. `undefined` declines. */
+  outline?(file: TextFile, context: HookContext<Bounds>): Outline | undefined | Promise<Outline | undefined>;
 }
 
 export interface Address<Bounds = ReadBounds> {

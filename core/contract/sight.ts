@@ -8,6 +8,9 @@ export interface TextFile {
   readonly path: string;
   readonly realPath: string;
   readonly document: Document;
+  /** In bytes. */
+  readonly size: number;
+  readonly encoding: string;
   /** SHA-256 of the bytes, in upper-case hex. */
   readonly digest: string;
   /** Why this file gets no label, such as its size. */
@@ -49,6 +52,8 @@ export interface Shown {
   /** Another tool showed or wrote the lines, so the model gets no header. */
   readonly headless?: boolean;
   readonly write?: { readonly previous: TextFile; readonly change: Change };
+  /** What the plan or the refusal carried, if this plugin made it. */
+  readonly facts?: unknown;
 }
 
 export interface Labeller {

@@ -1,8 +1,9 @@
 import type { Change } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
 
-import type { Compute, Declaration } from "./declaration.ts";
-import type { Located } from "./places.ts";
+import type { HookContext } from "./compute.ts";
+import type { Declaration } from "./declaration.ts";
+import type { Located, Outline } from "./places.ts";
 import type { Journal, TextFile } from "./sight.ts";
 
 export interface EditBounds {
@@ -32,6 +33,8 @@ export interface EditContext<Bounds = EditBounds> {
   offers(tool: string): boolean;
   /** Asks the projectors for a place that is not line numbers. Undefined if none knows it. */
   locate(place: string, file: TextFile): Promise<Located | undefined>;
+  /** Asks the projectors for a file's named parts. Undefined if none knows its format. */
+  outline(file: TextFile): Promise<Outline | undefined>;
   /** The `read` call that shows these lines of a file, or undefined if one of them is too long ever to be shown whole. */
   readCall(file: TextFile, lines: readonly Range[]): string | undefined;
 }
@@ -47,6 +50,8 @@ export interface Plan {
   readonly inner?: readonly { readonly name: string; readonly change: Change }[];
   /** The lines of the result whose indentation the editor chose. */
   readonly reindented?: readonly Range[];
+  /** Whatever this editor's own `label` needs to know of the write. It arrives as `Shown.facts`. */
+  readonly facts?: unknown;
 }
 
 export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> extends Declaration<Bounds, TextFile> {
@@ -79,7 +84,9 @@ export interface GuardBounds {
 }
 
 export interface Write {
-  /** The editor's name, or `undo`. */
+  /** An editor's call, the user's undo, or Pi's own `write`, which has written by now. */
+  readonly origin: "edit" | "undo" | "write";
+  /** The editor's name. For any other write, its origin. */
   readonly editor: string;
   readonly file: TextFile;
   readonly change: Change;
@@ -87,11 +94,12 @@ export interface Write {
   readonly reindented?: readonly Range[];
 }
 
-export type Verdict = { readonly veto: string } | { readonly note: string } | undefined;
+/** `broken` says that the note is of a new fault in the file, such as a syntax error. */
+export type Verdict = { readonly veto: string } | { readonly note: string; readonly broken?: boolean } | undefined;
 
 export interface Guard<Bounds extends GuardBounds = GuardBounds> extends Declaration<Bounds, Write> {
   /** It is also shown what Pi's `write` wrote, as a change of an empty file. By then only a note counts. */
   readonly afterWrite?: boolean;
   /** Sees each file's planned write before any is made. Throwing vetoes. */
-  check(write: Write, context: { bounds: Bounds; signal: AbortSignal; compute: Compute }): Verdict | Promise<Verdict>;
+  check(write: Write, context: HookContext<Bounds>): Verdict | Promise<Verdict>;
 }

@@ -34,10 +34,7 @@ async function announceFile(outcome: Outcome, report: Report, registry: Registry
     lines: mergeRanges([...report.shown, ...wrote]),
     write: { previous: plan.file, change },
   };
-  const header =
-    file.untagged && !plan.inner
-      ? `${file.path}: no tag, ${file.untagged}`
-      : await registry.label(file.path, shown, registry.host);
+  const header = file.untagged && !plan.inner ? `${file.path}: no tag, ${file.untagged}` : await registry.label(shown);
   const facts = factsOf(outcome);
   return [
     `[${header}]`,

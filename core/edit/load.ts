@@ -58,9 +58,10 @@ export async function load(
   const found = look(realPath, fileBytes);
   if (!found) {
     if (!place.creatable) throw Object.assign(new Error("no such file"), { code: "ENOENT" });
-    const empty = { bytes: Buffer.alloc(0), document: Document.parse("") };
-    const file = { ...createTextFile(place, empty, setup.bounds), missing: true };
-    return { place, file, bytes: empty.bytes, encoding: encodingOf(empty.bytes, configured) };
+    const bytes = Buffer.alloc(0);
+    const encoding = encodingOf(bytes, configured);
+    const file = createTextFile(place, { bytes, encoding, document: Document.parse("") }, setup.bounds);
+    return { place, file: { ...file, missing: true }, bytes, encoding };
   }
   const { bytes, stats } = found;
   if (!stats.isFile())

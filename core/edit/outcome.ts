@@ -32,7 +32,7 @@ export async function prepareOutcome(
   if (isBinary(bytes, encoding) || (encoding !== loaded.encoding && (await decode(bytes, encoding)).text !== content)) {
     throw new Error("the result would no longer read as this text. Send control characters as escapes.");
   }
-  const file = createTextFile(loaded.place, { bytes, document: after }, bounds);
+  const file = createTextFile(loaded.place, { bytes, encoding, document: after }, bounds);
   const mixing = mixingNotes(loaded.encoding, loaded.bytes, bytes);
   const notes = [...(plan.notes ?? []), ...(plan.inner ? [] : repeatNotes(change)), ...mixing, ...guardNotes];
   const details = { path: file.path, diff: displayDiff(change), patch: unifiedPatch(file.path, change), notes };

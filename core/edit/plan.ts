@@ -83,6 +83,7 @@ async function planLoaded(
     journal: host.journal(editor.name),
     offers: host.offers,
     locate: (place, file) => registry.locate(place, file, signal),
+    outline: (file) => registry.outline(file, signal),
     readCall: (file, lines) => callToRead(file, lines, setup),
   });
   assertSound(planned, files);
@@ -96,11 +97,11 @@ async function planLoaded(
     const { file, change, reindented } = plan;
     const prepare = async (): Promise<Outcome> => {
       await assertWritable(byFile.get(file)!);
-      const notes = await registry.check([], { editor: editor.name, file, change, reindented }, signal);
+      const notes = await registry.check({ origin: "edit", editor: editor.name, file, change, reindented }, signal);
       return prepareOutcome(
         plan,
         byFile.get(file)!,
-        [...spellingNotes(byFile.get(file)!.place, host.cwd), ...notes],
+        [...spellingNotes(byFile.get(file)!.place, host.cwd), ...notes.map(({ note }) => note)],
         setup.bounds,
       );
     };

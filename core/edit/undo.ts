@@ -63,8 +63,13 @@ async function reverse(logged: LoggedFile, place: FilePath, registry: Registry, 
     const { file } = loaded;
     const { text } = await decode(logged.before ?? Buffer.alloc(0), logged.encoding);
     const change = new ChangeOf(file.document, Document.parse(text), invertHunks(logged.hunks));
-    const notes = await registry.check([], { editor: NAME, file, change }, signal);
-    const outcome = await prepareOutcome({ file, change }, loaded, notes, registry.setup.bounds);
+    const notes = await registry.check({ origin: NAME, editor: NAME, file, change }, signal);
+    const outcome = await prepareOutcome(
+      { file, change },
+      loaded,
+      notes.map(({ note }) => note),
+      registry.setup.bounds,
+    );
     return logged.before ? outcome : { ...outcome, removes: logged.folders };
   });
 }

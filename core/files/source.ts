@@ -1,6 +1,7 @@
 import { type BigIntStats, constants, fstatSync, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { basename, relative } from "node:path";
+import { Refusal } from "../contract/refusal.ts";
 import { encodingOf, HEAD_BYTES, isBinary } from "./encoding.ts";
 import { realPathOf } from "./paths.ts";
 
@@ -65,6 +66,6 @@ export async function openSource(
 export async function assertUnchanged({ handle, stats }: Source): Promise<void> {
   const now = await handle?.stat({ bigint: true });
   if (now && (now.size !== stats.size || now.mtimeNs !== stats.mtimeNs)) {
-    throw new Error("the file changed while it was read. Read it again.");
+    throw new Refusal("changed", "the file changed while it was read. Read it again.");
   }
 }

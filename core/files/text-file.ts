@@ -34,7 +34,7 @@ export function whyUntagged(file: { size: number; lines?: number }, bounds: Core
 
 export function createTextFile(
   place: { path: string; realPath: string },
-  content: Pick<Parsed, "bytes" | "document" | "digest">,
+  content: Pick<Parsed, "bytes" | "encoding" | "document" | "digest">,
   bounds: CoreBounds,
 ): TextFile {
   const { bytes, document } = content;
@@ -43,6 +43,8 @@ export function createTextFile(
     path: place.path,
     realPath: place.realPath,
     document,
+    size: bytes.length,
+    encoding: content.encoding,
     digest: content.digest,
     untagged: whyUntagged({ size: bytes.length, lines: document.lineCount }, bounds),
   };

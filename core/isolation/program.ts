@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import type { ProgramResult } from "../contract/reading.ts";
+import { Refusal } from "../contract/refusal.ts";
 import { errorCode } from "../files/paths.ts";
 import { formatBytes } from "../messages/words.ts";
 import { startInTurn } from "./slots.ts";
@@ -42,7 +43,9 @@ export async function runProgram(
     });
     child.on("error", (error) => {
       reject(
-        errorCode(error) === "ENOENT" ? new Error(`the program ${program} is not installed, or not on PATH.`) : error,
+        errorCode(error) === "ENOENT"
+          ? new Refusal("not-installed", `the program ${program} is not installed, or not on PATH.`)
+          : error,
       );
     });
     child.on("close", (status) => resolve({ status, stdout: Buffer.concat(chunks), stderr }));

@@ -1,11 +1,10 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { lazy } from "../async/lazy.ts";
-import type { Sources } from "../config/layers.ts";
 import { type Route, routeModel } from "../config/route.ts";
 import { flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
 import { watchOtherTools } from "./hooks/watch.ts";
-import { type Configuration, configure } from "./session/configure.ts";
+import { type Configuration, configure, type Helpers } from "./session/configure.ts";
 import { Conversation } from "./session/conversation.ts";
 import { notify } from "./session/notify.ts";
 import { recoverAtStart } from "./session/write-log.ts";
@@ -17,8 +16,8 @@ const loadCompaction = lazy(() => import("./session/compaction.ts"));
 const loadStatus = lazy(() => import("./session/status.ts"));
 const loadUndo = lazy(() => import("./session/undo-command.ts"));
 
-/** Wires the tools, commands and events. `loadModules` gives what a user's config may import. */
-export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources["loadModules"]): void {
+/** Wires the tools, commands and events. `helpers` are what a user's config may import, and a package is handed. */
+export function install(pi: ExtensionAPI, defaults: Config, helpers: Helpers): void {
   const base = { origin: "built in", config: defaults };
   let configuration: Configuration = { setup: flatten([base]), avoidModels: [], warnings: [] };
   const conversation = new Conversation(pi, configuration.setup);
@@ -38,7 +37,7 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
   const load = async (ctx: ExtensionContext): Promise<void> => {
     conversation.enter(ctx);
     await recoverAtStart(ctx);
-    configuration = await configure(pi, ctx, { base, loadModules, foreignTools: tools.foreign() });
+    configuration = await configure(pi, ctx, helpers, { base, foreignTools: tools.foreign() });
   };
   const start = (ctx: ExtensionContext): void => {
     started = true;
@@ -70,8 +69,7 @@ export function install(pi: ExtensionAPI, defaults: Config, loadModules: Sources
   });
   // An owner may come later still, up to the first request.
   pi.on("agent_start", (_event, ctx) => {
-    if (tools.owners.of("edit") && conversation.setup.plugins.some((plugin) => "plan" in plugin))
-      tools.offer(routeOf(ctx.model).setup);
+    if (tools.owners.of("edit") && conversation.setup.editors.length > 0) tools.offer(routeOf(ctx.model).setup);
     warn(ctx);
   });
   pi.on("session_tree", (_event, ctx) => conversation.enter(ctx));

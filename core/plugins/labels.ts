@@ -8,12 +8,13 @@ import type { HookCall } from "./runner.ts";
 const TIMEOUT_MS = 10_000;
 
 /** The file may be written by now, so this is never aborted, and a fault must not read as a refusal. */
-export function callLabel(plugin: Plugin, header: string, shown: Shown, host: Host): HookCall<string> {
+export function callLabel(plugin: Plugin, header: string, shown: Shown, host: Host): HookCall<string> | undefined {
   const { name, bounds } = plugin;
+  if (!plugin.label) return undefined;
   return {
     signal: new AbortController().signal,
     timeoutMs: "timeoutMs" in bounds ? bounds.timeoutMs : TIMEOUT_MS,
-    run: async () => (await plugin.label?.(header, shown, { journal: host.journal(name), bounds })) || header,
+    run: () => plugin.label!(header, shown, { journal: host.journal(name), bounds }),
     recover: (error) => `${header} (${name} failed: ${messageOf(error)})`,
   };
 }

@@ -9,11 +9,9 @@ import { matchesText } from "./match.ts";
 const ROW_BYTES = 16;
 
 /** The call that shows lines of a file as tagged text, or undefined if a line is too long ever to be shown whole. */
-export function callToRead(file: TextFile, lines: readonly Range[], { plugins, bounds }: Setup): string | undefined {
+export function callToRead(file: TextFile, lines: readonly Range[], { projectors, bounds }: Setup): string | undefined {
   const { path, document } = file;
-  const projected = plugins.some(
-    (plugin) => "project" in plugin && !plugin.parts?.required && matchesText(plugin.match, file),
-  );
+  const projected = projectors.some((plugin) => !plugin.parts?.required && matchesText(plugin.match, file));
   const call = readCall({ path, selector: projected ? "source" : undefined, ranges: formatRanges(lines) || undefined });
   const longest = roomForRows(bounds.pageBytes, Buffer.byteLength(path + call)) - ROW_BYTES;
   for (const [first, last] of lines) {

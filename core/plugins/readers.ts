@@ -8,14 +8,16 @@ import type {
   Opener,
   Projection,
   Projector,
+  ReadBounds,
   Section,
   Sections,
   TextProjection,
 } from "../contract/reading.ts";
+import { Refusal, reworded } from "../contract/refusal.ts";
 import { createInput, type InputFacts } from "../files/input.ts";
 import type { Scratch, Spooled } from "../files/scratch.ts";
 import { assertUnchanged, type Source } from "../files/source.ts";
-import { clip, formatBytes, messageOf, overLimit } from "../messages/words.ts";
+import { clip, formatBytes, overLimit } from "../messages/words.ts";
 import { matches } from "./match.ts";
 import type { HookCall } from "./runner.ts";
 
@@ -88,8 +90,7 @@ export function callProjector(projector: Projector, source: Source, given: Selec
     async run(context, check) {
       // The call that continues has ranges, which without this part would pick lines of the projection.
       if (wantsSource) return { selector: { ...selector, part: "source" } };
-      if (source.size > bounds.inputBytes)
-        throw new Error(`${overLimit(source.size, bounds.inputBytes)} (inputBytes).`);
+      assertInputFits(source.size, bounds);
       const { signal } = context;
       const fd = handle?.fd ?? -1;
       const input = createInput(facts, fd, scratch, signal);
@@ -119,9 +120,13 @@ export function callProjector(projector: Projector, source: Source, given: Selec
     },
     recover(cause) {
       const isText = kind === "text" && !projector.match.magic && !selector.part;
-      throw isText ? new Error(`${messageOf(cause)} Its text: ${callFor(selector, "source")}`, { cause }) : cause;
+      throw isText ? reworded(cause, (message) => `${message} Its text: ${callFor(selector, "source")}`) : cause;
     },
   };
+}
+
+export function assertInputFits(size: number, { inputBytes }: ReadBounds): void {
+  if (size > inputBytes) throw new Refusal("bound", `${overLimit(size, inputBytes)} (inputBytes).`);
 }
 
 function timing(

@@ -1,41 +1,59 @@
-import tapable from "tapable";
+import type { Selector } from "../address/selector.ts";
 import type { Setup } from "../config/setup.ts";
-import { callGuard } from "./guards.ts";
+import type { Located, Outline } from "../contract/places.ts";
+import type { Shown, TextFile } from "../contract/sight.ts";
+import type { Write } from "../contract/writing.ts";
+import type { Source } from "../files/source.ts";
+import { callGuard, type GuardNote } from "./guards.ts";
 import type { Host } from "./host.ts";
 import { callLabel } from "./labels.ts";
-import { callLocator } from "./locators.ts";
-import { callOpener, callProjector } from "./readers.ts";
-import { type HookCall, runHook } from "./runner.ts";
-
-/** The first answer wins. */
-const FIRST = tapable.AsyncSeriesBailHook;
-/** Each plugin's answer is the next one's first argument. */
-const CHAIN = tapable.AsyncSeriesWaterfallHook;
-
-/** Each hook, by the name of the plugin's function: how its plugins combine, how to call one, and who else has it. */
-const HOOKS = {
-  open: [FIRST, callOpener],
-  project: [FIRST, callProjector],
-  locate: [FIRST, callLocator, "project"],
-  check: [CHAIN, callGuard],
-  label: [CHAIN, callLabel],
-} as const;
-
-type HookOf<Row> = Row extends readonly [unknown, (plugin: never, ...args: infer Args) => infer Call, ...unknown[]]
-  ? (...args: Args) => Promise<Call extends HookCall<infer Answer> ? Answer : undefined>
-  : never;
+import { callLocator, callOutliner } from "./locators.ts";
+import { type Answer, type Budget, callOpener, callProjector } from "./readers.ts";
+import { firstAnswer, runHook } from "./runner.ts";
 
 /** The plugins in force, as the hooks that the pipelines call. List order is the only precedence. */
-export type Registry = { readonly setup: Setup; readonly host: Host } & {
-  readonly [Name in keyof typeof HOOKS]: HookOf<(typeof HOOKS)[Name]>;
-};
+export class Registry {
+  readonly setup: Setup;
+  readonly host: Host;
 
-export function createRegistry(setup: Setup, host: Host): Registry {
-  const hooks = Object.entries(HOOKS).map(([name, [Hook, call, key = name]]) => {
-    const hook = new Hook<[unknown, unknown, unknown], unknown>(["first", "second", "third"]);
-    for (const plugin of setup.plugins.filter((plugin) => plugin[key as keyof typeof plugin]))
-      hook.tapPromise(plugin.name, (...args) => runHook(plugin, () => Reflect.apply(call, null, [plugin, ...args])));
-    return [name, hook.promise.bind(hook)];
-  });
-  return { setup, host, ...Object.fromEntries(hooks) };
+  constructor(setup: Setup, host: Host) {
+    this.setup = setup;
+    this.host = host;
+  }
+
+  open(selector: Selector, budget: Budget): Promise<Answer | undefined> {
+    return firstAnswer(this.setup.openers, (opener) => callOpener(opener, selector, budget));
+  }
+
+  project(source: Source, selector: Selector, budget: Budget): Promise<Answer | undefined> {
+    return firstAnswer(this.setup.projectors, (projector) => callProjector(projector, source, selector, budget));
+  }
+
+  locate(place: string, file: TextFile, signal: AbortSignal): Promise<Located | undefined> {
+    return firstAnswer(this.setup.projectors, (projector) => callLocator(projector, place, file, signal));
+  }
+
+  outline(file: TextFile, signal: AbortSignal): Promise<Outline | undefined> {
+    return firstAnswer(this.setup.projectors, (projector) => callOutliner(projector, file, signal));
+  }
+
+  /** The note of each guard that has one. A veto throws. */
+  async check(write: Write, signal: AbortSignal): Promise<GuardNote[]> {
+    const notes: GuardNote[] = [];
+    for (const guard of this.setup.guards) {
+      const note = await runHook(guard, () => callGuard(guard, write, signal));
+      if (note) notes.push(note);
+    }
+    return notes;
+  }
+
+  /** Tells each plugin what the model is shown, and gives the header as they leave it. Only `editor` gets the facts. */
+  async label(shown: Shown, editor?: string): Promise<string> {
+    let header = shown.file.path;
+    for (const plugin of this.setup.plugins) {
+      const told = plugin.name === editor ? shown : { ...shown, facts: undefined };
+      header = (await runHook(plugin, () => callLabel(plugin, header, told, this.host))) || header;
+    }
+    return header;
+  }
 }

@@ -2,7 +2,7 @@ import { type Clock, withDeadline } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import type { Declaration } from "../contract/declaration.ts";
 import type { Context, ReadBounds } from "../contract/reading.ts";
-import { messageOf } from "../messages/words.ts";
+import { reworded } from "../contract/refusal.ts";
 
 const loadCompute = lazy(() => import("../isolation/compute.ts"));
 const loadPrograms = lazy(() => import("../isolation/program.ts"));
@@ -15,7 +15,7 @@ export interface HookCall<Answer> {
   /** The clock that `timeoutMs` was taken from. */
   readonly clock?: Clock;
   /** `check` runs the plugin's declared checks on what it is about to be given. */
-  run(context: Context, check: (subject: unknown) => Promise<void>): Promise<Answer>;
+  run(context: Context, check: (subject: unknown) => Promise<void>): Answer | Promise<Answer>;
   /** Gets what `run` threw, or the missed deadline. It may answer after all, or throw something better. */
   recover?(error: unknown): Answer;
 }
@@ -29,11 +29,23 @@ export async function runHook<Answer>(
     const call = describe();
     if (!call) return undefined;
     const check = (subject: unknown): Promise<void> => runChecks(plugin, subject as never);
-    const run = (signal: AbortSignal): Promise<Answer> => call.run(contextFor(plugin, signal), check);
+    const run = (signal: AbortSignal) => call.run(contextFor(plugin, signal), check);
     return await withDeadline(call.timeoutMs, call.signal, run, call.clock).catch(call.recover);
   } catch (cause) {
-    throw new Error(`${plugin.name}: ${messageOf(cause)}`, { cause });
+    throw reworded(cause, (message) => `${plugin.name}: ${message}`);
   }
+}
+
+/** Asks the plugins in order, until one answers. */
+export async function firstAnswer<Plugin extends Declaration<object, never>, Answer>(
+  plugins: readonly Plugin[],
+  describe: (plugin: Plugin) => HookCall<Answer | undefined> | undefined,
+): Promise<Answer | undefined> {
+  for (const plugin of plugins) {
+    const answer = await runHook(plugin, () => describe(plugin));
+    if (answer) return answer;
+  }
+  return undefined;
 }
 
 /** Runs a plugin's declared checks in order, and throws the first problem. */

@@ -18,9 +18,5 @@ export async function labelPieces(
   await assertUnchanged(source);
   const file = createTextFile({ path: selector.path, realPath: source.localPath }, content, bounds);
   const seen = pieces.filter(({ rows }) => subtractRanges(mergeRanges([rows]), shown).length === 0);
-  return registry.label(
-    file.path,
-    { file, lines: [], pieces: seen.map(({ name, text }) => ({ name, text })) },
-    registry.host,
-  );
+  return registry.label({ file, lines: [], pieces: seen.map(({ name, text }) => ({ name, text })) });
 }

@@ -17,7 +17,7 @@ interface Filled {
   readonly layout: readonly string[];
   readonly undecodable: boolean;
   /** Only for a text that was loaded whole. */
-  readonly whole?: { readonly bytes: Buffer; readonly document: Document };
+  readonly whole?: { readonly bytes: Buffer; readonly encoding: string; readonly document: Document };
 }
 
 /** Shows lines of a text source. `part` is `raw`, `source` or nothing. */
@@ -33,8 +33,8 @@ export async function showText(
   const filled = await fill(source, selection, mark, raw, reading);
   const { page, lineCount, layout } = filled;
   assertInRange(page, selection, lineCount);
-  const shortcuts = registry.setup.plugins.flatMap((plugin) =>
-    "project" in plugin && plugin.parts?.required && matches(plugin.match, source) ? [plugin.parts.forms] : [],
+  const shortcuts = registry.setup.projectors.flatMap((plugin) =>
+    plugin.parts?.required && matches(plugin.match, source) ? [plugin.parts.forms] : [],
   );
   const header = raw ? undefined : await headerFor(source, filled, reading);
   const notes = layout.length ? [`[${layout.join(", ")}]`] : [];
@@ -100,7 +100,5 @@ export async function headerFor(
   }
   if (!whole) return untagged(whyUntagged({ size }, bounds) ?? "its size is unknown");
   const file = createTextFile({ path: selector.path, realPath: localPath }, whole, bounds);
-  return file.untagged
-    ? untagged(file.untagged)
-    : `[${await registry.label(file.path, { file, lines: page.seen }, registry.host)}]`;
+  return file.untagged ? untagged(file.untagged) : `[${await registry.label({ file, lines: page.seen })}]`;
 }

@@ -1,5 +1,5 @@
 import { createQueue, type Queue } from "../async/queue.ts";
-import { declaredEditors, editorsOf, flatten } from "../config/setup.ts";
+import { declaredEditors, flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
 import { normalizeArguments } from "../edit/arguments.ts";
 import { type EditResult, edit } from "../edit/edit.ts";
@@ -8,7 +8,7 @@ import { type UndoResult, undo } from "../edit/undo.ts";
 import type { Lock } from "../files/locks.ts";
 import { WriteLog } from "../files/log/write-log.ts";
 import type { Host } from "../plugins/host.ts";
-import { createRegistry, type Registry } from "../plugins/registry.ts";
+import { Registry } from "../plugins/registry.ts";
 import { read } from "../read/read.ts";
 import type { ReadResult } from "../read/result.ts";
 import { memoryStore } from "./memory-store.ts";
@@ -41,7 +41,7 @@ export class Standalone {
     };
     const setup = flatten(configs.map((config) => ({ origin: "given", config })));
     const tools = ["read", "write", "bash", ...declaredEditors(setup).map((editor) => editor.tool.name)];
-    this.registry = createRegistry(setup, {
+    this.registry = new Registry(setup, {
       offers: (tool) => tools.includes(tool),
       cwd,
       journal,
@@ -55,7 +55,7 @@ export class Standalone {
   }
 
   async edit(tool: string, raw: unknown, signal = neverAborted()): Promise<EditResult> {
-    const editor = editorsOf(this.registry.setup).find((plugin) => plugin.tool.name === tool);
+    const editor = this.registry.setup.editors.find((plugin) => plugin.tool.name === tool);
     if (!editor) throw new Error(`No editor in force has the tool ${tool}.`);
     let args: unknown;
     try {

@@ -2,6 +2,7 @@ import { ChangeOf, type Replacement, type Splice } from "./change.ts";
 import type { Range } from "./ranges.ts";
 import { toSplices } from "./replace.ts";
 import { indexesOf, placesOfLines } from "./search.ts";
+import { countBefore } from "./sorted.ts";
 
 const BOM = "\uFEFF";
 
@@ -93,13 +94,7 @@ export class Document {
 
   /** The line that holds an offset of `text`. After a final newline, that is `lineCount + 1`. */
   lineAt(offset: number): number {
-    let [low, high] = [0, this.lineCount];
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.starts[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low + 1;
+    return countBefore(this.starts, (start) => start > offset);
   }
 
   /** The offset of each occurrence of some text within lines `top` to `bottom`. They may overlap. */

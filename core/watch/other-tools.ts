@@ -93,10 +93,11 @@ export async function sawWrite(
   const file = { ...loaded, path };
   const { document } = file;
   const lines = mergeRanges([[1, document.lineCount]]);
-  await registry.label(path, { file, lines, wrote: lines, headless: true }, registry.host);
+  await registry.label({ file, lines, wrote: lines, headless: true });
   const empty = Document.parse("");
   const change = empty.replace([{ from: 0, to: 0, text: document.text }]);
-  return registry.check([], { editor: "write", file: { ...file, document: empty }, change }, signal);
+  const write = { origin: "write", editor: "write", file: { ...file, document: empty }, change } as const;
+  return (await registry.check(write, signal)).map(({ note }) => note);
 }
 
 async function sawRows(output: string, origin: Origin, registry: Registry): Promise<void> {
@@ -132,8 +133,7 @@ async function sawRows(output: string, origin: Origin, registry: Registry): Prom
     else if (!another) (seen.get(file) ?? seen.set(file, []).get(file)!).push([reading.line, reading.line]);
   }
   for (const [file, lines] of seen)
-    if (!disputed.has(file))
-      await registry.label(file.path, { file, lines: mergeRanges(lines), headless: true }, registry.host);
+    if (!disputed.has(file)) await registry.label({ file, lines: mergeRanges(lines), headless: true });
 }
 
 function holds(document: Document, { line, text }: NumberedRow): boolean {

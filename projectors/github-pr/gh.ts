@@ -1,4 +1,4 @@
-import { type Context, clip, formatBytes, type ReadBounds } from "../../core/api.ts";
+import { type Context, clip, formatBytes, isRefusal, type ReadBounds } from "../../core/api.ts";
 
 export interface GithubPrBounds extends ReadBounds {
   /** For each list of the overview: checks, reviews, threads, comments and files. */
@@ -59,7 +59,7 @@ export class Gh {
     const { status, stdout, stderr } = await this.context
       .run("gh", ["api", "--hostname", this.pull.host, ...args], PLAIN_OUTPUT)
       .catch((error) => {
-        throw /not installed/.test(error.message) ? new Error(error.message + this.withoutGh()) : error;
+        throw isRefusal(error, "not-installed") ? new Error(error.message + this.withoutGh()) : error;
       });
     if (status !== 0) throw new Error(this.explain(status, stderr));
     this.received += stdout.length;

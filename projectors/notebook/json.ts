@@ -1,5 +1,5 @@
 import { createScanner, type Node, parseTree } from "jsonc-parser";
-import type { Replacement } from "../../core/api.ts";
+import { countBefore, type Replacement } from "../../core/api.ts";
 import { replaceNonFinite } from "./parse.ts";
 
 /** How a program lays JSON out. */
@@ -96,12 +96,7 @@ export function staying(items: readonly Pick<Item, "index">[]): number[] {
   const before: (number | undefined)[] = [];
   for (const [position, { index }] of items.entries()) {
     if (index === undefined) continue;
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (items[ends[middle]!]!.index! < index) low = middle + 1;
-      else high = middle;
-    }
+    const low = countBefore(ends, (end) => items[end]!.index! >= index);
     before[position] = ends[low - 1];
     ends[low] = position;
   }

@@ -21,6 +21,8 @@ export function locate(place: string, { document }: TextFile): Located {
   return {
     pieces: notebook.pieces,
     index: place === "end" ? cells.length : indexOfCell(cells, place.replace(/^cells?=/, "")),
+    nameAt: (index) => `cell=${index + 1}`,
+    textName: "cell.py",
     rebuild(pieces) {
       const { edits, notes } = notebook.rebuild(pieces);
       if (!isBlank) return { change: document.replace(edits), notes };

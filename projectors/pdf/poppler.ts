@@ -1,4 +1,4 @@
-import type { Context, Input, Scan, Section, TextProjection } from "../../core/api.ts";
+import { type Context, type Input, isRefusal, type Scan, type Section, type TextProjection } from "../../core/api.ts";
 import { DamagedError, LockedError, rethrow, withTruncationCheck } from "./errors.ts";
 import type { PdfBounds } from "./options.ts";
 import { type Pages, type PageText, showPages } from "./pages.ts";
@@ -45,9 +45,7 @@ async function pagesOf(input: Input, context: Context, batch: number): Promise<P
 
 async function run(context: Context, program: string, ...args: string[]): Promise<string> {
   const { status, stdout, stderr } = await context.run(program, ["-enc", "UTF-8", ...args]).catch((error) => {
-    throw /not installed/.test(error.message)
-      ? new Error(`${error.message} The pdftotext engine needs poppler.`)
-      : error;
+    throw isRefusal(error, "not-installed") ? new Error(`${error.message} The pdftotext engine needs poppler.`) : error;
   });
   if (stderr.includes("Incorrect password")) throw new LockedError();
   if (status !== 0) throw new DamagedError(stderr.trim().split("\n").at(-1) || `${program} failed`);

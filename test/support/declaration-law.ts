@@ -21,7 +21,7 @@ const { signal } = new AbortController();
 export const compute: Compute = async (module, argument) => (await import(module.href)).default(argument);
 
 export function fileOf(path: string, content: string): TextFile {
-  return { path, realPath: path, document: Document.parse(content), digest: "" };
+  return { path, realPath: path, document: Document.parse(content), digest: "", size: 0, encoding: "UTF-8" };
 }
 
 export async function locateIn(file: TextFile, place: string): Promise<Extract<Located, { lines: Range }> | undefined> {
@@ -29,7 +29,7 @@ export async function locateIn(file: TextFile, place: string): Promise<Extract<L
 }
 
 export async function noteOn(file: TextFile, change: Change, reindented?: Range[]): Promise<string | undefined> {
-  const write = { editor: "trial", file, change, reindented };
+  const write = { origin: "edit", editor: "trial", file, change, reindented } as const;
   const verdict = await guard.check(write, { bounds: { ...guard.bounds, timeoutMs: 60_000 }, signal, compute });
   return verdict && "note" in verdict ? verdict.note : undefined;
 }
@@ -43,7 +43,7 @@ export async function take(file: TextFile, name: string, before?: number): Promi
     { startLine: lines[0], deleteCount: newLines.length, newLines: [] },
     ...(before ? [{ startLine: before, deleteCount: 0, newLines }] : []),
   ]);
-  return mend ? mend(change) : change;
+  return mend ? mend(change, { signal, compute }) : change;
 }
 
 /** Deletes up to `count` declarations, one at a time, and moves each beside one of its siblings. */

@@ -4,7 +4,7 @@ import type { Journal } from "../../contract/sight.ts";
 import type { Editor } from "../../contract/writing.ts";
 import { preview } from "../../edit/edit.ts";
 import { type PlannedEdit, resolveRequest } from "../../edit/plan.ts";
-import type { Registry } from "../../plugins/registry.ts";
+import { Registry } from "../../plugins/registry.ts";
 import { type HookInput, namesOf, textEditsIn } from "./hook-input.ts";
 import { textEditsOf } from "./text-edits.ts";
 
@@ -47,7 +47,7 @@ export async function propose(
   };
   let planned: PlannedEdit;
   try {
-    planned = await preview(editor, args, { ...registry, host: { ...host, journal } }, signal);
+    planned = await preview(editor, args, new Registry(registry.setup, { ...host, journal }), signal);
   } catch (error) {
     const refusal = error as Error;
     const files = await filesBehind(refusal, editor, args, registry);

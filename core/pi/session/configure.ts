@@ -28,11 +28,14 @@ export interface Configuration {
   readonly warnings: readonly string[];
 }
 
+export type Helpers = Omit<PluginRequest, "add">;
+
 /** Gathers installed packages, config files and settings. Whatever is broken becomes a warning. */
 export async function configure(
   pi: ExtensionAPI,
   ctx: ExtensionContext,
-  given: Omit<Sources, "offered" | "files">,
+  helpers: Helpers,
+  given: Pick<Sources, "base" | "foreignTools">,
 ): Promise<Configuration> {
   const warnings: string[] = [];
   const warn = (message: string): void => {
@@ -40,7 +43,7 @@ export async function configure(
     notify(ctx, `pi-splice: ${message}`, "warning");
   };
 
-  const offered = askPackages(pi, warn);
+  const offered = askPackages(pi, helpers, warn);
   const files = configIn(getAgentDir(), warn);
   for (const file of configIn(join(ctx.cwd, CONFIG_DIR_NAME), warn)) {
     if (isTrusted(pi, ctx)) files.push(file);
@@ -51,12 +54,15 @@ export async function configure(
   }
 
   const customised = files.length + offered.length > 0;
-  const layers = customised ? await (await loadLayers()).stackLayers({ ...given, offered, files }, warn) : [given.base];
+  const loadModules = async () => ({ "pi-splice": helpers.api, "pi-splice/editing": await helpers.loadEditing() });
+  const layers = customised
+    ? await (await loadLayers()).stackLayers({ ...given, offered, files, loadModules }, warn)
+    : [given.base];
   const avoidModels = "betterReadEdit" in pi.getSettings() ? (await loadAvoidlist()).readAvoidlist(ctx, warn) : [];
   return { setup: flatten(layers), avoidModels, warnings };
 }
 
-function askPackages(pi: ExtensionAPI, warn: (message: string) => void): unknown[] {
+function askPackages(pi: ExtensionAPI, helpers: Helpers, warn: (message: string) => void): unknown[] {
   const offered: unknown[] = [];
   let late = false;
   const add: PluginRequest["add"] = (...plugins) => {
@@ -65,7 +71,7 @@ function askPackages(pi: ExtensionAPI, warn: (message: string) => void): unknown
       for (const plugin of plugins)
         warn(`plugin ${plugin?.name} is not in force. Its package must call add() before any await.`);
   };
-  pi.events.emit("pi-splice:plugins", { add } satisfies PluginRequest);
+  pi.events.emit("pi-splice:plugins", { ...helpers, add } satisfies PluginRequest);
   late = true;
   return offered;
 }

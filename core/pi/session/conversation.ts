@@ -16,28 +16,18 @@ const loadPipelines = lazy(() => import("./pipelines.ts"));
 /** The state of one Pi conversation. Modules outlive conversations, so none of this may live in one. */
 export class Conversation {
   cwd = process.cwd();
+  /** The plugins in force for the current model. */
+  setup: Setup;
   /** Whether the model was told of a tool. */
   offers: Host["offers"] = () => false;
   private readonly pi: ExtensionAPI;
-  private current: Setup;
-  private registry: Registry | undefined;
   private journals: Journals | undefined;
   private log: Promise<Host["log"]> | undefined;
 
   constructor(pi: ExtensionAPI, setup: Setup) {
     this.pi = pi;
-    this.current = setup;
+    this.setup = setup;
     pi.on("turn_start", () => this.journals?.deliver());
-  }
-
-  /** The plugins in force for the current model. */
-  get setup(): Setup {
-    return this.current;
-  }
-
-  set setup(setup: Setup) {
-    this.current = setup;
-    this.registry = undefined;
   }
 
   /** To be called whenever the active branch may be another. */
@@ -45,7 +35,6 @@ export class Conversation {
     this.cwd = ctx.cwd;
     this.journals = undefined;
     this.log = undefined;
-    this.registry = undefined;
   }
 
   async read<Image>(
@@ -73,18 +62,17 @@ export class Conversation {
 
   /** The plugins as one tool call sees them. */
   async registryFor(ctx: ExtensionContext, callId?: string): Promise<Registry> {
-    const { createRegistry } = await loadPipelines();
+    const { Registry } = await loadPipelines();
     this.log ??= openLog(ctx);
     const log = await this.log;
     this.journals ??= new Journals(this.pi, ctx);
     const { journals } = this;
-    this.registry ??= createRegistry(this.current, {
+    return new Registry(this.setup, {
       cwd: ctx.cwd,
       offers: (tool) => this.offers(tool),
-      journal: (plugin) => journals.open(plugin),
+      journal: (plugin) => journals.open(plugin, callId),
       lock: withFileMutationQueue,
       log,
     });
-    return { ...this.registry, host: { ...this.registry.host, journal: (plugin) => journals.open(plugin, callId) } };
   }
 }

@@ -22,8 +22,8 @@ const parameters = Type.Object({
   find: Type.Optional(Type.String()),
 });
 
-function describe({ plugins }: Setup): string {
-  const readers = plugins.filter((plugin) => "project" in plugin || "open" in plugin);
+function describe({ projectors, openers }: Setup): string {
+  const readers = [...new Set([...projectors, ...openers])];
   const onRequest = readers.flatMap((plugin) => (plugin.parts?.required ? [plugin.parts.forms] : []));
   const kinds = readers.flatMap((plugin) => (plugin.parts?.required ? [] : [plugin.summary]));
   return [

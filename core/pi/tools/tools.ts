@@ -1,5 +1,5 @@
 import { createEditToolDefinition, type ExtensionAPI, type ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { declaredEditors, editorsOf, type Setup, withoutEditors } from "../../config/setup.ts";
+import { declaredEditors, type Setup, withEditors } from "../../config/setup.ts";
 import type { Editor } from "../../contract/writing.ts";
 import { Proposals } from "../hooks/proposals.ts";
 import { ProxyCalls } from "../hooks/proxy-calls.ts";
@@ -46,7 +46,7 @@ export class Tools implements EditorHost {
     });
     conversation.offers = (tool) => (this.known.has(tool) ? this.offered() : pi.getActiveTools()).includes(tool);
     // These are on from the start, so that Pi's flags and other extensions can turn them off.
-    for (const editor of editorsOf(conversation.setup)) {
+    for (const editor of conversation.setup.editors) {
       this.learn(editor);
       if (editor.tool.name !== "edit") pi.registerTool(editorTool(editor, this));
     }
@@ -86,8 +86,8 @@ export class Tools implements EditorHost {
   /** Offers the tools of a setup or, with none, Pi's own `read` and `edit`. */
   offer(wanted: Setup | undefined): void {
     const { pi, conversation, owners, proxyCalls } = this;
-    const setup = wanted && owners.of("edit") ? withoutEditors(wanted) : wanted;
-    const editors = setup ? editorsOf(setup) : [];
+    const setup = wanted && owners.of("edit") ? withEditors(wanted, []) : wanted;
+    const editors = setup ? setup.editors : [];
     // Registering again reactivates every tool of a --tools list.
     const active = [...pi.getActiveTools(), ...editors.flatMap((editor) => this.learn(editor))];
     if (setup) conversation.setup = setup;
@@ -110,7 +110,7 @@ export class Tools implements EditorHost {
   /** What keeps the model from the tools of a setup, in words for the user. */
   conflicts(setup: Setup | undefined): string[] {
     if (!setup) return [];
-    const editors = editorsOf(setup).map((editor) => editor.tool.name);
+    const editors = setup.editors.map((editor) => editor.tool.name);
     const taken = ["read", ...(editors.length > 0 ? ["edit"] : [])].flatMap((tool) => {
       const owner = this.owners.of(tool);
       const ours = tool === "read" ? "read is" : "editors are";

@@ -28,9 +28,7 @@ export class Kept {
   /** Nothing for plain text, which is as quick to read again, nor for a source that can change behind its bytes. */
   static async of({ source, selector, registry: { setup }, budget }: Descent, from: number): Promise<Kept | undefined> {
     if (!source?.handle || source.size > setup.bounds.findCacheBytes * 4) return undefined;
-    const projectors = setup.plugins.flatMap((plugin) =>
-      "project" in plugin && !plugin.parts?.required && matches(plugin.match, source) ? [plugin] : [],
-    );
+    const projectors = setup.projectors.filter(({ parts, match }) => !parts?.required && matches(match, source));
     if (projectors.length === 0 || projectors.some(({ live }) => live)) return undefined;
     // A time stamp can stay the same through a change. The bytes cannot.
     const hash = createHash("sha256");

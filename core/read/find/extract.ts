@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
 import { partOf, type Selector } from "../../address/selector.ts";
 import type { InnerProjection, Sections } from "../../contract/reading.ts";
+import { isRefusal } from "../../contract/refusal.ts";
 import { decode, encodingOf, HEAD_BYTES, isBinary } from "../../files/encoding.ts";
 import { Spooled } from "../../files/scratch.ts";
 import type { Source } from "../../files/source.ts";
@@ -48,7 +49,7 @@ export class Extractor {
     try {
       answer = await descent.ask({ from, take });
     } catch (error) {
-      if (at.index < from || descent.budget.signal.aborted || /changed while/.test(messageOf(error))) throw error;
+      if (at.index < from || descent.budget.signal.aborted || isRefusal(error, "changed")) throw error;
       // If one section took the whole of the time, the next call must not start with it again.
       if (at.done < from) this.skip(at.part ?? "", messageOf(error));
       this.stopAt(error, at.part, { from: Math.max(at.done, from) + 1 });
@@ -116,10 +117,10 @@ export class Extractor {
     try {
       held = await scratch.hold(inner.bytes, signal);
       const source = held instanceof Spooled ? await enter() : await factsOf(inner, held);
-      const projector = registry.setup.plugins.find(
-        (plugin) => "project" in plugin && !plugin.parts?.required && source.size > 0 && matches(plugin.match, source),
+      const projector = registry.setup.projectors.find(
+        (plugin) => !plugin.parts?.required && source.size > 0 && matches(plugin.match, source),
       );
-      if (projector && !(source.kind === "text" && "editable" in projector && projector.editable)) {
+      if (projector && !(source.kind === "text" && projector.editable)) {
         if (!source.handle) await enter();
         await this.extractAll(descent);
       } else if (source.kind === "binary") this.emit({ part, skipped: "binary" });
@@ -173,7 +174,7 @@ export class Extractor {
       } catch (error) {
         parent.budget.signal.throwIfAborted();
         const reached = partOf(parent.selector, part);
-        if (!messageOf(error).includes("(timeoutMs)")) this.skip(reached, messageOf(error));
+        if (!isRefusal(error, "timeout")) this.skip(reached, messageOf(error));
         else {
           for (const other of views.rest()) this.skip(partOf(parent.selector, other), "not reached");
           return this.stopAt(error, reached, { part: reached });

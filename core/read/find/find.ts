@@ -63,9 +63,7 @@ export async function find(descent: Descent, onProgress?: (words: string) => voi
 /** Whether this is a whole local file that people edit, in which a phrase such as a class name may be in no view. */
 function hasMarkup({ source, selector, registry }: Descent): boolean {
   if (!source?.localPath || source.kind !== "text" || selector.part) return false;
-  return registry.setup.plugins.some(
-    (plugin) => "project" in plugin && plugin.editable && !plugin.scan && matches(plugin.match, source),
-  );
+  return registry.setup.projectors.some((plugin) => plugin.editable && !plugin.scan && matches(plugin.match, source));
 }
 
 /** Searches the source's own text. A local file's hits are shown as a read shows lines, so they can be edited. */

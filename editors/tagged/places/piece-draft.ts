@@ -51,13 +51,13 @@ export class PieceDraft {
       this.notes.push("the lines indented anew may hold part of a multi-line string");
   }
 
-  finish({ file }: Memory): Plan {
+  async finish({ file }: Memory): Promise<Plan> {
     const { pieces, rebuild } = this.located;
     const result = [...pieces, undefined].flatMap((was, index) => [
       ...(this.inserted.get(index) ?? []),
       ...(was ? (this.replaced.get(index)?.by ?? [{ was, text: this.textOf(index) }]) : []),
     ]);
-    const { change, notes = [] } = rebuild.call(this.located, result);
+    const { change, notes = [] } = await rebuild.call(this.located, result);
     const nameAt = (index: number): string =>
       (pieces[0]?.name ?? "cell=1").replace(/\d+/, (first) => String(Number(first) + index));
     const stays = new Set(result.flatMap(({ was, copied }) => (was && !copied ? was : [])));

@@ -50,5 +50,6 @@ export function outline(options?: Options<OutlineBounds>): Projector<OutlineBoun
     },
     locate: async (place, file, context) =>
       place === "end" ? undefined : (await loadLocate()).locate(place, file, context),
+    outline: async (file, context) => (await loadLocate()).outlineOf(file, context),
   };
 }

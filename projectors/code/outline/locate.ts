@@ -4,7 +4,11 @@ import {
   type Compute,
   clip,
   type Document,
+  type HookContext,
   type Located,
+  type Mend,
+  type Outline,
+  type OutlineEntry,
   type Replacement,
   type TextFile,
 } from "../../../core/api.ts";
@@ -19,48 +23,56 @@ import type { Declared, OutlineBounds } from "./types.ts";
 const DECLARATIONS = new URL("./declarations.ts", import.meta.url);
 const COMMAS = new URL("./commas.ts", import.meta.url);
 
-interface Context {
-  readonly bounds: OutlineBounds;
-  readonly compute: Compute;
-}
+type Context = HookContext<OutlineBounds>;
 
 interface Parsed {
   readonly symbols: Promise<Symbols>;
-  mend(change: Change): Promise<Change>;
+  readonly mend: Mend;
 }
 
 /** The places of one call share a document, so it is parsed once and mended once. */
 const parsed = new WeakMap<Document, Parsed>();
 
-export async function locate(
-  place: string,
-  file: TextFile,
-  { bounds, compute }: Context,
-): Promise<Located | undefined> {
-  const { document, path, realPath } = file;
-  const language = languageOf(path) ?? languageOf(realPath, document.text);
-  if (!language) return undefined;
-  if (!parsed.has(document)) {
-    const source: Source = { language, text: document.text, depth: bounds.depth };
-    const symbols = compute<Declared>(DECLARATIONS, source).then((declared) => new Symbols(declared));
-    parsed.set(document, { symbols, mend: (change) => mendCommas(language, change, { bounds, compute }) });
-    symbols.catch(() => parsed.delete(document));
-  }
-  const { symbols, mend } = parsed.get(document)!;
-  const { first, last, listed } = theOne(await symbols, place.replace(/^\s*symbol=/, "").trim(), bounds.candidates);
+export async function locate(place: string, file: TextFile, context: Context): Promise<Located | undefined> {
+  const { symbols, mend } = parse(file, context) ?? {};
+  if (!symbols) return undefined;
+  const name = place.replace(/^\s*symbol=/, "").trim();
+  const { first, last, listed } = theOne(await symbols, name, context.bounds.candidates);
   return listed ? { lines: [first, last], mend } : { lines: [first, last] };
 }
 
-async function mendCommas(language: Language, change: Change, { bounds, compute }: Context): Promise<Change> {
+export async function outlineOf(file: TextFile, context: Context): Promise<Outline | undefined> {
+  const symbols = await parse(file, context)?.symbols;
+  const open: number[] = [];
+  const entries = symbols?.entries.map(({ path, key, first, last, minor }, index): OutlineEntry => {
+    while (open.length > 0 && symbols.entries[open.at(-1)!]!.last < last) open.pop();
+    const parent = open.findLast((at) => symbols.entries[at]!.path.length < path.length);
+    open.push(index);
+    const place = /^(\d|end$)/.test(key) ? `symbol=${key}` : key;
+    return { name: path.at(-1)!, place, lines: [first, last], parent, minor };
+  });
+  return entries && { entries };
+}
+
+function parse({ document, path, realPath }: TextFile, { bounds, compute }: Context): Parsed | undefined {
+  const language = languageOf(path) ?? languageOf(realPath, document.text);
+  if (language && !parsed.has(document)) {
+    const source: Source = { language, text: document.text, depth: bounds.depth };
+    const symbols = compute<Declared>(DECLARATIONS, source).then((declared) => new Symbols(declared));
+    parsed.set(document, { symbols, mend: (change, context) => mendCommas(language, change, context!.compute) });
+    symbols.catch(() => parsed.delete(document));
+  }
+  return language && parsed.get(document);
+}
+
+async function mendCommas(language: Language, change: Change, compute: Compute): Promise<Change> {
   const { before, after } = change;
   const offsets = editsOf(change).flatMap(({ after: { first, last } }) => [
     after.offsetOf(first),
     after.offsetOf(last + 1),
   ]);
   const seams: Seams = { language, before: before.text, after: after.text, offsets };
-  // By now the signal of `locate` has fired.
-  const signal = AbortSignal.timeout(Math.min(bounds.timeoutMs, 2 ** 31 - 1));
-  const repairs = await compute<Replacement[]>(COMMAS, seams, signal);
+  const repairs = await compute<Replacement[]>(COMMAS, seams);
   return repairs.length > 0 ? change.compose(after.replace(repairs)) : change;
 }
 

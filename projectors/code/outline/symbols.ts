@@ -20,7 +20,7 @@ const loosely = (text: string): string => text.toLowerCase().replace(/\$(?=\w)/g
 export class Symbols {
   readonly unparsed: string | undefined;
   private readonly literal: boolean;
-  private readonly entries: readonly Entry[];
+  readonly entries: readonly Entry[];
 
   constructor({ declarations, unparsed, literal = false }: Declared) {
     this.unparsed = unparsed;

@@ -1,3 +1,5 @@
+import { countBefore } from "../../../core/api.ts";
+
 /** Finds lines, counted from 1, in LF text. */
 export class Lines {
   readonly text: string;
@@ -24,13 +26,13 @@ export class Lines {
   }
 
   at(offset: number): number {
-    let [low, high] = [0, this.all.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.starts[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low + 1;
+    return Math.min(
+      Math.max(
+        1,
+        countBefore(this.starts, (start) => start > offset),
+      ),
+      this.all.length,
+    );
   }
 
   /** An offset, moved back over whitespace. */

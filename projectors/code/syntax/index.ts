@@ -29,12 +29,12 @@ export function syntax(options?: Options<SyntaxBounds> & { readonly block?: bool
       const { fault, notes } = await (await loadCheck()).checkWrite(write, bounds.characters, inTime);
       clearTimeout(timer);
       // Undo restores what was, and Pi's `write` has written by now.
-      if (fault && options?.block && write.editor !== "undo" && write.editor !== "write")
+      if (fault && options?.block && write.origin === "edit")
         return {
           veto: `the result would have a syntax error at its line ${fault.line}: ${fault.what}. Fix that and resend.`,
         };
       const note = [...(fault ? [`New syntax error at line ${fault.line}: ${fault.what}.`] : []), ...notes].join("\n");
-      return note ? { note } : undefined;
+      return note ? { note, broken: fault !== undefined } : undefined;
     },
   };
 }

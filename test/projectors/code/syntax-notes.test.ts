@@ -69,9 +69,9 @@ it("only notes a file that Pi's write has made, even when it blocks", async () =
   const guard = syntax({ block: true });
   const file = fileOf("a.json", "");
   const context = { bounds: { ...guard.bounds, timeoutMs: 60_000 }, signal: new AbortController().signal, compute };
-  const check = (editor) => guard.check({ editor, file, change: splice(file, 1, 0, ["[1,]"]) }, context);
-  expect(await check("write")).toEqual({ note: "New syntax error at line 1: trailing comma." });
-  expect(await check("tagged")).toHaveProperty("veto");
+  const check = (origin) => guard.check({ origin, file, change: splice(file, 1, 0, ["[1,]"]) }, context);
+  expect(await check("write")).toMatchObject({ note: "New syntax error at line 1: trailing comma." });
+  expect(await check("edit")).toHaveProperty("veto");
 });
 
 // biome-ignore format: a file whose every line was indented by the editor, and those that begin inside a string

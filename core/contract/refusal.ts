@@ -1,0 +1,38 @@
+import { messageOf } from "../messages/words.ts";
+import type { Range } from "../text/ranges.ts";
+import type { Shown, TextFile } from "./sight.ts";
+
+export interface RefusalFacts {
+  /** The files whose text the message quotes. Hooks on `read` are asked about them before the model gets it. */
+  readonly quotes?: readonly TextFile[];
+  /** The lines that the message shows. They go to `label` only if the model gets the message. */
+  readonly shown?: readonly Shown[];
+  /** From `locate`: the lines of each place that the message offers. They then count as a name does. */
+  readonly offers?: readonly Range[];
+  readonly cause?: unknown;
+}
+
+/**
+ * An error that says what kind it is, so that no code has to read its words. A plugin may throw a plain `Error` instead.
+ * Core's own codes are `timeout`, `changed`, `not-installed`, `arguments`, `bound`, `file`, `veto` and `blocked`.
+ */
+export class Refusal extends Error {
+  readonly code: string;
+  readonly facts: RefusalFacts;
+
+  constructor(code: string, message: string, facts: RefusalFacts = {}) {
+    super(message, { cause: facts.cause });
+    this.code = code;
+    this.facts = facts;
+  }
+}
+
+export function isRefusal(error: unknown, code?: string): error is Refusal {
+  return error instanceof Refusal && (code === undefined || error.code === code);
+}
+
+/** The same error in other words. A refusal keeps its code and facts. */
+export function reworded(cause: unknown, word: (message: string) => string): Error {
+  const message = word(messageOf(cause));
+  return isRefusal(cause) ? new Refusal(cause.code, message, { ...cause.facts, cause }) : new Error(message, { cause });
+}
