@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import ignore, { type Ignore } from "ignore";
 
@@ -10,6 +11,7 @@ interface Level {
 
 /** What `git init` chooses on each system. */
 const OPTIONS = { ignorecase: process.platform !== "linux", allowRelativePaths: true };
+const EXCLUDES_FILE = /^[ \t]*excludesfile[ \t]*=[ \t]*(?:"(.*?)"|([^#;\n]*))/gim;
 
 /** What git ignores in one folder of a work tree. A walk starts with `at`, and takes `enter` to each subfolder. */
 export class IgnoreRules {
@@ -17,17 +19,18 @@ export class IgnoreRules {
   /** The innermost comes first, as it has the last word. */
   private readonly levels: readonly Level[];
 
-  /** Nothing for a folder that is in no work tree, or that is itself ignored. */
-  static at(folder: string): IgnoreRules | undefined {
+  /** Nothing for a folder that is in no work tree, or that is itself ignored. If `top` is such a one, rules start there. */
+  static at(folder: string, top?: string): IgnoreRules | undefined {
     if (isRoot(folder)) return new IgnoreRules(folder, []);
-    const outer = dirname(folder) === folder ? undefined : IgnoreRules.at(dirname(folder));
-    return outer?.ignores(basename(folder), true) === false ? outer.enter(basename(folder)) : undefined;
+    const outer = dirname(folder) === folder ? undefined : IgnoreRules.at(dirname(folder), top);
+    if (outer?.ignores(basename(folder), true) === false) return outer.enter(basename(folder));
+    return folder === top ? new IgnoreRules(folder, []) : undefined;
   }
 
   private constructor(folder: string, outer: readonly Level[]) {
     this.folder = folder;
     const startsTree = isRoot(folder);
-    const files = [join(folder, ".gitignore"), ...(startsTree ? [excludeFileOf(folder)] : [])];
+    const files = [join(folder, ".gitignore"), ...(startsTree ? excludeFilesOf(folder) : [])];
     const own = files.map(textOf).filter(Boolean);
     this.levels = [
       ...own.map((text) => ({ patterns: ignore(OPTIONS).add(text), prefix: "" })),
@@ -51,7 +54,8 @@ export class IgnoreRules {
       const prefix = `${outer}${name}/`;
       // An inner file let this folder back in. The library would still hold all of its content to be ignored.
       const exception = patterns.ignores(prefix) && `!/${prefix.replace(/[\\*?[]/g, "\\$&")}`;
-      return { prefix, patterns: exception ? ignore(OPTIONS).add(patterns).add(exception) : patterns };
+      // Always a copy, as the library remembers every path that it is asked about.
+      return { prefix, patterns: ignore(OPTIONS).add([patterns, exception || ""]) };
     });
     return new IgnoreRules(join(this.folder, name), levels);
   }
@@ -66,10 +70,21 @@ function isRoot(folder: string): boolean {
   return existsSync(join(folder, ".git"));
 }
 
-/** In a submodule or a linked work tree, `.git` is a file that names the real folder. */
-function excludeFileOf(root: string): string {
-  const git = resolve(root, /^gitdir: (.+)/.exec(textOf(join(root, ".git")))?.[1] ?? ".git");
-  return resolve(git, textOf(join(git, "commondir")).trim(), "info/exclude");
+/** The repository's own list, then the user's. */
+function excludeFilesOf(root: string): string[] {
+  // In a submodule or a linked work tree, `.git` is a file that names the real folder.
+  const own = resolve(root, /^gitdir: (.+)/.exec(textOf(join(root, ".git")))?.[1] ?? ".git");
+  const git = resolve(own, textOf(join(own, "commondir")).trim());
+  const { XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = process.env;
+  const user = join(XDG_CONFIG_HOME || join(homedir(), ".config"), "git");
+  const configs = GIT_CONFIG_GLOBAL ? [GIT_CONFIG_GLOBAL] : [join(user, "config"), join(homedir(), ".gitconfig")];
+  const settings = [...configs, join(git, "config")].map(textOf).join("\n");
+  const [, quoted, bare] = [...settings.matchAll(EXCLUDES_FILE)].at(-1) ?? [];
+  const named = (quoted ?? bare)
+    ?.trim()
+    .replaceAll("\\\\", "\\")
+    .replace(/^~(?=\/)/, homedir);
+  return [join(git, "info/exclude"), resolve(root, named ?? join(user, "ignore"))];
 }
 
 /** As for git, a file of rules that is missing or unreadable holds none. */
