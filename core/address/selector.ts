@@ -18,6 +18,9 @@ export interface ReadRequest {
   readonly find?: string;
 }
 
+/** The part that names what a projector shows of a text file when it is given no part. */
+export const VIEW = "view";
+
 export function isUrl(path: string): boolean {
   return /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(path);
 }
@@ -35,6 +38,11 @@ export interface Selector {
   readonly fragment?: string;
   /** Every plugin has passed over the part, so it is offered to their fallbacks. */
   readonly unclaimed?: boolean;
+  /**
+   * The read is in a view of a text file, or in bytes that such a view gave. `edit` would take any line number for one
+   * of the file's own, so rows have none here, and a call for lines names the view.
+   */
+  readonly inView?: boolean;
 }
 
 export function selectorOf(request: ReadRequest): Selector {
@@ -65,8 +73,9 @@ export function selectionOf(selector: Selector): Selection {
 
 /** The call that reads a part, and lines of it, in the source that the read has reached. */
 export function callFor(selector: Selector, part: string | undefined, lines?: Selection): string {
-  const { path } = selector;
-  return readCall({ path, selector: partOf(selector, part) || undefined, ranges: lines && formatSelection(lines) });
+  const { path, inView } = selector;
+  const named = partOf(selector, part) || (inView ? VIEW : undefined);
+  return readCall({ path, selector: named, ranges: lines && formatSelection(lines) });
 }
 
 /** The whole selector for parts of the source that the read has reached. */

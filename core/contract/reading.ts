@@ -45,6 +45,8 @@ export interface Input<Bounds = ReadBounds> {
   /** The first 8 KiB. */
   readonly head: Uint8Array;
   readonly part?: string;
+  /** The selector was `view`, which asks for what no part gives, even where the source would be the default. */
+  readonly wantsView?: boolean;
   readonly bounds: Bounds;
   /** The whole Content-Type, charset included, if the source came with one. */
   readonly mediaType?: string;
@@ -108,6 +110,8 @@ export interface InnerProjection {
 /** Lines of the input itself, which core shows as it shows any text: a local file is tagged and editable. */
 export interface LinesProjection {
   readonly lines: readonly Range[];
+  /** A few words to follow the header. */
+  readonly kind?: string;
 }
 
 /** `undefined` declines: the next plugin is asked, and at last the input is read as text. */
@@ -187,7 +191,7 @@ export interface ScanContext extends Context {
 export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Declaration<Bounds, Input<Bounds>> {
   readonly match: Match;
   readonly parts?: Parts;
-  /** The format is text that people edit: `offset` and `limit` read the source instead of being refused. */
+  /** The format is text that people edit: in a local file, a line selection with no part means the source's lines. */
   readonly editable?: boolean;
   /** The plugin opens `localPath` itself and answers for a consistent view, so the file may change meanwhile. */
   readonly live?: boolean;

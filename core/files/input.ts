@@ -51,6 +51,7 @@ export function readAtOnce(fd: number): Buffer {
 
 export type InputFacts = SourceFacts & {
   readonly part?: string;
+  readonly wantsView?: boolean;
   readonly from?: number;
   readonly bounds: ReadBounds;
   readonly loans?: Readonly<Record<string, Loan>>;

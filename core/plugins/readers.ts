@@ -1,4 +1,4 @@
-import { callFor, matchPart, type Selector, usesOffset, withoutFragment } from "../address/selector.ts";
+import { callFor, matchPart, type Selector, usesOffset, VIEW, withoutFragment } from "../address/selector.ts";
 import type { Clock } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import type {
@@ -23,6 +23,10 @@ import type { HookCall } from "./runner.ts";
 
 const loadIsolation = lazy(() => import("../isolation/isolate.ts"));
 
+const VIEW_PART = new RegExp(`^${VIEW}$`);
+/** A line and a column, as compilers print them. */
+const POSITION = /^\d+:\d+:?$/;
+
 type Reader = Opener | Projector;
 
 /** What all the plugins of one read draw on. */
@@ -41,7 +45,7 @@ export interface Scanner {
   take(sections: Sections, selector: Selector, outputBytes: number, signal: AbortSignal): Promise<boolean>;
 }
 
-export type BoundedText = TextProjection & { readonly kind: string; readonly editable?: boolean };
+export type BoundedText = TextProjection & { readonly kind: string };
 
 /** A projection after core has bounded it, and the selector as its plugin took it. With none, the source is meant. */
 export interface Answer {
@@ -75,21 +79,25 @@ export function callOpener(opener: Opener, given: Selector, budget: Budget): Rea
 
 export function callProjector(projector: Projector, source: Source, given: Selector, budget: Budget): ReaderCall {
   const { bounds, match, parts } = projector;
+  const isTextFile = source.kind === "text" && source.localPath !== undefined;
+  const isEdited = isTextFile && projector.editable;
+  if (isEdited && POSITION.test(given.part ?? "")) return undefined;
+  const view = source.kind === "text" && !parts?.required && matchPart(withoutFragment(given), VIEW_PART);
   const selector = given.unclaimed
     ? source.size <= bounds.inputBytes && matchPart({ ...given, unclaimed: false }, parts?.fallback)
-    : matches(match, source) && selectorFor(projector, given);
+    : matches(match, source) && (view ? { ...view, part: undefined } : selectorFor(projector, given));
   if (!selector) return undefined;
   const { scratch, scanner } = budget;
   const { kind, file, handle, stats, ...known } = source;
-  const facts: InputFacts = { ...known, part: selector.part, bounds, loans: budget.loans };
+  const facts: InputFacts = { ...known, part: selector.part, wantsView: Boolean(view), bounds, loans: budget.loans };
   const empty = source.size === 0 && kind !== "folder";
-  const wantsSource = projector.editable && source.localPath && !selector.part && (usesOffset(selector) || empty);
+  const wantsSource = isEdited && !given.part && (given.lines || usesOffset(given) || empty);
   if (empty && !wantsSource) throw new Error("the file is empty (0 bytes).");
+  const inView = isTextFile ? { ...selector, inView: true } : selector;
   return {
     ...timing(projector, budget),
     async run(context, check) {
-      // The call that continues has ranges, which without this part would pick lines of the projection.
-      if (wantsSource) return { selector: { ...selector, part: "source" } };
+      if (wantsSource) return { selector };
       assertInputFits(source.size, bounds);
       const { signal } = context;
       const fd = handle?.fd ?? -1;
@@ -104,15 +112,12 @@ export function callProjector(projector: Projector, source: Source, given: Selec
         await check(input);
         const sections =
           scanner && projector.scan?.({ ...input, from: scanner.from }, { ...context, isolate: isolateScan });
-        if (sections && (await scanner.take(sections, selector, bounds.outputBytes, signal)))
+        if (sections && (await scanner.take(sections, inView, bounds.outputBytes, signal)))
           return { selector, scanned: true };
-        return await answerOf(
-          await projector.project(input, { ...context, isolate }),
-          projector,
-          selector,
-          scratch,
-          signal,
-        );
+        const projection = await projector.project(input, { ...context, isolate });
+        const isOwnLines = "lines" in Object(projection);
+        if (isOwnLines && kind !== "text") return undefined;
+        return await answerOf(projection, projector, isOwnLines ? selector : inView, scratch, signal);
       } finally {
         // A torn input explains a parser's failure better than the parser can, so this error wins.
         if (!projector.live) await assertUnchanged(source);
@@ -170,7 +175,7 @@ async function answerOf(
 function withinOutputBound(plugin: Reader, projection: TextProjection): BoundedText {
   const { name, bounds, parts } = plugin;
   const { text, kind = name, omissions = [] } = projection;
-  const whole = { ...projection, kind, editable: "project" in plugin && plugin.editable };
+  const whole = { ...projection, kind };
   if (Buffer.byteLength(text) <= bounds.outputBytes) return whole;
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bounds.outputBytes));
   const end = text.lastIndexOf("\n", read - 1) + 1;

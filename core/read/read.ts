@@ -3,6 +3,7 @@ import { addressOf, callFor, selectionOf, selectorOf } from "../address/selector
 import { Clock } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import { labelPatternsOf } from "../config/setup.ts";
+import type { LinesProjection } from "../contract/reading.ts";
 import { describeBinary } from "../files/encoding.ts";
 import { causeOf, errorCode } from "../files/paths.ts";
 import { Scratch } from "../files/scratch.ts";
@@ -10,7 +11,6 @@ import { assertUnchanged, type Source } from "../files/source.ts";
 import { clip, formatBytes } from "../messages/words.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import type { Registry } from "../plugins/registry.ts";
-import type { Range } from "../text/ranges.ts";
 import { Descent, textSelector } from "./descent.ts";
 import { adviceOnPart, normalizeRequest, noteOnUnknownKeys } from "./request.ts";
 import type { Reading, ReadResult } from "./result.ts";
@@ -71,20 +71,20 @@ async function show<Image>(descent: Descent, image: ReadCall<Image>["image"]): P
   const result = !projection
     ? showUnprojected(source!, reading, async (file, name) => image?.(file, name, notes))
     : "lines" in projection
-      ? showLines(source!, projection.lines, reading)
+      ? showLines(source!, projection, reading)
       : showProjection(projection as BoundedText, reading, source);
   return withNote(await result, notes.join("\n"));
 }
 
 /** The lines that a projector picked. A line selection narrows them, in the file's own numbers. */
-async function showLines(source: Source, picked: readonly Range[], reading: Reading): Promise<ReadResult> {
+async function showLines(source: Source, { lines, kind }: LinesProjection, reading: Reading): Promise<ReadResult> {
   const { selector } = reading;
-  const ranges = within(picked, selectionOf(selector));
+  const ranges = within(lines, selectionOf(selector));
   if (ranges.length === 0)
     throw new Error(`those lines lie outside the part. Send ${callFor(selector, selector.part)}`);
   const result = await showText(source, { ranges, column: 1 }, "source", reading);
   await assertUnchanged(source);
-  return result;
+  return kind ? { ...result, text: result.text.replace(/\]$/m, () => `] ${clip(kind, 200)}`) } : result;
 }
 
 async function showUnprojected<Image>(

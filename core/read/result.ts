@@ -43,7 +43,7 @@ export function createPage(
     pageBytes,
     reserved + Buffer.byteLength(addressOf(selector) + callFor(selector, selector.part, selection)),
   );
-  return new Page(selection, { lines: pageLines, bytes, numbers });
+  return new Page(selection, { lines: pageLines, bytes, numbers: selector.inView ? undefined : numbers });
 }
 
 export interface View {

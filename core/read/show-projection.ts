@@ -18,17 +18,14 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
   const selection = fromEnd(selectionOf(selector), document.lineCount);
   if (usesOffset(selector))
     throw new Error(`offset and limit are for text files. Send ${callFor(selector, part, selection)}`);
-  const { kind, next, editable } = projection;
+  const { kind, next } = projection;
   const { omissions, notes } = noteOmissions(selector, projection.omissions);
   const onward = next && `Next, ${clip(next.what, 300)}: ${callFor(selector, next.part)}`;
   const lastNotes = onward ? [...notes, `[${onward}]`] : notes;
 
   const reserved = Buffer.byteLength([kind, ...lastNotes].join("\n"));
   const page = createPage(reading, selection, undefined, reserved).fill(document);
-  // Line numbers from a search or a compiler are those of the source.
-  const inSource =
-    editable && !part ? `For lines of the source, send ${callFor(selector, "source", selection)}` : undefined;
-  assertInRange(page, selection, document.lineCount, inSource ?? onward);
+  assertInRange(page, selection, document.lineCount, onward);
   const labelled = await labelPieces(projection, page.seen, source, reading);
   return present(
     {

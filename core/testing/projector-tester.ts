@@ -34,7 +34,12 @@ export const projectorTester = (projector: Projector, defaults: Config): Tester<
   },
 });
 
-const bodyOf = (text: string): string[] => text.split("\n").filter((row) => !row.startsWith("["));
+/** Without line numbers, which text has in a zip and lacks in a view of a local text file. */
+const bodyOf = (text: string): string[] =>
+  text
+    .replace(/^(\d+(@\d+)?:)+/gm, "")
+    .split("\n")
+    .filter((row) => !row.startsWith("["));
 
 /** The cases that every sample gets unasked. Each has the sample's own result, and returns the fault that it finds. */
 const VARIATIONS: Record<string, (trial: ReadTrial, expected: string) => Promise<Fault>> = {

@@ -1,13 +1,15 @@
-import type { Options, Projector } from "../../core/api.ts";
+import { loadIgnoreRules, type Options, type Projector } from "../../core/api.ts";
 import type { HtmlBounds } from "./bounds.ts";
 
 export interface HtmlOptions extends Options<HtmlBounds> {
   /**
-   * With `source`, a local page reads as tagged text unless `full` is asked for. That suits web projects.
-   * With `markdown`, even a template or a fragment is converted.
+   * What a local page reads as when no part is asked for. By default a project's own page, a template and a fragment
+   * are `source`, and any other page is `markdown`.
    */
   readonly local?: "markdown" | "source";
 }
+
+const AS_SOURCE = { lines: [[1, Infinity]], kind: 'source; selector "view" gives Markdown' } as const;
 
 /** Shows a web page's title and main content, or all of its text, as Markdown. */
 export function html(options?: HtmlOptions): Projector<HtmlBounds> {
@@ -16,7 +18,7 @@ export function html(options?: HtmlOptions): Projector<HtmlBounds> {
     api: 1,
     summary: "HTML (source to edit)",
     match: { extensions: [".html", ".htm", ".xhtml"], mediaTypes: ["text/html", "application/xhtml+xml"] },
-    parts: { pattern: /^full(=\d+)?$/, forms: "full, source" },
+    parts: { pattern: /^full(=\d+)?$/, forms: "view, full, source" },
     editable: true,
     bounds: {
       inputBytes: 16 << 20,
@@ -30,9 +32,12 @@ export function html(options?: HtmlOptions): Projector<HtmlBounds> {
     options,
     optionSchemas: { local: { enum: ["markdown", "source"] } },
     lends: new URL("./lend.ts", import.meta.url),
-    project(input, context) {
-      if (options?.local === "source" && input.localPath && !input.part) return undefined;
-      return context.isolate(new URL("./project.ts", import.meta.url), options?.local);
+    async project({ localPath, part, wantsView }, context) {
+      const local = options?.local;
+      const mayBeSource = localPath && !part && !wantsView;
+      if (mayBeSource && (local ? local === "source" : (await loadIgnoreRules()).isProjectFile(localPath)))
+        return AS_SOURCE;
+      return context.isolate(new URL("./project.ts", import.meta.url), local);
     },
   };
 }

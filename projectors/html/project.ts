@@ -13,7 +13,7 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
   const { part, bounds, url } = input;
   const html = await decodePage(input);
   if (isBinary(html)) return undefined;
-  const mayBeSource = input.localPath && !part;
+  const mayBeSource = input.localPath && !part && !input.wantsView;
   if (mayBeSource && local !== "markdown" && isTemplateOrFragment(html)) return undefined;
   const page = parseTree(html, bounds.depth, isXhtml(input, html));
   const isReadable = hasText(page.document);

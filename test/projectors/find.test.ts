@@ -84,6 +84,18 @@ it("searches a notebook's cells, and the middle of an output that a read shorten
   expect((await search(project({ "a.ipynb": notebookOf(cells) }), "a.ipynb")).parts).toEqual(["cell=2", "output=2.1"]);
 });
 
+it("numbers no line of a notebook's output, since edit would take it for a line of the JSON", async () => {
+  const outputs = [
+    { output_type: "display_data", data: { "text/plain": "hay\nneedle", "text/html": "<p>needle 2</p>" } },
+  ];
+  const { read } = project({ "a.ipynb": notebookOf([{ source: "run()", outputs }]) });
+  for (const args of [{ find }, { selector: "output=1.1:text/plain" }, { selector: "output=1.1:text/plain", find }]) {
+    const text = await read("a.ipynb", args);
+    expect(text).toMatch(/^needle$/m);
+    expect(text).not.toMatch(/^\d+:/m);
+  }
+});
+
 it("searches a page's text, and its source if the phrase is only there", async () => {
   const { read } = project({
     "a.html": '<!doctype html><html><body><p class="lead">a <b>needle</b></p></body></html>',

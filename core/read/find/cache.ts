@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { usesOffset } from "../../address/selector.ts";
 import type { Setup } from "../../config/setup.ts";
 import { readChunks } from "../../files/input.ts";
 import { matches } from "../../plugins/match.ts";
@@ -34,11 +35,10 @@ export class Kept {
     const hash = createHash("sha256");
     for await (const chunk of readChunks(source.handle.fd, 0, source.size, budget.signal)) hash.update(chunk);
     const { name, mediaType, url, localPath, encoding } = source;
-    const { used, part } = selector;
-    return new Kept(
-      JSON.stringify([hash.digest("hex"), name, mediaType, url, localPath, encoding, used, part, from]),
-      setup,
-    );
+    const { used, part, lines, inView } = selector;
+    // A line selection can turn a search from the view to the source.
+    const place = [used, part, from, inView, Boolean(lines) || usesOffset(selector)];
+    return new Kept(JSON.stringify([hash.digest("hex"), name, mediaType, url, localPath, encoding, place]), setup);
   }
 
   private constructor(key: string, setup: Setup) {

@@ -65,13 +65,14 @@ export class Extractor {
   /** A source's own text, in flat memory. `enough` ends it early. */
   async stream(descent: Descent, part: string, enough?: () => boolean): Promise<void> {
     const decoder = new TextDecoder();
-    const { source, registry, budget } = descent;
+    const { source, selector, registry, budget } = descent;
+    const passage = { part, line: 1, inView: selector.inView, style: "plain" } as const;
     for await (const chunk of chunksOf(source!, { registry, signal: budget.signal })) {
       budget.signal.throwIfAborted();
-      this.emit({ part, text: decoder.decode(chunk, { stream: true }), line: 1, style: "plain", continues: true });
+      this.emit({ ...passage, text: decoder.decode(chunk, { stream: true }), continues: true });
       if (enough?.()) break;
     }
-    this.emit({ part, text: decoder.decode(), line: 1, style: "plain" });
+    this.emit({ ...passage, text: decoder.decode() });
   }
 
   private async scan(
@@ -94,7 +95,13 @@ export class Extractor {
       else if (typeof section.text !== "string") throw new Error("a section must have text, inner or skipped.");
       else {
         const style = section.markdown ? "markdown" : "typeset";
-        this.emit({ part, text: section.text.slice(0, outputBytes), line: section.line, style });
+        this.emit({
+          part,
+          text: section.text.slice(0, outputBytes),
+          line: section.line,
+          inView: selector.inView,
+          style,
+        });
         if (section.text.length > outputBytes) this.emit({ part, skipped: "the text past outputBytes" });
       }
       at.done = at.index;
@@ -129,7 +136,13 @@ export class Extractor {
         if (held instanceof Spooled) return await this.stream(descent, asText);
         const { text, exact } = await decode(held, source.encoding);
         if (!exact) this.emit({ part: asText, skipped: `bytes that are not valid ${source.encoding}` });
-        this.emit({ part: asText, text: text.replace(/^\uFEFF/, ""), line: 1, style: "plain" });
+        this.emit({
+          part: asText,
+          text: text.replace(/^\uFEFF/, ""),
+          line: 1,
+          inView: selector.inView,
+          style: "plain",
+        });
       }
     } catch (error) {
       signal.throwIfAborted();

@@ -89,7 +89,7 @@ async function searchText(
   const { bounds } = registry.setup;
   const isSmall = source.size <= bounds.taggedBytes && !isSizeless(source);
   const whole = isSmall ? await parse(readAtOnce(source.handle!.fd), source.encoding, bounds) : undefined;
-  if (whole) hits.take({ part: "", text: whole.document.text, line: 1, style: "plain" });
+  if (whole) hits.take({ part: "", text: whole.document.text, line: 1, inView: selector.inView, style: "plain" });
   else await extractor.stream(descent, "", () => hits.line > lastLine);
   if (picked) await assertUnchanged(source);
 

@@ -1,5 +1,6 @@
+import { VIEW } from "../../address/selector.ts";
 import { clip } from "../../messages/words.ts";
-import { mergeRanges, type Range } from "../../text/ranges.ts";
+import { formatRanges, mergeRanges, type Range } from "../../text/ranges.ts";
 import { Finder, type Hit, type Row } from "./finder.ts";
 import { patternOf, type Style } from "./phrase.ts";
 
@@ -9,6 +10,8 @@ export type Passage = { readonly part: string } & (
       readonly text: string;
       /** The number of its first line, if its lines have numbers. */
       readonly line?: number;
+      /** Its lines are those of a view. See `Selector.inView`. */
+      readonly inView?: boolean;
       /** `typeset` if absent. */
       readonly style?: Style;
       /** The next passage goes on where this one ends. */
@@ -20,7 +23,8 @@ export type Passage = { readonly part: string } & (
 /** The hits that are shown from one stretch of text. */
 interface Group {
   readonly part: string;
-  readonly numbered: boolean;
+  /** Each row has its number, or each run of rows is headed by the `ranges` that show it. */
+  readonly numbers?: "rows" | "ranges";
   readonly hits: Hit[];
 }
 
@@ -71,8 +75,9 @@ export class Hits {
       this.skip(part, passage.skipped);
       return;
     }
-    const { text, line, style, continues } = passage;
-    const finder = this.open?.finder ?? this.finderFor({ part, numbered: line !== undefined, hits: [] }, line, style);
+    const { text, line, inView, style, continues } = passage;
+    const numbers = line === undefined ? undefined : inView ? "ranges" : "rows";
+    const finder = this.open?.finder ?? this.finderFor({ part, numbers, hits: [] }, line, style);
     finder.write(text, !continues);
     this.open = continues ? { part, finder } : undefined;
   }
@@ -94,7 +99,9 @@ export class Hits {
       if (this.lines && !this.lines.some(([first, last]) => first <= line && line <= last)) return;
       if (++this.total < this.first || this.room <= 0) return;
       const hit = describe();
-      const heading = group.hits.length === 0 ? [headingOf(group.part)] : [];
+      const isRanged = group.numbers === "ranges";
+      const heading =
+        isRanged || group.hits.length === 0 ? [headingOf(group.part, isRanged ? [line, line] : undefined)] : [];
       this.room -= Buffer.byteLength([...heading, ...hit.rows.map((row) => format(row, true))].join("\n")) + 1;
       if (this.room < 0 && this.shown > 0) return;
       if (group.hits.push(hit) === 1) this.groups.push(group);
@@ -113,23 +120,28 @@ export class Hits {
 function layOut(groups: readonly Group[], top: string, withContext: boolean): Listing {
   const lines: string[] = [];
   const seen: Range[] = [];
-  for (const [index, { part, numbered, hits }] of groups.entries()) {
-    if (part !== (groups[index - 1]?.part ?? top)) lines.push(headingOf(part));
+  for (const [index, { part, numbers, hits }] of groups.entries()) {
+    if (numbers !== "ranges" && part !== (groups[index - 1]?.part ?? top)) lines.push(headingOf(part));
     const found = hits.flatMap((hit) => hit.rows);
     const taken = new Set(found.map((row) => row.line));
     const context = withContext ? hits.flatMap((hit) => hit.context) : [];
     const rows = [...found, ...context.filter(({ line }) => !taken.has(line) && taken.add(line))];
+    const runs = mergeRanges(rows.map(({ line }) => [line, line]));
     for (const [at, row] of rows.sort((one, other) => one.line - other.line).entries()) {
-      if (!numbered && at > 0 && row.line > rows[at - 1]!.line + 1) lines.push("…");
-      lines.push(format(row, numbered));
+      const run = row.line === runs[0]?.[0] ? runs.shift() : undefined;
+      if (run && numbers === "ranges") lines.push(headingOf(part, run));
+      if (run && !numbers && at > 0) lines.push("…");
+      lines.push(format(row, numbers === "rows"));
       if (row.column === 1 && !row.cut) seen.push([row.line, row.line]);
     }
   }
   return { rows: lines, seen: mergeRanges(seen).map(([first, last]) => [first, last]) };
 }
 
-function headingOf(part: string): string {
-  return part ? `[selector ${/[\p{Cc}"\\\]]|^\s|\s$/u.test(part) ? JSON.stringify(part) : part}]` : "[no selector]";
+function headingOf(part: string, lines?: Range): string {
+  const name = /[\p{Cc}"\\\]]|^\s|\s$/u.test(part) ? JSON.stringify(part) : part;
+  if (lines) return `[selector ${name || VIEW}, ranges ${formatRanges([lines])}]`;
+  return part ? `[selector ${name}]` : "[no selector]";
 }
 
 function format({ line, column, text, cut }: Row, numbered: boolean): string {

@@ -25,7 +25,7 @@ export class Views {
   add(part: string | undefined, { text, next, omissions = [] }: BoundedText): void {
     const whole = partOf(this.selector, part);
     const fresh = this.sequels.has(part) ? text : this.withoutRepeats(text);
-    this.emit({ part: whole, text: fresh, line: 1, style: "markdown" });
+    this.emit({ part: whole, text: fresh, line: 1, inView: this.selector.inView, style: "markdown" });
     for (const { what, part } of omissions) if (part === undefined) this.emit({ part: whole, skipped: what });
     if (next) this.sequels.add(next.part);
     const offered = [next?.part, ...omissions.map(({ part }) => part)].filter((part) => part !== undefined);

@@ -142,12 +142,13 @@ describe("in a plugin with no scan", () => {
       "note=1": { inner: { name: "note.txt", bytes: Buffer.from("needle three") } },
     };
     expect(bodyOf(await projectWith({ project: ({ part }) => views[part] }).read("a.x", { find: "needle" }))).toEqual([
-      "1:a needle",
-      "[selector leaf=2]",
-      "1:hay",
-      "2:needle two",
-      "[selector note=1]",
-      "1:needle three",
+      "[selector view, ranges 1]",
+      "a needle",
+      "[selector leaf=2, ranges 1-2]",
+      "hay",
+      "needle two",
+      "[selector note=1, ranges 1]",
+      "needle three",
       "[Not searched, pictures: leaf=2]",
       "[3 hits]",
     ]);

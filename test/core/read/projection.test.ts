@@ -35,12 +35,38 @@ describe("a projection", () => {
     }
   });
 
-  it("offers the source of an editable format for a line that only the source has", async () => {
+  it("of an editable format leaves every line selection to the source", async () => {
+    const place = using({ "a.x": "a\nb\nc\n" }, projector(shout, { editable: true }));
+    for (const args of [
+      { path: "a.x:2" },
+      { ranges: "2" },
+      { selector: "2-2" },
+      { selector: "-2" },
+      { path: "a.x:2:1" },
+    ])
+      expect(await place.read({ path: "a.x", ...args })).toMatch(/^\[a\.x#\w+\]\n(1:a\n)?2:b/);
+    await place.read("a.x", { find: "b" });
+    expect(await place.read("a.x", { find: "b", ranges: "2-3" })).toMatch(/^\[a\.x#\w+\]\n1:a\n2:b/);
+  });
+
+  it.each([
+    ["text", { text: `${"a\n".repeat(2_000)}last\n` }],
+    ["inner bytes", { inner: { name: "a.txt", bytes: Buffer.from(`${"a\n".repeat(2_000)}last\n`) } }],
+  ])("of a local text file, as %s, has no numbers and is paged by name", async (_, projection) => {
+    const parts = { pattern: /^/, forms: "any" };
     const place = using(
-      { "a.x": "a\nb\n" },
-      projector(() => ({ text: "short" }), { editable: true }),
+      { "a.x": "x\n" },
+      projector(({ part }) => (part ? { text: part } : projection), { editable: true, parts }),
     );
-    expect(await place.read(readCallsIn(await refusalOf(place.read("a.x:2")))[0])).toMatch(/\]\n2:b$/);
+    const [rest] = readCallsIn(await place.read("a.x"));
+    expect(rest).toEqual({ path: "a.x", selector: "view", ranges: "2001-" });
+    expect(await place.read(rest)).toMatch(/read-only\]\nlast$/);
+    expect(await place.read("a.x:view:2001")).toMatch(/read-only\]\nlast$/);
+    expect(await place.read("a.x", { find: "last" })).toMatch(/\n\[selector view, ranges 2000-2001\]\na\nlast\n/);
+  });
+
+  it("leaves the name view to a declaration in a file that has no view", async () => {
+    expect(await project({ "a.py": "x = 1\ndef view(): pass\n" }).read("a.py:view")).toMatch(/\]\n2:def view/);
   });
 
   it("leads on from a line past the end of a view that has a next part", async () => {
@@ -135,7 +161,7 @@ describe("core holds a plugin to what it declared", () => {
       inner: { name: input.name.slice(0, -2), bytes: await input.bytes() },
     }));
     const files = { "a.x.x.x.x": "12345\n", "a.x.x.x.x.x": "12345\n" };
-    expect(await using(files, unwrap).read("a.x.x.x.x")).toBe("[a.x.x.x.x: text, read-only]\n1:12345");
+    expect(await using(files, unwrap).read("a.x.x.x.x")).toBe("[a.x.x.x.x: text, read-only]\n12345");
     expect(await refusalOf(using(files, unwrap).read("a.x.x.x.x.x"))).toContain("nest over 4 deep");
     const tight = project(files, { plugins: [unwrap], bounds: { unpackedBytes: 20 } });
     expect(await refusalOf(tight.read("a.x.x.x.x"))).toContain("(unpackedBytes)");

@@ -31,7 +31,7 @@ test.each([
   ["a launcher and zip64", Buffer.concat([launcher, zipOf([hello], { zip64: true })])],
   ["a member aligned to a page", zipOf([{ ...hello, localExtra: Buffer.alloc(4096) }])],
 ])("reads a zip with %s", async (_, bytes) => {
-  expect(rowsOf(await open(bytes)("a.zip:a.txt"))).toEqual(["1:hello"]);
+  expect(await open(bytes)("a.zip:a.txt:raw")).toBe("hello\n");
 });
 
 test("finds the members past a count that overflowed", async () => {

@@ -138,12 +138,12 @@ test("fetches nothing that a page refers to, and makes its links absolute", asyn
   expect(requests).toEqual(["/news/today"]);
 });
 
-test("a template and a fragment are tagged source, but not in an archive or when `full` is asked for", async () => {
+test("a template and a fragment are tagged source, but not in an archive or when a view is asked for", async () => {
   const template = ARTICLE.replace("3 May", "{{ story.date }}");
   const { tag, read } = project({ "a.html": template, "b.html": PROSE, "c.html.gz": gzipSync(PROSE) });
   expect(await tag("a.html")).toBeDefined();
   expect(await tag("b.html")).toBeDefined();
-  expect(await read("b.html:full")).toContain("as Markdown");
+  for (const part of ["full", "view"]) expect(await read(`b.html:${part}`)).toContain("as Markdown");
   expect(await read("c.html.gz")).toContain("as Markdown, read-only");
 });
 
@@ -164,6 +164,26 @@ test("source, offset and the local option give tagged text", async () => {
   expect(await web.tag("a.html")).toBeDefined();
   expect(await web.read("a.html:full")).toContain("as Markdown");
   expect(await web.read("b.html.gz")).toContain("as Markdown");
+});
+
+test("a project's own page is source, and its header names the view", async () => {
+  const pages = { "a.html": ARTICLE, "dist/a.html": ARTICLE, "packed.html": gzipSync(ARTICLE) };
+  const files = { ...pages, ".git/HEAD": "", ".gitignore": "dist\n" };
+  const { read } = project(files);
+  expect(await read("a.html")).toMatch(/^\[a\.html#\w+\] source; selector "view" gives Markdown\n1:<!doctype/);
+  expect(await read("a.html", { find: "3 May" })).toMatch(/^\[a\.html#\w+\]\n.*^3:<article>/ms);
+  for (const path of ["a.html:view", "dist/a.html", "packed.html"])
+    expect(await read(path)).toContain("\n# Road closed");
+  expect(await project(files, AS_MARKDOWN).read("a.html")).toContain("\n# Road closed");
+});
+
+test("a hit in the view has no number, and names the call that shows it", async () => {
+  const { read } = project({ "a.html": ARTICLE });
+  const [, selector, ranges, row] = /^\[selector (\w+), ranges (\d+)\]\n(.*)/m.exec(
+    await read("a.html", { find: "see the map" }),
+  );
+  expect(row).toBe("See the [map](map.html).");
+  expect(await read("a.html", { selector, ranges })).toContain(`]\n${row}\n`);
 });
 
 test("an oversized page is refused with a call for its text", async () => {
