@@ -6,7 +6,8 @@ import { mainContent } from "./main-content.ts";
 import { toMarkdown } from "./markdown.ts";
 import { simplify } from "./simplify.ts";
 import { isTemplateOrFragment } from "./template.ts";
-import { attribute, charactersIn, childrenOf, find, findAll, foldedText, type Node, parseTree } from "./tree.ts";
+import { attribute, charactersIn, childrenOf, find, foldedText, type Node, parseTree } from "./tree.ts";
+import { isScriptShell, refreshTarget } from "./unfinished.ts";
 
 /** Runs in the isolated process, as some markup keeps a parser busy for minutes. */
 export default async function project(input: Input<HtmlBounds>, local?: string): Promise<Projection> {
@@ -24,6 +25,9 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
   const base = /<base\s/i.test(html) && find(page.document, /^base$/);
   const place = { self: url ?? input.name, base: URL.parse((base && attribute(base, "href")) || "", url)?.href };
   const redirect = resolve(refreshTarget(page.document), place);
+  if (!redirect && isScriptShell(page.document))
+    omissions.push({ what: "whatever its scripts would build; none is run", part: "source" });
+  else if (!redirect && !isReadable) omissions.push({ what: "markup; the page has no text", part: "source" });
   const render = (root: Node): string =>
     [redirect && `[Redirects to ${redirect}]`, withTitle(toMarkdown(root, place), page.document)]
       .filter(Boolean)
@@ -43,25 +47,13 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
   return {
     ...pieceOf(render(page.document), Number(part?.split("=")[1] ?? 1), bounds.outputBytes),
     kind: kind("html as Markdown, whole page"),
-    omissions:
-      isReadable || redirect
-        ? omissions
-        : [{ what: "markup and scripts; the page has no text without them", part: "source" }],
+    omissions,
   };
 }
 
 /** E-books keep XHTML under the name .html too, so its own signs count. */
 function isXhtml({ name, mediaType }: Input, html: string): boolean {
   return /\.xhtml$/i.test(name) || /xhtml/i.test(mediaType ?? "") || /^\s*<\?xml\s/.test(html);
-}
-
-/** Where a `<meta http-equiv="refresh">` leads. */
-function refreshTarget(document: Node): string | undefined {
-  const [meta] = findAll(
-    document,
-    (each) => each.tagName === "meta" && /^refresh$/i.test(attribute(each, "http-equiv") ?? ""),
-  );
-  return meta && /^\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(["']?)(.+?)\1\s*$/i.exec(attribute(meta, "content") ?? "")?.[2];
 }
 
 function hasText(node: Node): boolean {

@@ -20,6 +20,7 @@ export const BLOCK = new RegExp(`${PARAGRAPH.source}|^(div|li)$`);
 /**
  * Parses as a browser does, which includes making siblings of elements that nest deeper than `maxDepth`.
  * In XHTML any tag can close itself: read as HTML, `<script/>` or `<title/>` would swallow the rest of the page.
+ * And its CDATA is text, which HTML takes for a comment.
  */
 export function parseTree(html: string, maxDepth: number, isXhtml = false): Tree {
   let [depth, elements] = [0, 0];
@@ -43,8 +44,17 @@ export function parseTree(html: string, maxDepth: number, isXhtml = false): Tree
       this.onEndTag({ ...token, type: Token.TokenType.END_TAG, tagName, tagID: currentTagId!, attrs: [] });
     }
   }
-  const document = ShallowParser.parse<DefaultTreeAdapterMap>(html, { scriptingEnabled: false });
+  const document = ShallowParser.parse<DefaultTreeAdapterMap>(isXhtml ? withoutCdata(html) : html, {
+    scriptingEnabled: false,
+  });
   return { document, depth, elements };
+}
+
+function withoutCdata(xhtml: string): string {
+  return xhtml.replace(
+    /<!--.*?(?:-->|$)|<!\[CDATA\[(.*?)(?:\]\]>|$)/gs,
+    (comment, text?: string) => text?.replaceAll("&", "&amp;").replaceAll("<", "&lt;") ?? comment,
+  );
 }
 
 export function isElement(node: Node, names?: RegExp): node is Element {

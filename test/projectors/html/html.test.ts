@@ -124,7 +124,28 @@ test.each([
   ["a.html", '<?xml version="1.0"?>\n'],
 ])("lets the tags of XHTML close themselves, in %s", async (name, prolog) => {
   const page = '<html><head><title/></head><body><p>a<b/><br/>b</p><script src="x.js"/><p>c</p></body></html>';
-  expect(await project({ [name]: prolog + page }).read(name)).toMatch(/read-only\]\na\nb\n\nc$/);
+  expect(await project({ [name]: prolog + page }).read(name)).toMatch(/read-only\]\na\nb\n\nc$/m);
+});
+
+test("CDATA is text in XHTML, and a comment in HTML", async () => {
+  const page = `<html><head><style>/*<![CDATA[*/ .x { display: none } /*]]>*/</style></head><body><!-- <![CDATA[ -->
+    <p>if <![CDATA[a < b &amp; <i>]]><b class="x">gone</b></p><pre><![CDATA[<!-- a -->\n  b]]]]><![CDATA[>]]></pre></body></html>`;
+  const { read } = project({ "a.xhtml": page, "a.html": page });
+  expect(await read("a.xhtml")).toMatch(/\]\nif a < b &amp; <i>\n\n```\n<!-- a -->\n {2}b\]\]>\n```$/);
+  expect(await read("a.html")).not.toContain("a < b");
+});
+
+const FOOTER = `<footer>${PROSE.repeat(5)}</footer>`;
+
+test.each([
+  ["a few words", '<h1>Tickets</h1>Loading…<script src="a.js"></script>', true],
+  ["an empty main", `<main>Loading…</main>${FOOTER}<script type="module">go()</script>`, true],
+  ["an empty mount", `<div id="root"></div>${FOOTER}<script src="a.js"></script>`, true],
+  ["a filled mount", `<div id="root">${ARTICLE}</div><script src="a.js"></script>`, false],
+  ["a few words and data", '<p>Hello</p><script type="application/ld+json">{}</script>', false],
+])("says whether scripts build a page with %s", async (_, page, isBuilt) => {
+  const { read, origin } = await serve(page);
+  expect((await read(origin)).includes("[Left out: whatever its scripts would build")).toBe(isBuilt);
 });
 
 test("does not take binary data for a page", async () => {
