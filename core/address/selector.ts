@@ -21,6 +21,8 @@ export interface ReadRequest {
 /** The part that names what a projector shows of a text file when it is given no part. */
 export const VIEW = "view";
 
+const AROUND_ANCHOR = 10;
+
 export function isUrl(path: string): boolean {
   return /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(path);
 }
@@ -100,6 +102,14 @@ export function withoutFragment(selector: Selector): Selector {
     : selector;
 }
 
+/** The lines of an anchor such as `#L20-L40`, unless the request makes a choice of its own. One line comes with its neighbours. */
+export function withAnchoredLines(selector: Selector, fragment = ""): Selector {
+  const [, first, last] = /^L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?$/.exec(fragment) ?? [];
+  if (!first || selector.lines || usesOffset(selector) || selector.request.find) return selector;
+  const around = `${Math.max(1, Number(first) - AROUND_ANCHOR)}-${Number(first) + AROUND_ANCHOR}`;
+  return { ...selector, lines: last ? `${first}-${last}` : around };
+}
+
 /** Takes a `-3` that ends the part for the last three lines. */
 export function withTail(selector: Selector): Selector {
   const [, part, lines] = /^(?:(.*):)?(-[1-9]\d*)$/.exec(selector.part ?? "") ?? [];
@@ -109,7 +119,7 @@ export function withTail(selector: Selector): Selector {
 /** Steps into an inner source, where `rest` is what its container left of the part. */
 export function descend(selector: Selector, rest = ""): Selector {
   const { part = "", used } = selector;
-  const taken = part.slice(0, part.length - rest.length).replace(/:$/, "");
+  const taken = part.endsWith(rest) ? part.slice(0, part.length - rest.length).replace(/:$/, "") : "";
   return withPart(taken ? { ...selector, used: [...used, taken], fragment: undefined } : selector, rest);
 }
 

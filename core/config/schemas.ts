@@ -54,7 +54,13 @@ export const SettingsSchema = Type.Object({
 const READ_BOUNDS = ["inputBytes", "outputBytes", "timeoutMs"];
 const Parts = Type.Optional(
   Type.Object(
-    { pattern: Pattern, forms: Text, required: Type.Optional(Type.Boolean()), fallback: Type.Optional(Pattern) },
+    {
+      pattern: Pattern,
+      forms: Text,
+      required: Type.Optional(Type.Boolean()),
+      fallback: Type.Optional(Pattern),
+      anyAt: Type.Optional(Pattern),
+    },
     CLOSED,
   ),
 );

@@ -26,6 +26,8 @@ export interface Parts {
   readonly required?: boolean;
   /** Parts that a projector is offered last, in any text, when no plugin has taken them. Never a URL's fragment. */
   readonly fallback?: RegExp;
+  /** For an opener: the URLs at which it takes any part, to pass it on with inner bytes. */
+  readonly anyAt?: RegExp;
 }
 
 /** Any one of these selects a projector. */

@@ -143,6 +143,7 @@ function timing(
 
 /** The selector as a plugin takes it, or undefined if it is not for this one. A part that it cannot know throws. */
 function selectorFor({ parts }: Reader, given: Selector): Selector | undefined {
+  if (parts?.anyAt && given.path.search(parts.anyAt) >= 0) return given;
   const matched = matchPart(given, parts?.pattern);
   if (matched || parts?.required) return matched;
   const selector = withoutFragment(given);

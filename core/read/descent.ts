@@ -1,4 +1,12 @@
-import { descend, isUrl, matchPart, type Selector, withoutFragment, withTail } from "../address/selector.ts";
+import {
+  descend,
+  isUrl,
+  matchPart,
+  type Selector,
+  withAnchoredLines,
+  withoutFragment,
+  withTail,
+} from "../address/selector.ts";
 import { lazy } from "../async/lazy.ts";
 import { configuredEncoding, loadIconv } from "../files/encoding.ts";
 import { resolvePath } from "../files/paths.ts";
@@ -89,7 +97,7 @@ export class Descent {
 export function textSelector(given: Selector): Selector {
   const rest = matchPart(given, TEXT_PARTS) ?? withoutFragment(given);
   const selector = rest.part ? matchPart(rest, TEXT_PARTS) : rest;
-  if (selector) return selector;
+  if (selector) return withAnchoredLines(selector, given.fragment);
   throw new Error(
     `no part ${JSON.stringify(clip(rest.part!, 80))} in this text. The selector takes raw, or lines such as 20-40.`,
   );

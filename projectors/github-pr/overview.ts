@@ -9,6 +9,8 @@ import {
   type Commit,
   FILES,
   fetchList,
+  ISSUE,
+  type Issue,
   REVIEWS,
   SIDEBAR,
   type Sidebar,
@@ -17,7 +19,15 @@ import {
   THREADS,
   type Thread,
 } from "./queries.ts";
-import { renderComments, renderCommits, renderFiles, renderReviews, renderSummary, renderThreads } from "./render.ts";
+import {
+  renderComments,
+  renderCommits,
+  renderFiles,
+  renderIssue,
+  renderReviews,
+  renderSummary,
+  renderThreads,
+} from "./render.ts";
 
 interface Section<Item> {
   readonly items: readonly Item[];
@@ -34,32 +44,13 @@ export async function overview(gh: Gh, maxItems: number, noDiff?: string): Promi
     return gh.query<Summary & Partial<Sidebar>>(SUMMARY);
   });
 
-  // Each list is asked for alone: a token may be barred from one, such as checks, and still see the rest.
-  async function section<Item>(
-    title: string,
-    fields: string,
-    render: (items: readonly Item[]) => string[],
-  ): Promise<Section<Item>> {
-    const name = title.toLowerCase();
-    const list = await fetchList<Item>(gh, fields, maxItems).catch((error: Error) => error);
-    if (list instanceof Error) return { items: [], lines: [], omissions: [{ what: `${name} (${list.message})` }] };
-    const { nodes: items, totalCount } = list;
-    const lines = render(items);
-    const what = `${totalCount - items.length} of ${totalCount} ${name}${items.length === maxItems ? " (listItems)" : ""}`;
-    return {
-      items,
-      lines: lines.length ? ["", `## ${title}`, ...lines] : [],
-      omissions: totalCount > items.length ? [{ what }] : [],
-    };
-  }
-
   // Files go last, so that a long list of them does not push the discussion off the first page.
   const sections = await Promise.all([
-    section("Checks", CHECKS, renderChecks),
-    section("Reviews", REVIEWS, renderReviews),
-    section("Threads", THREADS, renderThreads),
-    section("Comments", COMMENTS, renderComments),
-    section("Files", FILES, renderFiles),
+    section(gh, maxItems, "Checks", CHECKS, renderChecks),
+    section(gh, maxItems, "Reviews", REVIEWS, renderReviews),
+    section(gh, maxItems, "Threads", THREADS, renderThreads),
+    section(gh, maxItems, "Comments", COMMENTS, renderComments),
+    section(gh, maxItems, "Files", FILES, renderFiles),
   ]);
   const [, , threads, , files] = sections;
   return {
@@ -77,11 +68,42 @@ export async function overview(gh: Gh, maxItems: number, noDiff?: string): Promi
   };
 }
 
+export async function issue(gh: Gh, maxItems: number): Promise<TextProjection> {
+  const summary = await gh.query<Issue>(ISSUE);
+  const { lines, omissions } = await section(gh, maxItems, "Comments", COMMENTS, renderComments);
+  return {
+    kind: "issue",
+    text: [...renderIssue(summary), ...lines].join("\n"),
+    omissions: [{ what: "events, reactions, projects, linked issues and pull requests" }, ...omissions],
+  };
+}
+
 export async function commits(gh: Gh, maxItems: number): Promise<TextProjection> {
   const { nodes, totalCount } = await fetchList<Commit>(gh, COMMITS, maxItems);
   const omissions =
     totalCount > nodes.length ? [{ what: `${totalCount - nodes.length} of ${totalCount} commits` }] : [];
   return { kind: "commits", text: renderCommits(nodes).join("\n"), omissions };
+}
+
+/** Each list is asked for alone: a token may be barred from one, such as checks, and still see the rest. */
+async function section<Item>(
+  gh: Gh,
+  maxItems: number,
+  title: string,
+  fields: string,
+  render: (items: readonly Item[]) => string[],
+): Promise<Section<Item>> {
+  const name = title.toLowerCase();
+  const list = await fetchList<Item>(gh, fields, maxItems).catch((error: Error) => error);
+  if (list instanceof Error) return { items: [], lines: [], omissions: [{ what: `${name} (${list.message})` }] };
+  const { nodes: items, totalCount } = list;
+  const lines = render(items);
+  const what = `${totalCount - items.length} of ${totalCount} ${name}${items.length === maxItems ? " (listItems)" : ""}`;
+  return {
+    items,
+    lines: lines.length ? ["", `## ${title}`, ...lines] : [],
+    omissions: totalCount > items.length ? [{ what }] : [],
+  };
 }
 
 function omittedDiff(reason: string | undefined, example: ChangedFile | undefined): Omission {

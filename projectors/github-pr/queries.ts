@@ -37,6 +37,12 @@ export interface Sidebar {
   readonly closedAt: string | null;
 }
 
+export interface Issue extends Comment, Pick<Sidebar, "labels" | "assignees" | "milestone" | "closedAt"> {
+  readonly title: string;
+  readonly state: string;
+  readonly stateReason: string | null;
+}
+
 export interface Commit {
   readonly commit: {
     readonly oid: string;
@@ -110,8 +116,12 @@ export const SUMMARY = `title ${COMMENT} state isDraft mergeable reviewDecision 
 const some = (connection: string, fields: string): string =>
   `${connection}(first: 100) { totalCount nodes { ${fields} } }`;
 
-export const SIDEBAR = `commits { totalCount } milestone { title } autoMergeRequest { mergeMethod } mergedBy { login } closedAt
-  ${some("labels", "name")} ${some("assignees", "login")} ${some("closingIssuesReferences", "url")}
+const TRIAGE = `closedAt milestone { title } ${some("labels", "name")} ${some("assignees", "login")}`;
+
+export const ISSUE = `title ${COMMENT} state stateReason ${TRIAGE}`;
+
+export const SIDEBAR = `${TRIAGE} commits { totalCount } autoMergeRequest { mergeMethod } mergedBy { login }
+  ${some("closingIssuesReferences", "url")}
   ${some("reviewRequests", "requestedReviewer { ... on Actor { login } ... on Team { slug } }")}`;
 
 const paged = (connection: string, fields: string): string =>

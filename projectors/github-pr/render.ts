@@ -1,5 +1,5 @@
 import { clip, count } from "../../core/api.ts";
-import type { Author, ChangedFile, Comment, Commit, List, Review, Sidebar, Summary, Thread } from "./queries.ts";
+import type { Author, ChangedFile, Comment, Commit, Issue, List, Review, Sidebar, Summary, Thread } from "./queries.ts";
 
 export function renderSummary(pull: Summary & Partial<Sidebar>): string[] {
   const open = pull.state === "OPEN";
@@ -18,6 +18,17 @@ export function renderSummary(pull: Summary & Partial<Sidebar>): string[] {
     `${head} (${pull.headRefOid.slice(0, 10)}) into ${pull.baseRefName}, ${count(pull.changedFiles, "file")}, ${sizeOf(pull)}`,
     ...renderSidebar(pull),
     ...renderComment(pull, "opened it"),
+  ];
+}
+
+export function renderIssue(issue: Issue): string[] {
+  const { title, state, stateReason, closedAt } = issue;
+  const facts = [words(state), stateReason && words(stateReason), state !== "OPEN" && closedAt?.slice(0, 10)];
+  return [
+    `# ${title}`,
+    `State: ${facts.filter(Boolean).join(", ")}`,
+    ...renderSidebar(issue),
+    ...renderComment(issue, "opened it"),
   ];
 }
 

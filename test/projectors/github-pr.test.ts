@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { githubPr } from "../../projectors/github-pr/index.ts";
+import { url } from "../../projectors/url/index.ts";
 import { by, changed, mockGithub, thread } from "../support/github.ts";
 import { has } from "../support/programs.ts";
 import { folder, project, readCallsIn, refusalOf, startPi } from "../support/project.ts";
+import { pdfOf } from "../support/writers/pdf-writer.ts";
 
 const PR = "https://github.com/acme/shop/pull/7";
 
@@ -13,7 +15,8 @@ const many = (length, make) => Array.from({ length }, (_, index) => make(index +
 const manyFiles = (length) => many(length, (number) => changed(`src/f${number}.ts`));
 
 test.each([
-  "https://github.com/acme/shop/issues/7",
+  "https://github.com/acme/shop/issues/new",
+  "https://github.com/acme/shop/blob/main",
   "https://github.com/acme/shop/pull/7.diff",
   "https://github.com/acme/shop/pull/7/commits/0123456",
   "https://github.com/acme/shop/pull/7x",
@@ -228,12 +231,11 @@ success: unit, build (CI on push)
     expect(await read(readCallsIn(text)[0])).toContain("+new in src/f1.ts");
   });
 
-  test("a diff with terminal escapes, which a newer gh will not print whole, can still be read", async () => {
+  test("text with terminal escapes, which a newer gh prints only if told to, is read", async () => {
     const diff = "+\u001B[31mred";
-    await mockGithub({ diff, files: [changed("colours.txt", { patch: diff })] });
-    const text = await read(PR, { selector: "diff" });
-    const [byFile] = readCallsIn(text);
-    expect(byFile ? await read(byFile) : text).toContain("[31mred");
+    await mockGithub({ diff, blobs: { "main:a.log": diff } });
+    expect(await read(PR, { selector: "diff" })).toContain(diff);
+    expect(await read("https://github.com/acme/shop/blob/main/a.log")).toContain(diff);
   });
 
   test("diff:PATH finds a file on any page, by either name, or a folder", async () => {
@@ -329,5 +331,69 @@ success: unit, build (CI on push)
       "# Fix the total",
       "diff --git a/src/cart.ts b/src/cart.ts",
     ]);
+  });
+});
+
+describe.runIf(has("gh"))("an issue or a file", () => {
+  const REPO = "https://github.com/acme/shop";
+  const blobs = {
+    "main:src/a.py": many(40, (number) => `def f${number}(): pass\n`).join(""),
+    "fix/total:my docs/{repo}.pdf": pdfOf(["First words", "Second words"]),
+    "main:a.html": "<!doctype html>\n<p>Hello</p>\n",
+  };
+
+  test("an issue gives its state, sidebar and comments", async () => {
+    const labels = { totalCount: 1, nodes: [{ name: "bug" }] };
+    const closed = { state: "CLOSED", stateReason: "NOT_PLANNED", closedAt: "2026-04-05T00:00:00Z" };
+    await mockGithub({ ...closed, labels, comments: many(101, (number) => by("bot", `Ping ${number}`)) });
+    const text = await read(`${REPO}/issues/8#issuecomment-5`);
+    expect(text).toContain(
+      ": issue, read-only]\n# Fix the total\nState: closed, not planned, 2026-04-05\nLabels: bug\n@author opened it, 2026-03-04\n  Rounds once.\n\n## Comments\n",
+    );
+    expect(await read(`${REPO}/issues/8`, { find: "Ping 101" })).toContain("[1 hit]");
+  });
+
+  test("an issue's number may be a pull request's, or nothing's", async () => {
+    await mockGithub();
+    expect(await read(`${REPO}/issues/7`)).toContain(": pull request, read-only]");
+    expect(await refusalOf(read(`${REPO}/issues/9`))).toContain("no such issue, or gh's account");
+  });
+
+  test("a file is read by its type and part, whatever slashes its branch has", async () => {
+    await mockGithub({ blobs });
+    expect(await read(`${REPO}/blob/main/src/a.py`, { selector: "f3" })).toContain("]\n3:def f3(): pass\n[");
+    expect(await read(`${REPO}/blob/fix/total/my%20docs/{repo}.pdf#page=2`)).toContain("Second words");
+    expect(await read(`${REPO}/blob/main/a.html#L2-L2`)).toMatch(/\]\n2:<p>Hello<\/p>$/);
+    expect(await refusalOf(read(`${REPO}/blob/main/src/b.py`))).toContain("no such file, or gh's account");
+  });
+
+  test.each([
+    ["#L20-L22", {}, [20, 22]],
+    ["#L20C3-L22C9", {}, [20, 22]],
+    ["?plain=1#L20", {}, [10, 30]],
+    ["#L20", { ranges: "2-3" }, [2, 3]],
+    ["#usage", {}, [1, 40]],
+  ])("a file at %s with %j gives lines %j", async (anchor, args, ends) => {
+    await mockGithub({ blobs });
+    const numbers = (await read(`${REPO}/blob/main/src/a.py${anchor}`, args)).match(/(?<=def f)\d+/g);
+    expect([numbers[0], numbers.at(-1)].map(Number)).toEqual(ends);
+  });
+
+  test("dots in a file's path are refused before gh runs", async () => {
+    const { requests } = await mockGithub();
+    for (const path of ["../a", "%2E%2e/a", "a/..", "a%2f..%2fb"])
+      expect(await refusalOf(read(`${REPO}/blob/main/${path}`))).toContain("not a repository's name or path");
+    expect(requests).toEqual([]);
+  });
+
+  test.each([
+    ["missing", () => vi.stubEnv("PATH", folder().cwd)],
+    ["not logged in", () => vi.stubEnv("GH_TOKEN", undefined).stubEnv("GH_ENTERPRISE_TOKEN", undefined)],
+  ])("is left to the next opener if gh is %s", async (_, spoil) => {
+    await mockGithub({ blobs });
+    spoil();
+    const { read } = project({}, { plugins: [{ ...url(), open: async () => ({ text: "the web page" }) }] });
+    for (const path of ["issues/8", "blob/main/src/a.py"])
+      expect(await read(`${REPO}/${path}`)).toContain("the web page");
   });
 });

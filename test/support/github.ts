@@ -52,7 +52,8 @@ const PULL = {
 };
 
 /**
- * A GitHub that holds acme/shop#7, with the real `gh` pointed at it: all of its traffic goes to this socket.
+ * A GitHub that holds acme/shop, with pull request 7, issue 8 and `blobs` by `REF:PATH`, and
+ * the real `gh` pointed at it: all of its traffic goes to this socket.
  * `intercept` may answer a request itself, with `[status, body]`.
  */
 export async function mockGithub(overrides = {}, intercept = () => undefined) {
@@ -62,7 +63,7 @@ export async function mockGithub(overrides = {}, intercept = () => undefined) {
     const call = { url: request.url, headers: request.headers, ...JSON.parse((await text(request)) || "{}") };
     requests.push(call);
     const [status, body] = intercept(call) ?? (call.query ? graphql(pull, call) : rest(pull, call));
-    const plain = typeof body === "string";
+    const plain = typeof body === "string" || Buffer.isBuffer(body);
     response.writeHead(status, { "content-type": plain ? "text/plain" : "application/json; charset=utf-8" });
     response.end(plain ? body : JSON.stringify(body));
   });
@@ -87,11 +88,12 @@ export async function mockGithub(overrides = {}, intercept = () => undefined) {
 }
 
 function graphql(pull, { query, variables: { owner, repo, after } }) {
-  if (`${owner}/${repo}` !== "acme/shop" || !query.includes("pullRequest(number: 7)")) {
+  const kind = /pullRequest(?=\(number: 7\))|issue(?=\(number: 8\))/.exec(query)?.[0];
+  if (`${owner}/${repo}` !== "acme/shop" || !kind) {
     const errors = [{ type: "NOT_FOUND", message: "Could not resolve to a PullRequest with that number." }];
     return [200, { data: { repository: null }, errors }];
   }
-  const answer = (pullRequest) => [200, { data: { repository: { pullRequest } } }];
+  const answer = (fields) => [200, { data: { repository: { [kind]: fields } } }];
   const [, name, first] = /list: (\w+)\(first: (\d+)/.exec(query) ?? [];
   const commits = pull.commits && { totalCount: pull.commits.length };
   if (!name) return answer({ ...pull, commits, files: undefined, diff: undefined, changedFiles: pull.files.length });
@@ -112,6 +114,9 @@ function rest(pull, { url, headers }) {
     const message = "Sorry, the diff exceeded the maximum number of files (300).";
     return pull.files.length > 300 ? [406, { message }] : [200, pull.diff];
   }
+  const path = pathname.split("/repos/acme/shop/contents/")[1];
+  const blob = path && pull.blobs?.[`${searchParams.get("ref")}:${decodeURIComponent(path)}`];
+  if (blob && headers.accept.includes("raw")) return [200, blob];
   if (!pathname.endsWith("/repos/acme/shop/pulls/7/files")) return [404, { message: "Not Found" }];
   const [size, page] = ["per_page", "page"].map((name) => Number(searchParams.get(name)));
   return [200, pull.files.slice(0, 3_000).slice((page - 1) * size, page * size)];
