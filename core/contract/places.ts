@@ -55,7 +55,7 @@ export type Located = LocatedLines | LocatedPiece;
 export interface OutlineEntry {
   /** Its own name, without those of its parents. */
   readonly name: string;
-  /** Its full name, spelt so that `locate` takes it. */
+  /** Its full name, spelt so that `locate` finds this entry and no other. */
   readonly place: string;
   /** With its comments and decorators. */
   readonly lines: Range;
@@ -63,6 +63,16 @@ export interface OutlineEntry {
   readonly parent?: number;
   /** A one-line field or local, which is not worth listing. */
   readonly minor?: boolean;
+  /** Where the part itself begins, below its comments and decorators. By default, its first line. */
+  readonly line?: number;
+  /** Those of its lines that only describe or label it, above `line` or below. */
+  readonly comments?: readonly Range[];
+  /** Its decorators, attributes or annotations. A name has no arguments, as in `@route`. */
+  readonly decorators?: readonly { readonly name: string; readonly lines: Range }[];
+  /** The lines of a section's title. A section belongs to whichever heading is above it. */
+  readonly heading?: Range;
+  /** Its name is its position in a list. */
+  readonly element?: boolean;
 }
 
 export interface Outline {

@@ -93,6 +93,8 @@ export interface TextProjection {
   readonly next?: Required<Omission>;
   /** The pieces that `locate` gives which this text shows whole, each with the lines of this text that show it. */
   readonly pieces?: readonly (Piece & { readonly rows: Range })[];
+  /** For each line of this text, the line numbers of the input that it gives, as a row of an outline does. */
+  readonly numbers?: readonly (readonly number[])[];
 }
 
 /** Bytes that core reads in turn. */

@@ -1,5 +1,5 @@
 // The law of names as places: deleting or moving one declaration changes no other, and brings no syntax error unnoted.
-import type { Change, Compute, Located, Range, TextFile } from "../../core/api.ts";
+import type { Change, Compute, Located, Outline, Range, TextFile } from "../../core/api.ts";
 import { Document } from "../../core/text/document.ts";
 import declarationsOf from "../../projectors/code/outline/declarations.ts";
 import { outline } from "../../projectors/code/outline/index.ts";
@@ -26,6 +26,10 @@ export function fileOf(path: string, content: string): TextFile {
 
 export async function locateIn(file: TextFile, place: string): Promise<Extract<Located, { lines: Range }> | undefined> {
   return (await projector.locate!(place, file, { bounds: projector.bounds, signal, compute })) as never;
+}
+
+export async function outlineIn(file: TextFile): Promise<Outline> {
+  return (await projector.outline!(file, { bounds: projector.bounds, signal, compute }))!;
 }
 
 export async function noteOn(file: TextFile, change: Change, reindented?: Range[]): Promise<string | undefined> {

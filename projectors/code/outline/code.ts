@@ -1,7 +1,8 @@
 import type { Grammar } from "../parse/languages.ts";
 import { Lines } from "../parse/lines.ts";
-import { type Node, parse } from "../parse/parser.ts";
+import { lastLineOf, type Node, parse } from "../parse/parser.ts";
 import { afterStrayConditions } from "../parse/preprocess.ts";
+import { afterPreamble, Decorators } from "./decorators.ts";
 import { doubtsOf, unparsedLines } from "./doubt.ts";
 import { Edges } from "./edges.ts";
 import { LEADERS, Leaders } from "./leaders.ts";
@@ -24,6 +25,8 @@ interface Scope {
 interface Placed extends Declaration {
   readonly start: number;
   readonly end: number;
+  /** Where it goes on after its decorators. */
+  readonly head: number;
 }
 
 const RULES: Record<Grammar, Rules> = {
@@ -69,18 +72,23 @@ export async function declarationsInCode(
     // In C, a macro that was blanked before a declaration is part of it.
     const edges = new Edges(grammar === "cpp" ? new Lines(parsed.text) : lines);
     const leaders = new Leaders(grammar, lines, parsed.text, edges);
+    const decorators = new Decorators(grammar, lines);
 
-    for (const node of parsed.tree.rootNode.descendantsOfType([...LEADERS, ...Object.keys(rules)]) as Node[]) {
+    const types = [...new Set([...LEADERS, ...decorators.types, ...Object.keys(rules)])];
+    for (const node of parsed.tree.rootNode.descendantsOfType(types) as Node[]) {
       // A keyword can share its name with a type of node.
-      if (!node.isNamed || leaders.add(node)) continue;
+      if (!node.isNamed) continue;
+      decorators.add(node);
+      if (leaders.add(node)) continue;
 
       while (scopes.length > 0 && scopes.at(-1)!.end <= node.startIndex) scopes.pop();
       const scope = scopes.at(-1);
-      const found = scopes.length < depth ? rules[node.type]!(node, scope?.isCode ?? false) : undefined;
+      const found = scopes.length < depth ? rules[node.type]?.(node, scope?.isCode ?? false) : undefined;
       if (!found?.name) continue;
 
       const whole = withWrappers(found.whole ?? node);
-      const end = lines.trimmed((found.through ?? whole).endIndex);
+      const { docstring } = found;
+      const end = lines.trimmed((docstring ?? found.through ?? whole).endIndex);
       const [line, last] = [whole.startPosition.row + 1, lines.at(end)];
       const above = leaders.firstLineWithDoc(whole);
       const isFirst = line === (placed[0] ? lines.at(placed[0].start) : line);
@@ -90,7 +98,9 @@ export async function declarationsInCode(
         last,
         start: whole.startIndex,
         end,
-        minor: last === line && (found.kind === "field" || scope?.isCode),
+        head: afterPreamble(node),
+        comments: docstring && [[docstring.startPosition.row + 1, last] as const],
+        minor: lastLineOf(found.through ?? whole) === line && (found.kind === "field" || scope?.isCode),
         obstacle: found.joined || found.others?.length ? ("shared" as const) : undefined,
         listed: LISTS.includes(whole.parent?.type ?? "") && grammar !== "cpp" && grammar !== "go",
       };
@@ -106,12 +116,17 @@ export async function declarationsInCode(
     }
 
     const doubts = doubtsOf(grammar, parsed, lines, placed);
-    const declarations = placed.map(({ start, end, ...declaration }, index): Declaration => {
+    const declarations = placed.map(({ start, end, head, ...declaration }, index): Declaration => {
       const { first, last, obstacle } = declaration;
       const top = grammar === "cpp" || grammar === "c-sharp" ? afterStrayConditions(lines.all, first, last) : first;
       if (doubts[index] || top > lines.at(start)) return { ...declaration, obstacle: "doubt" };
       const isAlone = edges.beginsLine(start, top) && edges.endsLine(end);
-      return { ...declaration, first: top, obstacle: isAlone ? obstacle : "shared" };
+      const [line, marks] = [lines.at(head), decorators.between(top, head)];
+      const above = edges
+        .commentsBetween(top, line)
+        .filter(([at]) => !marks.some(({ lines }) => lines[0] < at && at < lines[1]));
+      const comments = [...above, ...(declaration.comments ?? [])];
+      return { ...declaration, first: top, line, comments, decorators: marks, obstacle: isAlone ? obstacle : "shared" };
     });
     return { declarations, unparsed: unparsedLines(parsed), literal: grammar === "css" };
   } finally {

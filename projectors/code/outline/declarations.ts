@@ -10,16 +10,18 @@ export interface Source {
   /** With LF endings. */
   readonly text: string;
   readonly depth: number;
+  /** A name that is being looked for. JSON lists the short elements of an array only for that. */
+  readonly toward?: string;
 }
 
 /** What a file declares. Each parser loads when it is first needed. */
-export default async function declarationsOf({ language, text, depth }: Source): Promise<Declared> {
+export default async function declarationsOf({ language, text, depth, toward }: Source): Promise<Declared> {
   const lines = new Lines(text);
   switch (language) {
     case "markdown":
       return { declarations: sectionsOf(lines.all) };
     case "json":
-      return keysOf((await import("./data/json.ts")).scanJson(lines, depth), lines);
+      return keysOf((await import("./data/json.ts")).scanJson(lines, depth, toward), lines);
     case "yaml":
       return keysOf((await import("./data/yaml.ts")).scanYaml(lines, depth), lines);
     case "toml":

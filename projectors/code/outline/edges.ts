@@ -1,3 +1,4 @@
+import type { Range } from "../../../core/api.ts";
 import type { Lines } from "../parse/lines.ts";
 import { isFence } from "./fences.ts";
 
@@ -42,6 +43,19 @@ export class Edges {
       if (at === text.length || text[at] === "\n") return true;
     }
     return false;
+  }
+
+  /** The comments that have their lines to themselves, from the line `first` up to the line `end`. */
+  commentsBetween(first: number, end: number): Range[] {
+    const { lines } = this;
+    const comments: Range[] = [];
+    for (let line = first; line < end; line++) {
+      const stop = this.endByStart.get(lines.startOf(line) + lines.indentOf(line));
+      if (stop === undefined || lines.at(stop) >= end || !this.endsLine(stop)) continue;
+      comments.push([line, lines.at(stop)]);
+      line = lines.at(stop);
+    }
+    return comments;
   }
 
   /** The first line of the comments that stand alone, directly above a line. Deeper ones end the block above. */

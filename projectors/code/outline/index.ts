@@ -1,4 +1,4 @@
-import { clip, lazy, type Options, type Projection, type Projector } from "../../../core/api.ts";
+import { lazy, type Options, type Projection, type Projector } from "../../../core/api.ts";
 import { EXTENSIONS, languageOf } from "../parse/languages.ts";
 import { lineOfPosition, linesAround } from "./position.ts";
 import type { OutlineBounds } from "./types.ts";
@@ -36,17 +36,11 @@ export function outline(options?: Options<OutlineBounds>): Projector<OutlineBoun
     options,
     async project(input, { isolate, compute }) {
       const { name, part = "", bounds, size, head } = input;
-      if (languageOf(name, new TextDecoder().decode(head))) {
-        return size > bounds.threadBytes
-          ? isolate(PROJECT)
-          : compute<Projection>(PROJECT, { name, part, bounds, text: await input.text() });
-      }
       const line = lineOfPosition(part);
-      if (line) return { lines: [linesAround([], line, bounds)] };
-      if (!/^(outline(=all)?$|symbol=)/.test(part)) return undefined;
-      throw new Error(
-        `no part ${JSON.stringify(clip(part, 80))}: this language is not covered. The selector takes lines such as 20-40.`,
-      );
+      if (line && !languageOf(name, new TextDecoder().decode(head))) return { lines: [linesAround([], line, bounds)] };
+      return size > bounds.threadBytes
+        ? isolate(PROJECT)
+        : compute<Projection>(PROJECT, { name, part, bounds, text: await input.text() });
     },
     locate: async (place, file, context) =>
       place === "end" ? undefined : (await loadLocate()).locate(place, file, context),

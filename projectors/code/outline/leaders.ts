@@ -11,11 +11,11 @@ export const LEADERS = ["comment", "line_comment", "block_comment", "preproc_pra
 /** Rust's comments on the enclosing module. */
 const INNER_DOC = /^\/[/*]!/;
 /** Sorbet's type of the Ruby method below. */
-const SIGNATURE = /^sig ?(\{|do\b)/;
+export const SIGNATURE = /^sig ?(\{|do\b)/;
 /** A blank line, the end of a preprocessor's branch, or a macro that opens or closes a part of the file. */
 const BREAK = /^\s*($|#\s*(endif|el)|([A-Z\d]*_)+(BEGIN|END|PUSH|POP|OBJECT|GADGET)\w*\s*$|(BEGIN|END)_\w*\s*$)/;
 /** A macro that belongs to the C declaration below it. */
-const SPECIFIER =
+export const SPECIFIER =
   /^\s*[A-Z\d_]*(API|EXPORT|EXTERN|PUBLIC|INLINE|CONSTEXPR|NODISCARD|NORETURN|DEPRECATED|UNUSED|ATTR)[A-Z\d_]*\s*$/;
 const DOC = /^\/\*\*\s/;
 const STANDS_ALONE =

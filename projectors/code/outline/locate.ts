@@ -9,6 +9,8 @@ import {
   type Mend,
   type Outline,
   type OutlineEntry,
+  type Range,
+  Refusal,
   type Replacement,
   type TextFile,
 } from "../../../core/api.ts";
@@ -17,16 +19,21 @@ import { editsOf } from "../parse/fault.ts";
 import { type Language, languageOf } from "../parse/languages.ts";
 import type { Seams } from "./commas.ts";
 import type { Source } from "./declarations.ts";
+import { keepDefinitions } from "./definitions.ts";
 import { absenceIn, type Entry, listOf, Symbols } from "./symbols.ts";
 import type { Declared, OutlineBounds } from "./types.ts";
 
 const DECLARATIONS = new URL("./declarations.ts", import.meta.url);
 const COMMAS = new URL("./commas.ts", import.meta.url);
+/** What `edit` would take for something else than a name. */
+const NO_NAME = /^(\W*\d|(L|lines?) ?\d|end$|symbol=|$)/i;
 
 type Context = HookContext<OutlineBounds>;
 
 interface Parsed {
-  readonly symbols: Promise<Symbols>;
+  readonly language: Language;
+  /** By the indexes that were looked for. */
+  readonly symbols: Map<string, Promise<Symbols>>;
   readonly mend: Mend;
 }
 
@@ -34,35 +41,45 @@ interface Parsed {
 const parsed = new WeakMap<Document, Parsed>();
 
 export async function locate(place: string, file: TextFile, context: Context): Promise<Located | undefined> {
-  const { symbols, mend } = parse(file, context) ?? {};
-  if (!symbols) return undefined;
   const name = place.replace(/^\s*symbol=/, "").trim();
-  const { first, last, listed } = theOne(await symbols, name, context.bounds.candidates);
-  return listed ? { lines: [first, last], mend } : { lines: [first, last] };
+  const symbols = await symbolsOf(file, context, name);
+  if (!symbols) return undefined;
+  const { first, last, listed, heading } = theOne(symbols, name, context.bounds.candidates);
+  return {
+    lines: [first, last],
+    mend: heading ? keepDefinitions : listed ? parsed.get(file.document)!.mend : undefined,
+  };
 }
 
 export async function outlineOf(file: TextFile, context: Context): Promise<Outline | undefined> {
-  const symbols = await parse(file, context)?.symbols;
-  const open: number[] = [];
-  const entries = symbols?.entries.map(({ path, key, first, last, minor }, index): OutlineEntry => {
-    while (open.length > 0 && symbols.entries[open.at(-1)!]!.last < last) open.pop();
-    const parent = open.findLast((at) => symbols.entries[at]!.path.length < path.length);
-    open.push(index);
-    const place = /^(\d|end$)/.test(key) ? `symbol=${key}` : key;
-    return { name: path.at(-1)!, place, lines: [first, last], parent, minor };
+  const symbols = await symbolsOf(file, context);
+  const entries = symbols?.entries.map((entry): OutlineEntry => {
+    const { path, first, last, parent, minor, line, comments, decorators, heading, element } = entry;
+    const name = symbols.placeOf(entry);
+    const place = NO_NAME.test(name) ? `symbol=${name}` : name;
+    const facts = { parent, minor, line, comments, decorators, heading, element };
+    return { name: path.at(-1)!, place, lines: [first, last], ...facts };
   });
   return entries && { entries };
 }
 
-function parse({ document, path, realPath }: TextFile, { bounds, compute }: Context): Parsed | undefined {
+function symbolsOf(file: TextFile, { bounds, compute }: Context, name = ""): Promise<Symbols> | undefined {
+  const { document, path, realPath } = file;
   const language = languageOf(path) ?? languageOf(realPath, document.text);
-  if (language && !parsed.has(document)) {
-    const source: Source = { language, text: document.text, depth: bounds.depth };
-    const symbols = compute<Declared>(DECLARATIONS, source).then((declared) => new Symbols(declared));
-    parsed.set(document, { symbols, mend: (change, context) => mendCommas(language, change, context!.compute) });
-    symbols.catch(() => parsed.delete(document));
+  if (!language) return undefined;
+  if (parsed.get(document)?.language !== language) {
+    const mend: Mend = (change, context) => mendCommas(language, change, context!.compute);
+    parsed.set(document, { language, symbols: new Map(), mend });
   }
-  return language && parsed.get(document);
+  const { symbols } = parsed.get(document)!;
+  const toward = language === "json" ? (name.match(/\b\d+\b/g) ?? []).join() : "";
+  if (!symbols.has(toward)) {
+    const source: Source = { language, text: document.text, depth: bounds.depth, toward };
+    const found = compute<Declared>(DECLARATIONS, source).then((declared) => new Symbols(declared));
+    symbols.set(toward, found);
+    found.catch(() => symbols.delete(toward));
+  }
+  return symbols.get(toward);
 }
 
 async function mendCommas(language: Language, change: Change, compute: Compute): Promise<Change> {
@@ -76,33 +93,45 @@ async function mendCommas(language: Language, change: Change, compute: Compute):
   return repairs.length > 0 ? change.compose(after.replace(repairs)) : change;
 }
 
-function theOne(symbols: Symbols, name: string, maxCandidates: number): Entry {
-  const matches = symbols.matching(name, { exact: true });
-  const quoted = JSON.stringify(clip(name, 80));
-  const linesOf = ({ first, last }: Entry): string => `"${formatRanges([[first, last]])}"`;
-  const list = (entries: readonly Entry[]): string =>
-    listOf(entries, maxCandidates, (entry) => `${linesOf(entry)} ${symbols.nameOf(entry)}`);
+const linesOf = ({ first, last }: Entry): Range => [first, last];
+const placeOf = (entry: Entry): string => `"${formatRanges([linesOf(entry)])}"`;
 
+function theOne(symbols: Symbols, name: string, maxCandidates: number): Entry {
+  const quoted = JSON.stringify(clip(name, 80));
+  const choice = (code: string, problem: string, entries: readonly Entry[]): Refusal => {
+    // Lines that hold other code, or may, must be read before they are sent, so they are not offered as a place.
+    const rowOf = (entry: Entry): string =>
+      entry.obstacle
+        ? `${symbols.nameOf(entry)}, at line ${entry.line ?? entry.first}: read it first`
+        : `${placeOf(entry)} ${symbols.nameOf(entry)}`;
+    const offers = entries.slice(0, maxCandidates).flatMap((entry) => (entry.obstacle ? [] : [linesOf(entry)]));
+    return new Refusal(code, `${quoted} ${problem}:\n${listOf(entries, maxCandidates, rowOf)}`, { offers });
+  };
+
+  const matches = symbols.matching(name, "exact");
   if (matches.length > 1)
-    throw new Error(`${quoted} names ${matches.length} declarations. Send the place of one:\n${list(matches)}`);
+    throw choice("ambiguous", `names ${matches.length} declarations. Send the place of one`, matches);
   const [match] = matches;
-  if (match?.obstacle === "shared") {
-    throw new Error(
-      `${quoted} shares a line or statement with other code. Send oldText, or the lines ${linesOf(match)} to take all of it.`,
-    );
-  }
-  if (match?.obstacle === "split")
-    throw new Error(`${quoted} is lines ${linesOf(match)} and more tables further down. Send the lines of each.`);
-  if (match?.obstacle === "doubt") {
-    throw new Error(
-      `${quoted} may be lines ${linesOf(match)}, but a syntax error puts that in doubt. Read them, and send lines.`,
-    );
-  }
+  if (match?.obstacle) throw obstacleOf(match, quoted);
   if (match) return match;
 
+  const absence = absenceIn(symbols);
+  const inOtherCase = symbols.matching(name, "case");
+  if (inOtherCase.length > 0) throw choice("near", `${absence}. Close to it`, inOtherCase);
   const loose = symbols.matching(name);
   const close = loose.length > 0 ? loose : symbols.similar(name);
-  const advice =
-    close.length > 0 ? `Close to it:\n${list(close)}` : 'Send lines such as "12-20", or read the selector outline.';
-  throw new Error(`${quoted} ${absenceIn(symbols)}. ${advice}`);
+  if (close.length > 0) throw choice("absent", `${absence}. Close to it`, close);
+  throw new Refusal("absent", `${quoted} ${absence}. Send lines such as "12-20", or read the selector outline.`);
+}
+
+function obstacleOf(entry: Entry, quoted: string): Refusal {
+  const lines = placeOf(entry);
+  const problem = {
+    shared: `shares a line or statement with other code. Send oldText, or the lines ${lines} to take all of it.`,
+    split: `is lines ${lines} and more tables further down. Send the lines of each.`,
+    doubt: `may be lines ${lines}, but a syntax error puts that in doubt. Read them, and send lines.`,
+  }[entry.obstacle!];
+  return new Refusal("ambiguous", `${quoted} ${problem}`, {
+    offers: entry.obstacle === "doubt" ? [] : [linesOf(entry)],
+  });
 }

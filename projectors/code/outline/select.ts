@@ -1,12 +1,12 @@
 // The lines that `read` shows for a name. It is lenient, as a wrong guess here harms nothing.
-import { clip, type Range } from "../../../core/api.ts";
+import { clip } from "../../../core/api.ts";
 import { absenceIn, type Entry, listOf, type Symbols } from "./symbols.ts";
 
 /**
- * The lines of one name, or of several with commas between. Throws the selectors to try if one is unknown, or a choice.
+ * What one name means, or several with commas between. Throws the selectors to try if one is unknown, or a choice.
  * A part that has no `symbol=` and is like no name was not meant for one.
  */
-export function linesOfNames(symbols: Symbols, part: string, maxCandidates: number): Range[] | undefined {
+export function entriesNamed(symbols: Symbols, part: string, maxCandidates: number): Entry[] | undefined {
   const bare = (name: string): string => name.replace(/^\s*symbol=/, "").trim();
   // A title or a CSS selector may hold commas of its own.
   const isOne = symbols.matching(bare(part)).length > 0;
@@ -20,13 +20,13 @@ export function linesOfNames(symbols: Symbols, part: string, maxCandidates: numb
   const isName = (name: string): boolean =>
     symbols.matching(name).length > 0 || (!name.includes("=") && symbols.similar(name).length > 0);
   if (!part.startsWith("symbol=") && !names.some(isName)) return undefined;
-  return names.flatMap((name) => linesOfName(symbols, name, maxCandidates));
+  return names.flatMap((name) => entriesOf(symbols, name, maxCandidates));
 }
 
-function linesOfName(symbols: Symbols, name: string, maxCandidates: number): Range[] {
+function entriesOf(symbols: Symbols, name: string, maxCandidates: number): Entry[] {
   const matches = symbols.matching(name);
   const choices = distinct(matches);
-  if (choices.length === 1) return matches.map(({ first, last }) => [first, last]);
+  if (choices.length === 1) return matches;
 
   const candidates = choices.length > 0 ? choices : distinct(symbols.similar(name));
   const problem = `${JSON.stringify(clip(name, 80))} ${choices.length > 0 ? "is ambiguous" : absenceIn(symbols)}.`;

@@ -7,46 +7,59 @@ export const NAME_LENGTH = 200;
 export interface Entry extends Declaration {
   /** The whole path in one spelling. Overloads, accessor pairs and a type's `impl` blocks share one. */
   readonly key: string;
+  readonly parent?: number;
 }
 
-type Reading = (entry: Entry) => boolean;
+/** How far a name may be from the one that was declared. */
+export type Leniency = "exact" | "case" | "loose";
 
 /** A title can be a whole paragraph, which each declaration under it would repeat. */
 const joined = (path: readonly string[]): string => path.map((name) => clip(name, NAME_LENGTH)).join(".");
 /** PHP spells a property both with and without its `$`. */
-const loosely = (text: string): string => text.toLowerCase().replace(/\$(?=\w)/g, "");
+const folded = (text: string): string => text.toLowerCase().replace(/\$(?=\w)/g, "");
+const spaced = (text: string): string => text.replace(/\s+/g, " ").trim();
+const isFunction = ({ label }: Entry): boolean => label.endsWith("()");
 
 /** A file's declarations, by name. */
 export class Symbols {
   readonly unparsed: string | undefined;
-  private readonly literal: boolean;
   readonly entries: readonly Entry[];
+  private readonly literal: boolean;
+  private readonly byKey: ReadonlyMap<string, Entry[]>;
+  private byLabel: ReadonlyMap<string, Entry[]> | undefined;
 
   constructor({ declarations, unparsed, literal = false }: Declared) {
     this.unparsed = unparsed;
     this.literal = literal;
-    this.entries = declarations.map((entry) => ({ ...entry, key: this.spelling(joined(entry.path)) }));
+    const latest = new Map<string, number>();
+    this.entries = declarations.map((entry, index) => {
+      latest.set(entry.path.join("\n"), index);
+      const parent = entry.path.length > 1 ? latest.get(entry.path.slice(0, -1).join("\n")) : undefined;
+      return { ...entry, parent, key: this.spelling(joined(entry.path)) };
+    });
+    this.byKey = Map.groupBy(this.entries, ({ key }) => key);
   }
 
   /** The strictest reading of the name that finds anything wins, so that every declaration can be reached. */
-  matching(name: string, { exact = false } = {}): Entry[] {
+  matching(name: string, leniency: Leniency = "loose"): Entry[] {
     const wanted = this.spelling(name);
     const bare = this.literal
-      ? name.replace(/\[(\d+)\]/g, ".$1").replace(/^\.(?=\d)/, "")
-      : this.spelling(name.replace(exact ? /\(\)$/ : /\([^()]*\)$/, "").replace(/[(*)]/g, ""));
-    const readings: Reading[] = [
-      ({ key }) => key === wanted,
-      (entry) => this.endsIn(entry, wanted),
-      ({ key }) => key === bare,
-      (entry) => entry.label === name || this.endsIn(entry, bare),
+      ? wanted.replace(/^\$?\.(?=\d)|^\$\./, "")
+      : this.spelling(name.replace(leniency === "loose" ? /\([^()]*\)$/ : /\(\)$/, "").replace(/[(*)]/g, ""));
+    const ordinal = ordinalIn(name);
+    const label = spaced(name);
+    const readings = [
+      () => this.byKey.get(wanted),
+      () => ordinal && this.byKey.get(this.spelling(ordinal.name))?.slice(ordinal.index, ordinal.index + 1),
+      () => this.entries.filter((entry) => this.endsIn(entry, wanted)),
+      () => this.byKey.get(bare),
+      () => this.entries.filter((entry) => spaced(entry.label) === label || this.endsIn(entry, bare)),
     ];
-    if (!exact) readings.push(({ key }) => `.${loosely(key)}`.endsWith(`.${loosely(bare)}`));
+    const ending = `.${folded(bare)}`;
+    if (leniency !== "exact") readings.push(() => this.entries.filter(({ key }) => `.${folded(key)}`.endsWith(ending)));
     for (const reading of readings) {
-      const found = this.entries.filter(reading);
-      if (found.length === 0) continue;
-      // A class's name means the class, not its constructor.
-      const keys = new Set(this.literal ? [] : found.map(({ key }) => key));
-      return found.filter(({ key }) => !keys.has(key.slice(0, Math.max(0, key.lastIndexOf(".")))));
+      const found = reading();
+      if (found?.length) return this.literal ? found : preferred(found, name);
     }
     return [];
   }
@@ -54,10 +67,22 @@ export class Symbols {
   /** The shortest end of the path that finds this entry's name and no other. */
   nameOf({ path, key }: Entry): string {
     for (let from = path.length - 1; ; from--) {
-      // Core would take a trailing `:30` for a line.
-      const name = this.literal ? joined(path.slice(from)) : joined(path.slice(from)).replace(/:(?=\d)/g, ".");
+      const name = this.written(path.slice(from));
       if (from === 0 || (/^\D/.test(name) && this.matching(name).every((entry) => entry.key === key))) return name;
     }
+  }
+
+  /** The whole name, with whatever tells this entry from others that have it. */
+  placeOf(entry: Entry): string {
+    const name = this.written(entry.path);
+    const namesakes = this.byKey.get(entry.key)!;
+    if (namesakes.length === 1) return name;
+    if (isFunction(entry) && !this.literal && namesakes.find(isFunction) === namesakes.findLast(isFunction))
+      return `${name}()`;
+    this.byLabel ??= Map.groupBy(this.entries, ({ label }) => label);
+    const hasOwnLabel = !this.literal && entry.label.includes(" ") && this.byLabel.get(entry.label)!.length === 1;
+    if (hasOwnLabel && !entry.heading) return entry.label;
+    return `${name}#${namesakes.indexOf(entry) + 1}`;
   }
 
   /** Those whose own name shares many letter pairs with the end of the one asked for, best first. */
@@ -73,16 +98,39 @@ export class Symbols {
       .map(({ entry }) => entry);
   }
 
-  /** Each language's way to qualify a name comes to a dot. */
+  private written(path: readonly string[]): string {
+    // Core would take a trailing `:30` for a line.
+    return spaced(this.literal ? joined(path) : joined(path).replace(/:(?=\d)/g, "."));
+  }
+
+  /** Each language's way to qualify a name comes to a dot, and any white space to one space. */
   private spelling(name: string): string {
-    return this.literal ? name : name.replace(/(?:->|[.:#\\])+/g, ".").replace(/`|^\./g, "");
+    if (this.literal) return spaced(name).replace(/\[(\d+)\]/g, ".$1");
+    return spaced(name)
+      .replaceAll("`", "")
+      .replace(/(?:->|[.:#\\])+/g, ".")
+      .replace(/^\./, "");
   }
 
   private endsIn({ key, path }: Entry, tail: string): boolean {
     if (key !== tail && !key.endsWith(`.${tail}`)) return false;
     // The key `lodash.merge` does not end in the name `merge`.
-    return !this.literal || path.some((_, from) => joined(path.slice(from)) === tail);
+    return !this.literal || path.some((_, from) => this.spelling(joined(path.slice(from))) === tail);
   }
+}
+
+/** `add#2` is the second declaration that is called `add`. */
+export function ordinalIn(name: string): { name: string; index: number } | undefined {
+  const match = /#([1-9]\d*)$/.exec(name);
+  return match ? { name: name.slice(0, match.index), index: Number(match[1]) - 1 } : undefined;
+}
+
+/** A class's name means the class, not its constructor. `Pot::size` and `size()` mean a method, not a field. */
+function preferred(found: readonly Entry[], name: string): Entry[] {
+  const keys = new Set(found.map(({ key }) => key));
+  const outer = found.filter(({ key }) => !keys.has(key.slice(0, Math.max(0, key.lastIndexOf(".")))));
+  const meansFunction = /\)$|(::|#)[\w?!]+$/.test(name) && outer.some(isFunction);
+  return meansFunction ? outer.filter(isFunction) : outer;
 }
 
 /** A row for each of the first `max` entries. */

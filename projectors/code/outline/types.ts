@@ -1,4 +1,4 @@
-import type { ReadBounds } from "../../../core/api.ts";
+import type { OutlineEntry, ReadBounds } from "../../../core/api.ts";
 
 export interface OutlineBounds extends ReadBounds {
   /** A larger file is read in a child process of its own, which gives its memory back at once. */
@@ -17,7 +17,7 @@ export interface OutlineBounds extends ReadBounds {
 /** Why a declaration's lines won't do: they hold other code too, or not all of it, or a syntax error may have moved them. */
 export type Obstacle = "shared" | "split" | "doubt";
 
-export interface Declaration {
+export interface Declaration extends Omit<OutlineEntry, "name" | "place" | "lines" | "parent"> {
   /** The names that lead to it, its own last. */
   readonly path: readonly string[];
   /** What the outline calls it. */
@@ -25,11 +25,11 @@ export interface Declaration {
   /** With its doc comment and decorators. */
   readonly first: number;
   readonly last: number;
-  /** A one-line field or local: it can be selected, but is not worth a row. */
-  readonly minor?: boolean;
   readonly obstacle?: Obstacle;
   /** Commas part it from its neighbours. */
   readonly listed?: boolean;
+  /** The offsets of a member of JSON that shares its lines. */
+  readonly span?: readonly [from: number, to: number];
 }
 
 export interface Declared {
@@ -39,4 +39,6 @@ export interface Declared {
   readonly unparsed?: string;
   /** Names are keys or selectors, in which `.`, `:` and `#` are characters like any other. */
   readonly literal?: boolean;
+  /** What the file is as a whole, if that is a list. */
+  readonly summary?: string;
 }

@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
 import { outline } from "../../../projectors/code/outline/index.ts";
-import { compute, fileOf, locateIn, take, tryDeclarations } from "../../support/declaration-law.ts";
+import { compute, fileOf, locateIn, outlineIn, take, tryDeclarations } from "../../support/declaration-law.ts";
 import { Random } from "../../support/naive/random.ts";
 import { project, refusalOf } from "../../support/project.ts";
 
@@ -45,6 +45,19 @@ it.each([
   ["a.c", "int a;\nLIB_API\nint b(void);\n", "b", [2, 3]],
   ["a.cpp", "int a;\n// Ours.\nQT_BEGIN_NAMESPACE\nclass B {};\n", "B", [4, 4]],
   ["a.d.ts", 'declare const a: import("b").C<{\n  d: 1;\n}>;\n', "a", [1, 3]],
+  ["a.md", "# A\n\n(b)=\n\n<a id=\"b\"></a>\n## B\n\nb\n\n<a name=\"c\"></a>\n\n## C\n", "B", [3, 8]],
+  ["a.md", "# A\n<a id=\"a\"></a>\n\n# B\n", "A", [1, 2]],
+  ["a.md", "a\n\n(b)=\nB\n---\n", "B", [3, 5]],
+  ["a.md", "# A\n\n[a]: b c d\n\n[e]: f\n  'G'\n[^h]: I\nj\n\n    k\n", "A", [1, 3]],
+  ["a.md", "# A\n\n```\n\n[a]: b\n```\n", "A", [1, 6]],
+  ["a.py", 'A = 1  # One.\n"""The\nleast."""\n\n"""Apart."""\n', "A", [1, 3]],
+  ["a.yml", "a:\n  b: |+\n    x\n\n\nc: |\n  y\n\nd: 1\n", "a", [1, 5]],
+  ["a.yml", "a:\n  - b\n  - c\n", "a[1]", [3, 3]],
+  ["a.json", '{\n"a": [\n1,\n{ "b": 2 }\n]\n}', "a[1]", [4, 4]],
+  ["a.js", "it('a\u00a0b  c', () => {});\n", "a\u00a0b  c", [1, 1]],
+  ["a.md", "# A  b\n", "# A b", [1, 1]],
+  ["a.rs", "struct P {\n  size: u8,\n}\nimpl P {\n  fn size() {}\n}\n", "P::size", [5, 5]],
+  ["a.ts", "function f(a: 1): void;\nfunction f(a) {\n}\n", "f#2", [2, 3]],
   ["a.css", "#a {\n}\n/* Wide. */\n.a {\n}\n", ".a", [3, 5]],
 ])("locates in %s: %j", async (path, content, place, lines) => {
   expect((await locate(path, content, place)).lines).toEqual(lines);
@@ -93,6 +106,7 @@ it.each([
   ["a.vue", "<script>function a() {}\n</script>\n", "a", /shares a line/],
   ["a.json", '{"a": 1,\n"b": 2}', "b", /shares a line/],
   ["a.toml", "[[a]]\n[[a]]\n[b]\n[a.c]\n", "a[1]", /"2" and more tables further down/],
+  ["a.toml", 'a = [\n  [1, 2], # B.\n  { c = "," },\n]\n', "a[1]", /shares a line.*"3"/],
   ["a.yml", "- a: 1\n  b: 2\n", "a", /shares a line/],
   ["a.js", "function a() {\n  if (x) {\n}\n\nfunction b() {\n}\n", "a", /in doubt|did not parse/],
   ["a.js", "function a() {\n  f();\n  }\n  g();\n}\n", "a", /"1-3", but a syntax error/],
@@ -102,6 +116,41 @@ it.each([
   ["a.json", '{\n"a": {\n"b": 1,\n"c": 2\n}\n', "a", /in doubt/],
 ])("refuses in %s: %j", async (path, content, place, message) => {
   expect(await refusalOf(locate(path, content, place))).toMatch(message);
+});
+
+// biome-ignore format: a place, the code of its refusal, and the lines that it offers
+it.each([
+  ["add", "ambiguous", [[2, 5], [10, 10]]],
+  ["size", "near", [[7, 7]]],
+  ["Cart.add(item)", "absent", [[2, 5]]],
+  ["zzz", "absent", undefined],
+  ["# Shelf", "absent", [[9, 11]]],
+  ["left", "ambiguous", [[12, 12]]],
+  ["Left", "near", []],
+])("says why %s is refused, and what it offers", async (place, code, offers) => {
+  const refusal = await locate("a.ts", `${CART}let left, right;\n`, place).catch((error) => error);
+  expect([refusal.code, refusal.facts.offers]).toEqual([code, offers]);
+});
+
+it("keeps the definitions in a section that the rest of the document refers to", async () => {
+  const text = "# A\n\n[Guide]\n\n# B\n\n[guide]: a\n[own]: b\n\n[own]\n";
+  expect((await take(fileOf("a.md", text), "B")).after.text).toBe("# A\n\n[Guide]\n\n\n[guide]: a\n");
+});
+
+// biome-ignore format: a file, and the line, comments and decorators of its last declaration
+it.each([
+  ["a.py", '# A.\n@a.b(\n  # No.\n)\n# B.\n@c\ndef f(x=d.e): ...\n', 7, [[1, 1], [5, 5]], ["@a.b", "@c"]],
+  ["a.py", '# A.\nA = 1\n"""B."""\n', 2, [[1, 1], [3, 3]], []],
+  ["a.ts", "class A {\n  /** A.\n   */\n  @b() c(@d e) {}\n}", 4, [[2, 3]], ["@b"]],
+  ["a.rs", "#[derive(A)]\n/// B.\n#[c]\nstruct D;", 4, [[2, 2]], ["#[derive]", "#[c]"]],
+  ["a.java", "class A {\n  @B @C(1)\n  public void d(@E int f) {}\n}", 3, [], ["@B", "@C"]],
+  ["a.cs", "class A {\n  [B, C(1)]\n  void D([E] int f) {}\n}", 3, [], ["B", "C"]],
+  ["a.php", "<?php\n#[A(1)]\nfunction b() {}", 3, [], ["A"]],
+  ["a.rb", "sig { void }\ndef a; end", 2, [], ["sig"]],
+  ["a.c", "int z;\n/* A. */\nLIB_API\nint b(void);", 4, [[2, 2]], ["LIB_API"]],
+])("tells what stands around a declaration in %s: %j", async (path, content, ...facts) => {
+  const { line, comments, decorators } = (await outlineIn(fileOf(path, content))).entries.at(-1);
+  expect([line, comments, decorators.map(({ name }) => name)]).toEqual(facts);
 });
 
 it("parses a file once for all the places of a call, and gives them one mend", async () => {
@@ -164,6 +213,27 @@ const SOURCES = {
   "a.yml": "a: |\n  text\nb:\n  - c: 1\n    d: 2\n  - e: 1\n  # More.\nf:\n",
   "a.toml": "[a]\nb = 1\nc = [\n1]\n\n# D.\n[[d]]\ne = 1\n[[d]]\ne = 2\n",
 };
+
+const NAMESAKES = {
+  "b.rs": "struct P {\n  a: u8,\n}\nimpl P {\n  fn a() {}\n}\nimpl P {\n  fn b() {}\n}\nfn end() {}\nfn L2() {}\n",
+  "b.yml": "a:\n  b: 1\n---\na:\n  b: 2\n12: 3\n' ': 4\nsymbol=a: 5\n",
+  "b.md": "# 1. A  b\n\n## `C` at 9:15\n\n## D\n\n## D\n\n# E.D\n",
+};
+
+it.each(Object.entries({ ...SOURCES, ...NAMESAKES }))("finds each entry of %s by its place", async (path, content) => {
+  const file = fileOf(path, content);
+  const { entries } = await outlineIn(file);
+  for (const [index, { place, lines, parent }] of entries.entries()) {
+    const found = await locateIn(file, place).then(
+      ({ lines }) => [lines],
+      ({ facts }) => facts.offers,
+    );
+    expect(found, place).toEqual([lines]);
+    const holds = (outer, at) => at < index && outer.lines[0] <= lines[0] && lines[1] <= outer.lines[1];
+    if (parent === undefined) expect(entries.filter(holds).filter((outer) => outer.lines[1] > lines[1])).toEqual([]);
+    else expect(holds(entries[parent], parent), place).toBe(true);
+  }
+});
 
 it.each(Object.entries(SOURCES))(
   "deletes or moves each declaration of %s, and harms no other",

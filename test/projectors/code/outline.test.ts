@@ -1,6 +1,7 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, it } from "vitest";
 import { outline } from "../../../projectors/code/outline/index.ts";
+import projectText from "../../../projectors/code/outline/project.ts";
 import { url } from "../../../projectors/url/index.ts";
 import { project, readCallsIn, refusalOf, tagIn } from "../../support/project.ts";
 import { localNetwork, reply, serve } from "../../support/server.ts";
@@ -104,8 +105,8 @@ const SAMPLES = {
   ],
   "a.json": [
     ["{", '  "a": [', "    1,", "    {", '      "name": "b"', "    }", "  ],", '  "c:d": {}', "}"],
-    ["2-7 a", " 4-6 1 b", "  5 name", "8 c:d"],
-    { "a[1]": [4, 5, 6], "a.1.name": [5], "c:d": [8] },
+    ["2-7 a [2 items: name]", " 4-6 1 b", "  5 name", "8 c:d"],
+    { "a[0]": [3], "$.a[1]": [4, 5, 6], "a.1.name": [5], "c:d": [8] },
   ],
   "a.yaml": [
     ["on: push", "jobs:", "  # Tests.", "  test:", "    steps:", "      - uses: a@v1", "        with: { b: 1 }"],
@@ -136,6 +137,31 @@ const SAMPLES = {
     ["---", "const a = 1;", "---", "<p>{a}</p>", "<script>", "function b() {}", "</script>"],
     ["2 const a", "6 b()"],
     { b: [6] },
+  ],
+  "main.tf": [
+    ["# The net.", 'resource "vpc" "main" {', "  tags = merge(", "    a,", "  )", "  timeouts {", '    create = "5m"', "  }", "}", "", 'variable "size" {}'],
+    ['1-9 resource "vpc" "main"', " 3-5 tags = merge", " 6-8 timeouts", '11 variable "size" {}'],
+    { "vpc.main.timeouts": [6, 7, 8], 'variable "size" {}': [11], size: [11] },
+  ],
+  "a.sql": [
+    ["CREATE TABLE shop.cups (", "  id int", ");", "CREATE VIEW full_cups AS", "SELECT *", "FROM cups;", "", "CREATE FUNCTION fill() AS $$", "BEGIN", "  pour();", "", "END;", "$$;"],
+    ["1-3 CREATE TABLE shop.cups", "4-6 CREATE VIEW full_cups AS", "8-13 CREATE FUNCTION fill() AS $$"],
+    { cups: [1, 2, 3], full_cups: [4, 5, 6] },
+  ],
+  "pom.xml": [
+    ["<project>", "  <!-- Ours. -->", "  <dependency>", "    <id>pot</id>", "  </dependency>", '  <target name="brew"', '      quiet="yes">', "  </target>", "</project>"],
+    ["1-9 <project>", " 2-5 <dependency> pot", ' 6-8 <target name="brew"'],
+    { "project.brew": [6, 7, 8], "<dependency> pot": [2, 3, 4, 5] },
+  ],
+  "a.kt": [
+    ["import a.b", "", "class Pot(", "  val size: Int,", ") : Ware {", "  /**", "   * Fills.", "   */", "  @Test", "  fun <T> fill(a: T) {", "    run {", "      go()", "    }", "  }", "  fun empty() = 0", "}"],
+    ["3-16 class Pot", " 6-14 fun <T> fill(a: T)", " 15 fun empty() = 0"],
+    { "Pot.empty": [15], "fun <T> fill(a: T)": [6, 7, 8, 9, 10, 11, 12, 13, 14] },
+  ],
+  "a.swift": [
+    ["extension Pot: Ware", "{", "#if os(Linux)", "    func pour() {", "        tilt()", "    }", "#endif", "}"],
+    ["1-8 extension Pot: Ware", " 4-6 func pour()"],
+    { pour: [4, 5, 6] },
   ],
   "a.md": [
     ["---", "# key", "title: x", "---", "Guide", "=====", "````sh", "```", "# comment", "````", "## `npm` use ##", "- item", "---", "<!--", "# hidden", "-->", "", "Two", "lines", "---", "    # code", ""],
@@ -245,6 +271,25 @@ it("drops the shortest declarations of a dense file, and says how to get them", 
   expect(numbersIn(await read("a.js:symbol=c399"))).toEqual([400]);
 });
 
+it("reaches into JSON on one line, and tells what an array holds", async () => {
+  const cups = Array.from({ length: 400 }, (_, id) => ({ id, size: { litres: id / 8 } }));
+  const { read } = project({ "a.json": JSON.stringify({ cups }), "b.json": JSON.stringify(cups, null, 1) });
+  expect(rowsOf(await read("a.json:cups[12].size"))).toEqual(['"size":{"litres":1.5}']);
+  expect(rowsOf(await read("a.json:outline"))).toEqual(["1 cups [400 items: id, size]"]);
+  expect(await read("b.json:outline")).toMatch(/\n\[400 items: id, size\]\n2-7 0 0\n 4-6 size\n\[Left out/);
+  expect(numbersIn(await read("b.json:[1].id"))).toEqual([9]);
+  expect(await refusalOf(read("a.json:cups[400]"))).toContain("not declared");
+});
+
+it("says which line numbers each row of an outline gives", async () => {
+  const { bounds } = outline();
+  const { text, numbers } = await projectText({ name: "a.json", part: "outline", bounds, text: '[\n{\n"a": 1\n}\n]' });
+  expect([text.split("\n"), numbers]).toEqual([
+    ["[1 item: a]", "2-4 0", " 3 a"],
+    [[], [2, 4], [3]],
+  ]);
+});
+
 it("is mentioned by a read that is cut short", async () => {
   const { read } = project({ "a.js": "f();\n".repeat(2500) });
   expect(await read("a.js")).toContain("outline");
@@ -291,13 +336,12 @@ it("takes a bare name, several names, and a compiler's position", async () => {
   expect(await ends("a.zig:20:3")).toEqual([10, 30]);
   expect(await refusalOf(read("a.ts:symbol=Shelf,zzz"))).toContain('"zzz" is not declared');
   expect(await refusalOf(read("a.ts:claer"))).toContain("symbol=clear");
-  expect(await refusalOf(read("a.zig:outline"))).toContain("not covered");
 });
 
 it("leaves other parts their meaning", async () => {
   const { read } = project({ "a.js": "function raw() {}\nfunction source() {}\nfunction page() {}\n", "a.zig": "a\n" });
   for (const part of ["raw", "source"]) expect((await read(`a.js:${part}`)).match(/function/g)).toHaveLength(3);
-  for (const path of ["a.js:zzz", "a.js:page=3", "a.zig:a"])
+  for (const path of ["a.js:zzz", "a.js:page=3", "a.zig:zzz"])
     expect(await refusalOf(read(path))).toMatch(/no part .* takes raw/);
 });
 

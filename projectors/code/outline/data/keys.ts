@@ -1,4 +1,5 @@
 // What JSON, YAML and TOML have in common: each key is a declaration, named by its path.
+import { count } from "../../../../core/api.ts";
 import type { Lines } from "../../parse/lines.ts";
 import { Edges } from "../edges.ts";
 import { afterOpening } from "../opening.ts";
@@ -9,7 +10,9 @@ export interface Member {
   readonly path: readonly string[];
   readonly start: number;
   readonly end: number;
-  /** Tells an element of a list from the others. */
+  /** Its name is its position. */
+  readonly element?: boolean;
+  /** Tells an element of a list from the others, or says what a list holds. */
   readonly title?: string;
   /** Commas part it from its neighbours. Only those of JSON are repaired. */
   readonly commas?: "json" | "other";
@@ -23,28 +26,42 @@ export interface Scan {
   readonly comments: readonly (readonly [start: number, end: number])[];
   /** The line of the first syntax error. */
   readonly errorLine?: number;
+  readonly summary?: string;
 }
 
 /** The keys whose value is the title of their element. */
 export const TITLE_KEYS = ["name", "id", "uses", "title"];
 
-export function keysOf({ members, comments, errorLine }: Scan, lines: Lines): Declared {
+const MAX_KEYS = 12;
+
+/** `[3 items: id, name]`, for a list whose elements have these keys. */
+export function describeList(length: number, keys: ReadonlySet<string>): string {
+  const named = [...[...keys].slice(0, MAX_KEYS), ...(keys.size > MAX_KEYS ? ["…"] : [])];
+  return `[${count(length, "item")}${named.length > 0 ? `: ${named.join(", ")}` : ""}]`;
+}
+
+export function keysOf({ members, comments, errorLine, summary }: Scan, lines: Lines): Declared {
   const edges = new Edges(lines);
   for (const [start, end] of comments) edges.addComment(start, end);
-  const declarations = members.map(({ path, start, end, title, commas, split }, index): Declaration => {
+  const declarations = members.map(({ path, start, end, element, title, commas, split }, index): Declaration => {
     const [line, last] = [lines.at(start), lines.at(end)];
     const beginsLine = edges.beginsLine(start, line);
     const above = beginsLine ? edges.firstLineAbove(line) : line;
     const isAlone = beginsLine && edges.endsLine(end) && commas !== "other";
+    const first = index === 0 ? afterOpening(lines, above, line) : above;
     return {
       path,
       label: [path.at(-1), title].filter(Boolean).join(" ").replace(/\s+/g, " "),
-      first: index === 0 ? afterOpening(lines, above, line) : above,
+      first,
+      line,
       last,
+      comments: first < line ? [[first, line - 1]] : undefined,
+      element,
       minor: last === line,
       obstacle: errorLine ? "doubt" : !isAlone ? "shared" : split ? "split" : undefined,
       listed: commas === "json",
+      span: commas === "json" && !isAlone ? [start, end] : undefined,
     };
   });
-  return { declarations, unparsed: errorLine ? String(errorLine) : undefined, literal: true };
+  return { declarations, unparsed: errorLine ? String(errorLine) : undefined, literal: true, summary };
 }

@@ -4,13 +4,15 @@ import type { Lines } from "../../parse/lines.ts";
 import { type Member, type Scan, TITLE_KEYS } from "./keys.ts";
 
 const TOKEN =
-  /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*|[^\s"'#=[\]{}]+|\S|\n/g;
+  /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*|[^\s"'#=,[\]{}]+|\S|\n/g;
 
 interface Statement {
   readonly start: number;
   end: number;
   /** Where its first `=` is. A table's header has none. */
   equals?: number;
+  /** The offsets of each element of its value, if that is an array. */
+  elements?: [start: number, end: number][];
 }
 
 interface Table {
@@ -30,7 +32,7 @@ export function scanToml(lines: Lines): Scan {
   /** The latest element of each array of tables, by its keys. */
   const elements = new Map<string, Table>();
 
-  for (const { start, end, equals } of statements) {
+  for (const { start, end, equals, elements: items = [] } of statements) {
     const keys = keysIn(text.slice(start, equals ?? end));
     const name = keys.join(".");
     while (equals === undefined && open.length > 1 && !isInside(keys, open.at(-1)!)) open.pop();
@@ -38,6 +40,8 @@ export function scanToml(lines: Lines): Scan {
     const { keys: prefix, member: holder, counts } = open.at(-1)!;
     if (equals !== undefined) {
       members.push({ path: [...holder.path, name], start, end });
+      for (const [index, [start, end]] of items.entries())
+        members.push({ path: [...holder.path, name, String(index)], start, end, element: true, commas: "other" });
       const isElement = open.length > 1 && text.startsWith("[[", holder.start);
       if (isElement && TITLE_KEYS.includes(name))
         holder.title ??= text.slice(equals + 1, end).replace(/^\s*["']*|["']+$/g, "");
@@ -46,7 +50,12 @@ export function scanToml(lines: Lines): Scan {
     const own = keys.slice(prefix.length).join(".");
     const index = text.startsWith("[[", start) ? (counts.get(own) ?? 0) : undefined;
     if (index !== undefined) counts.set(own, index + 1);
-    const member = { path: [...holder.path, index === undefined ? own : `${own}.${index}`], start, end };
+    const member = {
+      path: [...holder.path, index === undefined ? own : `${own}.${index}`],
+      start,
+      end,
+      element: index !== undefined,
+    };
     members.push(member);
     const table = { keys, member, counts: new Map() };
     for (let length = prefix.length + 1; length < keys.length; length++) {
@@ -73,7 +82,7 @@ function statementsOf(text: string): { statements: Statement[]; comments: [numbe
   const statements: Statement[] = [];
   const comments: [number, number][] = [];
   let current: Statement | undefined;
-  let depth = 0;
+  let [depth, previous] = [0, ""];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const end = index + token.length;
     if (token.startsWith("#")) comments.push([index, end]);
@@ -83,7 +92,14 @@ function statementsOf(text: string): { statements: Statement[]; comments: [numbe
       current = statements.at(-1)!;
       current.end = end;
       if (token === "=") current.equals ??= index;
+      const isBetween = depth === 1 && ",]".includes(token);
+      if (current.elements && !isBetween) {
+        if (depth === 1 && "[,".includes(previous)) current.elements.push([index, end]);
+        if (depth > 0) current.elements.at(-1)![1] = end;
+      }
+      if (depth === 0 && token === "[" && previous === "=") current.elements = [];
       depth += "[{".includes(token) ? 1 : "]}".includes(token) ? -1 : 0;
+      previous = token;
     }
   }
   return { statements, comments };

@@ -13,15 +13,15 @@ export function scanYaml(lines: Lines, depth: number): Scan {
       const [key, value] = isPair(item) ? [item.key, item.value] : [undefined, item];
       const start = isScalar(key) ? key.range![0] : isPair(item) ? undefined : startOfElement(parent, index);
       if (start === undefined) return;
-      const valueEnd = lines.trimmed(endOf(item));
-      ends.add(valueEnd);
-      if (!key && !isCollection(value)) return;
+      const valueEnd = endOf(item, lines);
+      ends.add(lines.trimmed(valueEnd));
       const path = [...above, isScalar(key) ? (key.source ?? "") : String(index)];
       const end = parent.flow ? valueEnd : withInnerComments(lines, start, valueEnd);
       members.push({
         path,
         start,
         end,
+        element: !isPair(item),
         title: key ? undefined : titleOf(value),
         commas: parent.flow ? "other" : undefined,
       });
@@ -48,10 +48,14 @@ function startOfElement({ srcToken, items }: YAMLMap | YAMLSeq, index: number): 
 }
 
 /** The range of a block takes in the comments after it, so this looks for its last value. */
-function endOf(node: unknown): number {
-  if (isPair(node)) return Math.max(endOf(node.key), endOf(node.value));
-  if (isCollection(node) && !node.flow) return endOf(node.items.at(-1));
-  return isNode(node) ? node.range![1] : 0;
+function endOf(node: unknown, lines: Lines): number {
+  if (isPair(node)) return Math.max(endOf(node.key, lines), endOf(node.value, lines));
+  if (isCollection(node) && !node.flow) return endOf(node.items.at(-1), lines);
+  if (!isNode(node)) return 0;
+  const [start, end] = node.range!;
+  // The blank lines after `|+` are part of its value.
+  const keepsBlanks = /^[|>]\d?\+/.test(lines.text.slice(start, start + 3)) && lines.text[end - 1] === "\n";
+  return keepsBlanks ? end - 1 : lines.trimmed(end);
 }
 
 /** Indented comments that were left behind would become text of a block scalar above. */

@@ -24,10 +24,22 @@ function bareType(type: Node | undefined): string | undefined {
   );
 }
 
+/** A string that stands directly below an attribute describes it. */
+function docstringBelow(statement: Node): Node | undefined {
+  let next = statement.nextNamedSibling;
+  if (next?.type === "comment" && next.startPosition.row === statement.endPosition.row) next = next.nextNamedSibling;
+  const isString = next?.type === "expression_statement" && next.childCount === 1 && next.firstChild!.type === "string";
+  return isString && next!.startPosition.row === statement.endPosition.row + 1 ? next! : undefined;
+}
+
 export const python: Rules = {
   function_definition: named("function"),
   class_definition: named("class"),
-  type_alias_statement: (node) => ({ kind: "type", name: withoutArguments(field(node, "left")?.text) }),
+  type_alias_statement: (node) => ({
+    kind: "type",
+    name: withoutArguments(field(node, "left")?.text),
+    docstring: docstringBelow(node),
+  }),
   assignment: nonLocal((node) => {
     const [target, block] = [field(node, "left"), node.parent?.parent];
     if (target?.type !== "identifier") return undefined;
@@ -36,6 +48,7 @@ export const python: Rules = {
       kind: block?.type === "module" ? "var" : "field",
       name: target.text,
       joined: field(node, "right")?.type === "assignment",
+      docstring: docstringBelow(node.parent!),
     };
   }),
 };

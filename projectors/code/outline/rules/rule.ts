@@ -14,6 +14,8 @@ export interface Found {
   readonly whole?: Node;
   /** The last node that it covers, if that lies after it. */
   readonly through?: Node;
+  /** A statement below it that describes it. */
+  readonly docstring?: Node;
 }
 
 /** Nodes with commas between their members. */
