@@ -1,15 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { fileURLToPath } from "node:url";
-import { PACKAGE_ROOT, ScriptedPi } from "../../test/support/scripted/scripted-pi.ts";
 import { pdfOf } from "../../test/support/writers/pdf-writer.ts";
 import { zipOf } from "../../test/support/writers/zip-writer.ts";
-import { type Cell, mebibytes, table, times, verdict } from "../offline/table.ts";
+import { mebibytes, table } from "../offline/table.ts";
 import { tokensOf } from "../offline/tokens.ts";
-import type { Reading } from "../projections/probe.ts";
+import { type Probed, ratioRow, targetRow, withProbedPi } from "../reading/probed.ts";
 
 export const summary = "Searches, last lines and many reads at once, against their targets";
 
@@ -20,65 +18,48 @@ Usage: npm run bench -- find [pdf] [log] [growth] [crowd]
 pdf needs Debian's r-doc-pdf and poppler-utils, log 1 GB of temporary space, and crowd Linux.`;
 
 const MANUAL = "/usr/share/R/doc/manual/refman.pdf";
-const PROBE = fileURLToPath(new URL("../projections/probe.ts", import.meta.url));
 const LINE = "2026-01-02T03:04:05Z INFO request served path=/api/items status=200 bytes=5120 ms=12 region=north-1\n";
 
-type Rows = Cell[][];
-type Result = Reading & { readonly text: string };
+const ratio = (name: string, ours: { ms: number }, base: { ms: number }, ceiling: number): string[] =>
+  ratioRow(name, ours.ms, base.ms, ceiling);
 
-const seconds = ({ ms }: { ms: number }): string => `${(ms / 1000).toFixed(2)} s`;
-const row = (name: string, result: string, value: number, ceiling: number, unit = "x"): Cell[] => [
-  name,
-  result,
-  `${ceiling}${unit}`,
-  verdict(value, ceiling),
-];
-const ratio = (name: string, ours: { ms: number }, base: { ms: number }, ceiling: number): Cell[] =>
-  row(name, `${seconds(ours)} against ${seconds(base)}: ${times(ours.ms / base.ms)}`, ours.ms / base.ms, ceiling);
-
-async function read(pi: ScriptedPi, args: object, expected: RegExp): Promise<Result> {
-  const { text } = await pi.call("read", args);
-  if (!expected.test(text)) throw new Error(`${JSON.stringify(args)} gave: ${text.slice(-500)}`);
-  return { text, ...JSON.parse(pi.notices.findLast(({ message }) => message?.startsWith('{"ms"'))!.message) };
-}
-
-const PARTS: Record<string, (pi: ScriptedPi, cwd: string) => Promise<Rows>> = {
-  async pdf(pi, cwd) {
+const PARTS: Record<string, (probed: Probed) => Promise<string[][]>> = {
+  async pdf({ read, cwd }) {
     if (!existsSync(MANUAL)) throw new Error(`${MANUAL} is missing. Install r-doc-pdf.`);
     const started = performance.now();
     execFileSync("pdftotext", [MANUAL, join(cwd, "refman.txt")]);
     const poppler = { ms: performance.now() - started };
-    const first = await read(pi, { path: MANUAL, find: "least squares" }, /\d hits[.\]]/);
-    const second = await read(pi, { path: MANUAL, find: "the" }, /\d hits[.\]]/);
+    const first = await read({ path: MANUAL, find: "least squares" }, /\d hits[.\]]/);
+    const second = await read({ path: MANUAL, find: "the" }, /\d hits[.\]]/);
     const tokens = Math.max(tokensOf(first.text), tokensOf(second.text));
     return [
       ratio("First search of refman.pdf, against pdftotext", first, poppler, 1.5),
       ratio("Second search, against pdftotext", second, poppler, 0.1),
-      row("The longer answer", `${tokens} tokens`, tokens, 1500, " tokens"),
+      targetRow("The longer answer", `${tokens} tokens`, tokens, 1500, " tokens"),
     ];
   },
 
-  async log(pi, cwd) {
+  async log({ read, cwd }) {
     const grow = (blocks: number): void => {
       for (let block = 0; block < blocks; block++) appendFileSync(join(cwd, "a.log"), LINE.repeat(100_000));
     };
-    const search = () => read(pi, { path: "a.log", find: "timed out" }, /No hits\]/);
+    const search = () => read({ path: "a.log", find: "timed out" }, /No hits\]/);
     grow(10);
     const small = await search();
     grow(90);
-    const counted = await read(pi, { path: "a.log", ranges: "9999998-" }, /\n10000000:/);
-    const tail = await read(pi, { path: "a.log", ranges: "-3" }, /\n10000000:/);
+    const counted = await read({ path: "a.log", ranges: "9999998-" }, /\n10000000:/);
+    const tail = await read({ path: "a.log", ranges: "-3" }, /\n10000000:/);
     const large = await search();
     const growth = Math.max(tail.growthBytes, large.growthBytes);
     return [
       ratio("Last 3 lines of 1 GB, against reading them by number", tail, counted, 1),
       ratio("Search of 1 GB of text, against 100 MB", large, small, 11),
-      row("Pi's growth in either", mebibytes(growth), growth / 2 ** 20, 100, " MiB"),
+      targetRow("Pi's growth in either", mebibytes(growth), growth / 2 ** 20, 100, " MiB"),
     ];
   },
 
-  async growth(pi, cwd) {
-    const results: Result[] = [];
+  async growth({ read, cwd }) {
+    const results: { ms: number }[] = [];
     for (const size of [2_000, 20_000]) {
       const members = Array.from({ length: size }, (_, index) => ({ name: `${index}.log`, data: LINE.repeat(20) }));
       writeFileSync(join(cwd, `${size}.zip`), zipOf(members));
@@ -87,7 +68,7 @@ const PARTS: Record<string, (pi: ScriptedPi, cwd: string) => Promise<Rows>> = {
         (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < ${size * 25}) SELECT n, '${LINE}' AS line FROM up`);
       database.close();
       for (const kind of ["zip", "db"])
-        results.push(await read(pi, { path: `${size}.${kind}`, find: "timed out" }, /No hits\]/));
+        results.push(await read({ path: `${size}.${kind}`, find: "timed out" }, /No hits\]/));
     }
     return [
       ratio("Search of 20,000 zip members, against 2,000", results[2]!, results[0]!, 11),
@@ -95,7 +76,7 @@ const PARTS: Record<string, (pi: ScriptedPi, cwd: string) => Promise<Rows>> = {
     ];
   },
 
-  async crowd(pi, cwd) {
+  async crowd({ pi, cwd }) {
     const paths = Array.from({ length: 30 }, (_, index) => `${index}.pdf`);
     for (const path of paths) writeFileSync(join(cwd, path), pdfOf([`This is ${path}`]));
     const procOf = (pid: unknown, file: string): string => {
@@ -121,26 +102,21 @@ const PARTS: Record<string, (pi: ScriptedPi, cwd: string) => Promise<Rows>> = {
       .finally(() => clearInterval(timer));
     if (!processes || results.some(({ text }) => !text.includes("This is")))
       throw new Error("The reads failed, or no process was seen.");
-    const result = `${processes} processes, ${mebibytes(bytes)}, ${seconds({ ms: performance.now() - started })}`;
-    return [row("30 PDF reads in one message", result, processes, 4, " processes")];
+    const result = `${processes} processes, ${mebibytes(bytes)}, ${Math.round(performance.now() - started)} ms`;
+    return [targetRow("30 PDF reads in one message", result, processes, 4, " processes")];
   },
 };
 
 export default async function find(args: string[]): Promise<void> {
   if (args.some((name) => !Object.hasOwn(PARTS, name))) throw new Error(usage);
-  const rows: Rows = [["Measure", "Result", "At most", "Target"]];
+  const rows = [["Measure", "Result", "At most", "Target"]];
   for (const name of args.length > 0 ? args : Object.keys(PARTS)) {
-    const cwd = mkdtempSync(join(tmpdir(), "find-"));
-    const pi = await ScriptedPi.start({ cwd, extensions: [PACKAGE_ROOT, PROBE] });
-    try {
+    await withProbedPi(async (probed) => {
       // Untimed, so that the TypeScript is compiled, as it is after the first search of an install.
-      writeFileSync(join(cwd, "warm.pdf"), pdfOf(["warm"]));
-      await read(pi, { path: "warm.pdf", find: "warm" }, /1 hit/);
-      rows.push(...(await PARTS[name]!(pi, cwd)));
-    } finally {
-      await pi.stop();
-      rmSync(cwd, { recursive: true, force: true });
-    }
+      writeFileSync(join(probed.cwd, "warm.pdf"), pdfOf(["warm"]));
+      await probed.read({ path: "warm.pdf", find: "warm" }, /1 hit/);
+      rows.push(...(await PARTS[name]!(probed)));
+    });
   }
   console.log(`${table(rows)}\n\n${cpus().length} x ${cpus()[0]?.model}, Node ${process.versions.node}`);
 }

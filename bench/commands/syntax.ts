@@ -2,7 +2,7 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import type { Change, Compute, Guard, Splice } from "../../core/api.ts";
-import { compute } from "../../core/isolation/compute.ts";
+import { compute } from "../../core/isolation/pool.ts";
 import { Document } from "../../core/text/document.ts";
 import { isJson, languageOf } from "../../projectors/code/parse/languages.ts";
 import { syntax } from "../../projectors/code/syntax/index.ts";

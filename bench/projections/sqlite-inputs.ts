@@ -3,7 +3,7 @@ import type { Case } from "./case.ts";
 /** Four rows of this size fill a page of 4 KiB. */
 const ROW_BYTES = 1_000;
 
-async function writeDatabase(file: string, rows: number): Promise<void> {
+export async function writeDatabase(file: string, rows: number): Promise<void> {
   // Node 22 warns on this import, so only a run that needs a database pays with the warning.
   const { DatabaseSync } = await import("node:sqlite");
   const database = new DatabaseSync(file);

@@ -65,7 +65,13 @@ export async function openSource(
 
 export async function assertUnchanged({ handle, stats }: Source): Promise<void> {
   const now = await handle?.stat({ bigint: true });
-  if (now && (now.size !== stats.size || now.mtimeNs !== stats.mtimeNs)) {
-    throw new Refusal("changed", "the file changed while it was read. Read it again.");
-  }
+  if (now && (now.size !== stats.size || now.mtimeNs !== stats.mtimeNs)) throw changedMeanwhile();
+}
+
+export function changedMeanwhile(): Refusal {
+  return new Refusal("changed", "the file changed while it was read. Read it again.");
+}
+
+export function identityOf({ dev, ino }: BigIntStats): string {
+  return `${dev}:${ino}`;
 }

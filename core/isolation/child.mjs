@@ -1,61 +1,88 @@
-// The isolated process. Plain JavaScript, because Node strips no types under node_modules.
+// The isolated process. It answers one call after another. Plain JavaScript, as Node strips no types under node_modules.
+import { once } from "node:events";
 import { rmSync, writeSync } from "node:fs";
-import { isMainThread, Worker, workerData } from "node:worker_threads";
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 
-const [memoryBytes, parent, folder, idle = new Int32Array(new SharedArrayBuffer(4))] =
-  workerData ?? process.argv.slice(2);
+const parent = Number(workerData ?? process.argv[2]);
+/** The call that is running. Each thread has its own copy. */
+let call;
 
 function abandon() {
-  if (folder) rmSync(folder, { recursive: true, force: true });
+  if (call?.input) rmSync(call.input.folder, { recursive: true, force: true });
   process.kill(process.pid, "SIGKILL");
 }
 
 function parentLives() {
   try {
-    return process.ppid === Number(parent) && process.kill(Number(parent), 0);
+    return process.ppid === parent && process.kill(parent, 0);
   } catch {
     return false;
   }
 }
 
-/** The child's side of `compute`. The watchdog sleeps between calls. */
-async function answerCalls(first, load) {
-  const functions = new Map();
-  for (let call = first; ; call = await new Promise((resolve) => process.once("message", resolve))) {
-    idle[0] = 0;
-    Atomics.notify(idle, 0);
-    const reply = {};
-    try {
-      if (!functions.has(call.module)) functions.set(call.module, await load(call.module));
-      reply.value = await functions.get(call.module)(call.argument);
-    } catch (error) {
-      reply.error = String(error?.message ?? error).slice(0, 4000);
-      // Anything but a plain refusal may be a crash inside a parser, or an import that the loader will not try again.
-      reply.spent = error?.constructor !== Error || "code" in error || !functions.has(call.module);
-    }
-    reply.spent ||= process.memoryUsage.rss() > Number(memoryBytes) * 0.75;
-    idle[0] = 1;
-    process.send(reply);
+/** Has a thread of its own, as a parser may never yield. It sleeps between calls. */
+function watch() {
+  let timer;
+  parentPort.on("message", (running) => {
+    call = running;
+    clearInterval(timer);
+    timer = call && setInterval(check, 20);
+  });
+  function check() {
+    if (!parentLives()) abandon();
+    if (process.memoryUsage.rss() <= call.memoryBytes) return;
+    writeSync(2, "out of memory\n");
+    process.kill(process.pid, "SIGKILL");
   }
 }
 
-if (isMainThread) {
-  // The watchdog needs a thread of its own, as the parser may never yield.
-  new Worker(new URL(import.meta.url), { workerData: [memoryBytes, parent, folder, idle] }).unref();
+/** A package may have its own copy of the class `Refusal`, so one is known by its fields. */
+function failure(error) {
+  const refusal = typeof error?.code === "string" && error.facts && { code: error.code, offers: error.facts.offers };
+  // Anything but a refusal or a plain error may be a crash inside a parser.
+  const spent = !refusal && (error?.constructor !== Error || "code" in error);
+  return { error: String(error?.message ?? error).slice(0, 4000), refusal, spent };
+}
+
+async function answerCalls() {
+  const watchdog = new Worker(new URL(import.meta.url), { workerData: parent });
+  watchdog.unref();
+  let calls = 0;
   process.on("disconnect", abandon);
-  const order = new Promise((resolve) => process.once("message", resolve));
+  // Stream libraries throw from their callbacks. After the first call, such an error may be about another's input.
+  process.on("uncaughtException", (error) =>
+    calls === 1 && call ? process.send({ ...failure(error), spent: true }) : process.exit(1),
+  );
+  let next = once(process, "message");
   const { createJiti } = await import("jiti");
   const jiti = createJiti(import.meta.url);
-  const load = (module) => jiti.import(module, { default: true });
-  if (folder) await (await jiti.import("./serve.ts")).serve(await order, load);
-  else await answerCalls(await order, load);
-} else {
-  setInterval(() => {
-    Atomics.wait(idle, 0, 1);
-    if (!parentLives()) abandon();
-    if (process.memoryUsage.rss() > Number(memoryBytes)) {
-      writeSync(2, "out of memory\n");
-      process.kill(process.pid, "SIGKILL");
+  const functions = new Map();
+  const load = async (module) => {
+    if (!functions.has(module)) functions.set(module, await jiti.import(module, { default: true }));
+    return functions.get(module);
+  };
+  const answer = async ({ module, argument, input }) => {
+    const run = await load(module);
+    return { value: await (input ? (await load("./serve.ts"))(run, input, argument) : run(argument)) };
+  };
+
+  for (;;) {
+    [call] = await next;
+    next = once(process, "message");
+    calls++;
+    watchdog.postMessage({ memoryBytes: call.memoryBytes, input: call.input && { folder: call.input.folder } });
+    const reply = await answer(call).catch(failure);
+    // The loader does not try a failed import again.
+    reply.spent ||= !functions.has(call.module);
+    try {
+      process.send({ ...reply, residentBytes: process.memoryUsage.rss() });
+    } catch (error) {
+      process.send(failure(error));
     }
-  }, 20);
+    watchdog.postMessage(null);
+    call = undefined;
+  }
 }
+
+if (isMainThread) await answerCalls();
+else watch();

@@ -1,20 +1,25 @@
-import { on } from "node:events";
+import { EventEmitter, on } from "node:events";
 import { readFile, rm } from "node:fs/promises";
 import type { InnerProjection, Projection, Section } from "../contract/reading.ts";
 import type { InputFacts } from "../files/input.ts";
 import { type Scratch, Spooled } from "../files/scratch.ts";
-import { startInTurn } from "./slots.ts";
-import { DEFAULT_MEMORY_BYTES, startChild } from "./spawn.ts";
+import { identityOf, type Source } from "../files/source.ts";
+import type { Call } from "./child-process.ts";
+import { DEFAULT_MEMORY_BYTES, readPool } from "./pool.ts";
 
 export interface Task {
-  readonly module: string;
+  readonly module: URL;
   readonly options: unknown;
+  readonly source: Source;
   /** With `from`, the task is a scan. */
   readonly facts: InputFacts;
 }
 
-/** What the child is sent. Its input is open on descriptor 4. */
-export interface Order extends Task {
+/** What the child is told of its input. A running process cannot be handed a descriptor, so it opens the file again. */
+export interface InputOrder {
+  readonly facts: Omit<InputFacts, "head">;
+  /** Absent for a folder. */
+  readonly file?: { readonly path: string; readonly identity: string };
   readonly folder: string;
   readonly room: number;
 }
@@ -28,52 +33,33 @@ export type Packed<Value> =
       };
     };
 
-export type Reply =
-  | { readonly error: string }
-  /** A file of sections. More replies follow. */
-  | { readonly batch: string }
-  | { readonly projection?: Packed<Projection> };
-
-/** Runs a task in a process of its own. */
-export async function isolate(task: Task, fd: number, scratch: Scratch, signal: AbortSignal): Promise<Projection> {
-  for await (const reply of replies(task, fd, scratch, signal))
-    if ("projection" in reply) return unpack(reply.projection);
+export async function isolate(task: Task, scratch: Scratch, signal: AbortSignal): Promise<Projection> {
+  return unpack((await readPool.call(callFor(task, scratch), signal)) as Packed<Projection>);
 }
 
-/** The sections wait on disk. So memory stays flat, and the child ends even if their reader needs its slot. */
-export async function* isolateScan(
-  task: Task,
-  fd: number,
-  scratch: Scratch,
-  signal: AbortSignal,
-): AsyncIterable<Section> {
-  for await (const reply of replies(task, fd, scratch, signal)) {
-    if (!("batch" in reply)) return;
-    const batch: Packed<Section>[] = JSON.parse(await readFile(reply.batch, "utf8"));
-    await rm(reply.batch);
+/** The sections wait on disk. So memory stays flat, and the call ends even if their reader needs its slot. */
+export async function* isolateScan(task: Task, scratch: Scratch, signal: AbortSignal): AsyncIterable<Section> {
+  const scan = new EventEmitter();
+  const batches = on(scan, "batch", { close: ["end"] });
+  const call = readPool.call(callFor(task, scratch), signal, (file) => scan.emit("batch", file));
+  Promise.allSettled([call]).then(() => scan.emit("end"));
+  for await (const [file] of batches) {
+    const batch: Packed<Section>[] = JSON.parse(await readFile(file, "utf8"));
+    await rm(file);
     for (const section of batch) yield unpack(section);
   }
+  await call;
 }
 
-async function* replies(task: Task, fd: number, scratch: Scratch, signal: AbortSignal): AsyncIterable<Reply> {
-  const memoryBytes = task.facts.bounds.memoryBytes ?? DEFAULT_MEMORY_BYTES;
-  const order: Order = { ...task, folder: scratch.folder, room: scratch.room };
-  const { process: child, ended } = await startInTurn(signal, () =>
-    startChild(memoryBytes, { fd, folder: order.folder, signal }),
-  );
-  child.on("message", (reply: Reply) => "batch" in reply || child.kill("SIGKILL"));
-  try {
-    // JSON is the one IPC format that Node and Bun share.
-    child.send({ ...order, facts: { ...task.facts, head: undefined } }, () => {});
-    ended.then(({ message }) => child.emit("message", { error: message }));
-    for await (const [reply] of on(child, "message")) {
-      if ("error" in reply) throw new Error(reply.error);
-      yield reply;
-      if (!("batch" in reply)) return;
-    }
-  } finally {
-    child.kill("SIGKILL");
-  }
+function callFor({ module, options, source, facts: { head, ...facts } }: Task, { folder, room }: Scratch): Call {
+  const file = source.handle && { path: source.file, identity: identityOf(source.stats) };
+  const input: InputOrder = { facts, file, folder, room };
+  return {
+    module: String(module),
+    argument: options,
+    input,
+    memoryBytes: facts.bounds.memoryBytes ?? DEFAULT_MEMORY_BYTES,
+  };
 }
 
 function unpack<Value>(packed: Packed<Value>): Value {

@@ -3,7 +3,7 @@ import type { ProgramResult } from "../contract/reading.ts";
 import { Refusal } from "../contract/refusal.ts";
 import { errorCode } from "../files/paths.ts";
 import { formatBytes } from "../messages/words.ts";
-import { startInTurn } from "./slots.ts";
+import { readPool } from "./pool.ts";
 
 const STDERR_CHARACTERS = 4096;
 
@@ -19,15 +19,17 @@ export async function runProgram(
   args: readonly string[],
   { env, maxBytes, signal }: ProgramLimits,
 ): Promise<ProgramResult> {
-  const { process: child } = await startInTurn(signal, () => ({
-    process: spawn(program, args, {
-      stdio: ["ignore", "pipe", "pipe"],
-      env: { ...process.env, ...env },
-      signal,
-      killSignal: "SIGKILL",
-      windowsHide: true,
-    }),
-  }));
+  const child = await readPool.run(
+    () =>
+      spawn(program, args, {
+        stdio: ["ignore", "pipe", "pipe"],
+        env: { ...process.env, ...env },
+        signal,
+        killSignal: "SIGKILL",
+        windowsHide: true,
+      }),
+    signal,
+  );
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;

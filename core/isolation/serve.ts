@@ -1,39 +1,40 @@
+import { closeSync, constants, fstatSync, openSync } from "node:fs";
 import type { InnerProjection, Input, Projection, Section, Sections } from "../contract/reading.ts";
 import { HEAD_BYTES } from "../files/encoding.ts";
 import { createInput, readWhole } from "../files/input.ts";
 import { OutOfRoom, Scratch, Spooled } from "../files/scratch.ts";
-import { clip, messageOf } from "../messages/words.ts";
-import type { Order, Packed, Reply } from "./isolate.ts";
+import { changedMeanwhile, identityOf } from "../files/source.ts";
+import { messageOf } from "../messages/words.ts";
+import type { InputOrder, Packed } from "./isolate.ts";
 
-const INPUT_FD = 4;
 /** Sections go out once they are this long or this old, so that a deadline loses little. */
 const BATCH = { characters: 256 << 10, ms: 50 };
 
-type Load = (module: string) => Promise<(input: Input, options: unknown) => unknown>;
-
-/** The child's side of `isolate`: runs the task and sends its replies. */
-export async function serve(order: Order, load: Load): Promise<void> {
-  const fail = (error: unknown): void => send({ error: clip(messageOf(error), 4000) });
-  // Stream libraries throw from their callbacks, where no caller can catch.
-  process.on("uncaughtException", fail);
-  await answer(order, load).then(send, fail);
-}
-
-function send(reply: Reply): void {
-  process.send?.(reply);
-}
-
-async function answer({ module, options, facts, folder, room }: Order, load: Load): Promise<Reply> {
+/** The child's side of `isolate`. The input is open only for as long as the call lasts. */
+export default async function serve(
+  run: (input: Input, options: unknown) => unknown,
+  { facts, file, folder, room }: InputOrder,
+  options: unknown,
+): Promise<Packed<Projection>> {
   const scratch = new Scratch(room ?? Infinity, folder);
-  const head = await readWhole(INPUT_FD, Math.min(facts.size, HEAD_BYTES));
   // JSON turned each unlimited bound into null.
   const bounds = { ...facts.bounds };
   for (const [name, value] of Object.entries(bounds)) Object.assign(bounds, { [name]: value ?? Infinity });
-
-  const given = await (await load(module))(createInput({ ...facts, head, bounds }, INPUT_FD, scratch), options);
-  if (facts.from === undefined) return { projection: await pack(given as Projection, scratch, bounds.outputBytes) };
-  await sendSections((given ?? []) as Sections, scratch, bounds.outputBytes);
-  return {};
+  const over = new AbortController();
+  // Non-blocking, in case a FIFO has taken the file's place.
+  const fd = file ? openSync(file.path, constants.O_RDONLY | constants.O_NONBLOCK) : -1;
+  try {
+    if (file && identityOf(fstatSync(fd, { bigint: true })) !== file.identity) throw changedMeanwhile();
+    const head = await readWhole(fd, Math.min(facts.size, HEAD_BYTES));
+    const given = await run(createInput({ ...facts, head, bounds }, fd, scratch, over.signal), options);
+    if (facts.from === undefined) return await pack(given as Projection, scratch, bounds.outputBytes);
+    await sendSections((given ?? []) as Sections, scratch, bounds.outputBytes);
+    return undefined;
+  } finally {
+    // The next call's input gets the same descriptor, so an input that a parser has kept must read no more.
+    over.abort();
+    if (file) closeSync(fd);
+  }
 }
 
 async function pack<Value>(value: Value, scratch: Scratch, outputBytes: number): Promise<Packed<Value>> {
@@ -53,7 +54,7 @@ async function sendSections(sections: Sections, scratch: Scratch, outputBytes: n
     const json = `[${batch.slice(1)}]`;
     batch = "";
     const { path } = await scratch.unpack(Buffer.from(json));
-    send({ batch: path });
+    process.send?.({ batch: path });
     sentAt = performance.now();
   };
   try {

@@ -13,6 +13,7 @@ import { STATUS_COMMAND } from "./tools/owners.ts";
 import { Tools } from "./tools/tools.ts";
 
 const loadCompaction = lazy(() => import("./session/compaction.ts"));
+const loadPool = lazy(() => import("../isolation/pool.ts"));
 const loadStatus = lazy(() => import("./session/status.ts"));
 const loadUndo = lazy(() => import("./session/undo-command.ts"));
 
@@ -71,6 +72,9 @@ export function install(pi: ExtensionAPI, defaults: Config, helpers: Helpers): v
   pi.on("agent_start", (_event, ctx) => {
     if (tools.owners.of("edit") && conversation.setup.editors.length > 0) tools.offer(routeOf(ctx.model).setup);
     warn(ctx);
+  });
+  pi.on("session_shutdown", async ({ reason }) => {
+    if (reason === "reload") await (await loadPool()).endIdleChildren();
   });
   pi.on("session_tree", (_event, ctx) => conversation.enter(ctx));
   pi.on("session_before_compact", async (event) => (await loadCompaction()).listEditedFiles(event, tools.known));

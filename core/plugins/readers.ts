@@ -100,13 +100,12 @@ export function callProjector(projector: Projector, source: Source, given: Selec
       if (wantsSource) return { selector };
       assertInputFits(source.size, bounds);
       const { signal } = context;
-      const fd = handle?.fd ?? -1;
-      const input = createInput(facts, fd, scratch, signal);
+      const input = createInput(facts, handle?.fd ?? -1, scratch, signal);
       const isolate = async (module: URL, options?: unknown): Promise<Projection> =>
-        (await loadIsolation()).isolate({ module: String(module), options, facts }, fd, scratch, signal);
+        (await loadIsolation()).isolate({ module, options, source, facts }, scratch, signal);
       async function* isolateScan(module: URL, options?: unknown): AsyncIterable<Section> {
-        const task = { module: String(module), options, facts: { ...facts, from: scanner?.from } };
-        yield* (await loadIsolation()).isolateScan(task, fd, scratch, signal);
+        const task = { module, options, source, facts: { ...facts, from: scanner?.from } };
+        yield* (await loadIsolation()).isolateScan(task, scratch, signal);
       }
       try {
         await check(input);

@@ -4,7 +4,7 @@ import type { Declaration } from "../contract/declaration.ts";
 import type { Context, ReadBounds } from "../contract/reading.ts";
 import { reworded } from "../contract/refusal.ts";
 
-const loadCompute = lazy(() => import("../isolation/compute.ts"));
+const loadCompute = lazy(() => import("../isolation/pool.ts"));
 const loadPrograms = lazy(() => import("../isolation/program.ts"));
 const loadNetwork = lazy(() => import("../net/fetch.ts"));
 

@@ -32,3 +32,23 @@ it("runs a parser on Bun, without the project's .env", async () => {
   const pi = await place.start(onBun);
   expect((await pi.call("read", { path: "a.x" })).text).toBe("[a.x: x, read-only]\nobject,unset");
 });
+
+it("keeps a parser warm on Bun, and kills one that balloons", async () => {
+  const config = `export default { plugins: [{
+    name: "x", api: 1, summary: "a test", match: { extensions: [".x"] },
+    bounds: { inputBytes: 1000, outputBytes: 1000, timeoutMs: 60000, memoryBytes: 400 << 20 },
+    project: (_, { isolate }) => isolate(new URL("./parse.ts", import.meta.url)),
+  }] };`;
+  const parser = `export default async (input) => {
+    for (const kept = []; input.name === "big.x"; ) kept.push(Buffer.alloc(1 << 20, 1));
+    return { text: String(process.pid) };
+  };`;
+  const place = workplace({ "a.x": "a", "big.x": "b" }, { "plugins.config.ts": config, "parse.ts": parser });
+  const pi = await place.start(onBun);
+  const read = async (path) => (await pi.call("read", { path })).text;
+  const first = await read("a.x");
+  expect([first, await read("a.x")]).toEqual([expect.stringMatching(/\n\d+$/), first]);
+  expect(await read("big.x")).toContain("over 400 MiB of memory");
+  expect(await read("a.x")).not.toBe(first);
+  await pi.stop();
+});
