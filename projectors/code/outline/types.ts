@@ -1,7 +1,7 @@
 import type { OutlineEntry, ReadBounds } from "../../../core/api.ts";
 
 export interface OutlineBounds extends ReadBounds {
-  /** A larger file is read in a child process of its own, which gives its memory back at once. */
+  /** A larger file is isolated, so that it delays no edit, and its memory is given back. */
   readonly threadBytes: number;
   /** The outline of a longer file leaves out its shortest declarations to stay within `percent` of its tokens. */
   readonly wholeLines: number;
