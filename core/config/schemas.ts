@@ -118,6 +118,7 @@ export function pluginSchema(kind: Kind): TSchema {
     needs: Type.Optional(Type.Partial(Type.Object({ programs: Texts, network: Type.Object({}) }), CLOSED)),
     optionSchemas: Type.Optional(Type.Record(Type.String(), Type.Object({}))),
     label: Type.Optional(Callable),
+    warm: Type.Optional(Callable),
     labelPattern: Type.Optional(Pattern),
     [kind]: Callable,
     ...fields,

@@ -1,4 +1,5 @@
-import type { Labeller } from "./sight.ts";
+import type { HookContext } from "./compute.ts";
+import type { Labeller, TextFile } from "./sight.ts";
 
 /** Returns the problem that it finds, which refuses the call. */
 export type Check<Subject> = { run(subject: Subject): string | undefined | Promise<string | undefined> }["run"];
@@ -29,4 +30,6 @@ export interface Declaration<Bounds, Subject> extends Labeller {
   readonly options?: Options<Bounds>;
   /** A JSON Schema for each option other than `bounds`. */
   readonly optionSchemas?: Readonly<Record<string, object>>;
+  /** Loads what an edit of a file that has just been read would need. No call waits for it, and it may fail. */
+  warm?(file: TextFile, context: HookContext<Bounds>): unknown;
 }

@@ -10,4 +10,6 @@ export interface Host {
   readonly log: WriteLog;
   /** Whether the model was told of this tool. */
   offers(tool: string): boolean;
+  /** Runs a task that readies for an edit, once the running call has answered. It ignores a failure. */
+  beforeEdits?(task: () => Promise<void>): void;
 }

@@ -1,5 +1,5 @@
 import type { Plugin } from "../contract/plugin.ts";
-import type { Shown } from "../contract/sight.ts";
+import type { Shown, TextFile } from "../contract/sight.ts";
 import { messageOf } from "../messages/words.ts";
 import type { Host } from "./host.ts";
 import type { HookCall } from "./runner.ts";
@@ -16,5 +16,14 @@ export function callLabel(plugin: Plugin, header: string, shown: Shown, host: Ho
     timeoutMs: "timeoutMs" in bounds ? bounds.timeoutMs : TIMEOUT_MS,
     run: () => plugin.label!(header, shown, { journal: host.journal(name), bounds }),
     recover: (error) => `${header} (${name} failed: ${messageOf(error)})`,
+  };
+}
+
+export function callWarm(plugin: Plugin, file: TextFile): HookCall<unknown> | undefined {
+  if (!plugin.warm) return undefined;
+  return {
+    signal: new AbortController().signal,
+    timeoutMs: TIMEOUT_MS,
+    run: (context) => plugin.warm!(file, { ...context, bounds: plugin.bounds as never }),
   };
 }

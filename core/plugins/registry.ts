@@ -6,7 +6,7 @@ import type { Write } from "../contract/writing.ts";
 import type { Source } from "../files/source.ts";
 import { callGuard, type GuardNote } from "./guards.ts";
 import type { Host } from "./host.ts";
-import { callLabel } from "./labels.ts";
+import { callLabel, callWarm } from "./labels.ts";
 import { callLocator, callOutliner } from "./locators.ts";
 import { type Answer, type Budget, callOpener, callProjector } from "./readers.ts";
 import { firstAnswer, runHook } from "./runner.ts";
@@ -54,6 +54,11 @@ export class Registry {
       const told = plugin.name === editor ? shown : { ...shown, facts: undefined };
       header = (await runHook(plugin, () => callLabel(plugin, header, told, this.host))) || header;
     }
+    if (!shown.write && !shown.headless) this.host.beforeEdits?.(() => this.warm(shown.file));
     return header;
+  }
+
+  private async warm(file: TextFile): Promise<void> {
+    await Promise.all(this.setup.plugins.map((plugin) => runHook(plugin, () => callWarm(plugin, file))));
   }
 }

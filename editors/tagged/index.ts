@@ -35,6 +35,7 @@ export function tagged(options?: Options<TaggedBounds>): Editor<Args, TaggedBoun
       args.files
         ? (await loadSplices()).planSplices(args.files, files, context)
         : (await loadPlaces()).planCall(args, files, context),
+    warm: loadPlaces,
     labelPattern: TAG_SUFFIX,
     label: async (header, shown, { journal, bounds }) =>
       (await loadLabel()).label(header, shown, journal, bounds as TaggedBounds),

@@ -12,6 +12,9 @@ import { Journals } from "./journals.ts";
 import { openLog } from "./write-log.ts";
 
 const loadPipelines = lazy(() => import("./pipelines.ts"));
+export const loadExecute = lazy(() => import("../hooks/execute.ts"));
+/** By then a read has answered, and the model is thinking. */
+const WARM_AFTER_MS = 100;
 
 /** The state of one Pi conversation. Modules outlive conversations, so none of this may live in one. */
 export class Conversation {
@@ -73,6 +76,7 @@ export class Conversation {
       journal: (plugin) => journals.open(plugin, callId),
       lock: withFileMutationQueue,
       log,
+      beforeEdits: (task) => setTimeout(() => Promise.allSettled([task(), loadExecute()]), WARM_AFTER_MS).unref(),
     });
   }
 }

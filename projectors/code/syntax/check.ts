@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { type Compute, clip, type Range, type Write } from "../../../core/api.ts";
+import { type Compute, clip, type Range, type TextFile, type Write } from "../../../core/api.ts";
 import { formatRanges, mergeRanges, subtractRanges } from "../../../core/editing.ts";
 import { editsOf, type Fault } from "../parse/fault.ts";
 import { isJson, type Language, languageOf } from "../parse/languages.ts";
 import { strayMarker } from "./conflicts.ts";
-import { excerptsOf } from "./excerpt.ts";
+import { EXCERPTED, excerptsOf } from "./excerpt.ts";
 import { unendedHeredoc } from "./heredocs.ts";
 import type { Versions } from "./inspect.ts";
 import { linesInQuotes } from "./quotes.ts";
@@ -12,6 +12,11 @@ import { linesInQuotes } from "./quotes.ts";
 const PARSES = new URL("./parses.ts", import.meta.url);
 const INSPECT = new URL("./inspect.ts", import.meta.url);
 const STRINGS = new URL("./strings.ts", import.meta.url);
+
+const SAMPLE_CHARACTERS = 4_000;
+/** Well within the time for which an idle child lives. */
+const WARM_MS = 60_000;
+const warmUntil = new Map<Language, number>();
 
 export interface Findings {
   /** The first syntax error that the write would add. */
@@ -46,6 +51,17 @@ export async function checkWrite(write: Write, maxCharacters: number, compute: C
     );
   }
   return { fault, notes };
+}
+
+/** Checks the start of a file, which starts the child and loads the language's parser there. */
+export async function warm({ realPath: path, document }: TextFile, compute: Compute): Promise<void> {
+  const language = isJson(path) ? "json" : languageOf(path, document.text);
+  if (!language || language === "markdown" || Date.now() < (warmUntil.get(language) ?? 0)) return;
+  warmUntil.set(language, Date.now() + WARM_MS);
+  const text = document.text.slice(0, SAMPLE_CHARACTERS);
+  const versions: Versions = { language, path, before: text, after: text, edits: [] };
+  await compute(INSPECT, versions);
+  if (EXCERPTED.includes(language)) await compute(PARSES, { grammar: language, texts: [text] });
 }
 
 async function newFault(

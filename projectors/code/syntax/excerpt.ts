@@ -5,7 +5,7 @@ import { mapRanges, mergeRanges, subtractRanges } from "../../../core/editing.ts
 import type { Language } from "../parse/languages.ts";
 
 /** Those in which a statement parses the same whatever its siblings are. */
-const LANGUAGES: readonly Language[] = ["typescript", "tsx", "javascript", "go", "rust", "java"];
+export const EXCERPTED: readonly Language[] = ["typescript", "tsx", "javascript", "go", "rust", "java"];
 /** A shorter statement is kept whole. */
 const SHORT_LINES = 40;
 const MAX_DEPTH = 4;
@@ -13,7 +13,7 @@ const BEGINS = /(?!else\b|catch\b|finally\b|while\b|case\b|default\b)(?:[A-Za-z_
 
 /** The two versions without the statements that lie away from the change, if that is most of them. */
 export function excerptsOf(language: Language, { before, after, hunks }: Change): [string, string] | undefined {
-  if (!LANGUAGES.includes(language) || hunks.length > SHORT_LINES) return undefined;
+  if (!EXCERPTED.includes(language) || hunks.length > SHORT_LINES) return undefined;
   const isTouched = ([first, last]: Range): boolean =>
     hunks.some(({ start, removed }) => start - 1 <= last && start + removed >= first);
   const untouched = (range: Range, depth: number): Range[] =>

@@ -17,6 +17,7 @@ export function syntax(options?: Options<SyntaxBounds> & { readonly block?: bool
     options,
     optionSchemas: { block: { type: "boolean" } },
     afterWrite: true,
+    warm: async (file, { compute }) => (await loadCheck()).warm(file, compute),
     async check(write, { bounds, signal, compute }) {
       // A guard that is late vetoes the write, so the parser gets only half of the time.
       const patience = new AbortController();
