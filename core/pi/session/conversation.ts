@@ -12,7 +12,6 @@ import { Journals } from "./journals.ts";
 import { openLog } from "./write-log.ts";
 
 const loadPipelines = lazy(() => import("./pipelines.ts"));
-export const loadExecute = lazy(() => import("../hooks/execute.ts"));
 /** By then a read has answered, and the model is thinking. */
 const WARM_AFTER_MS = 100;
 
@@ -23,6 +22,8 @@ export class Conversation {
   setup: Setup;
   /** Whether the model was told of a tool. */
   offers: Host["offers"] = () => false;
+  /** Loads the code that runs an edit. */
+  loadEditing = async (): Promise<unknown> => undefined;
   private readonly pi: ExtensionAPI;
   private journals: Journals | undefined;
   private log: Promise<Host["log"]> | undefined;
@@ -76,7 +77,7 @@ export class Conversation {
       journal: (plugin) => journals.open(plugin, callId),
       lock: withFileMutationQueue,
       log,
-      beforeEdits: (task) => setTimeout(() => Promise.allSettled([task(), loadExecute()]), WARM_AFTER_MS).unref(),
+      beforeEdits: (task) => setTimeout(() => Promise.allSettled([task(), this.loadEditing()]), WARM_AFTER_MS).unref(),
     });
   }
 }

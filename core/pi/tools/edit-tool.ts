@@ -6,10 +6,11 @@ import { detailsOf, type EditDetails } from "../../edit/details.ts";
 import { refusal } from "../../edit/refusal.ts";
 import type { Prepared, Proposals } from "../hooks/proposals.ts";
 import type { ProxyCalls } from "../hooks/proxy-calls.ts";
-import { type Conversation, loadExecute } from "../session/conversation.ts";
+import type { Conversation } from "../session/conversation.ts";
 import { editRenderers } from "./render.ts";
 
 const loadPipelines = lazy(() => import("../session/pipelines.ts"));
+export const loadExecute = lazy(() => import("../hooks/execute.ts"));
 
 export const EDIT_IS_OFF =
   "Nothing written. Editing is turned off here (Pi's edit tool is not active). Ask the user to turn it on.";

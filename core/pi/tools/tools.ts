@@ -11,6 +11,7 @@ import {
   editorTool,
   editTool,
   hiddenEditTool,
+  loadExecute,
   prepareEdit,
   unlisted,
 } from "./edit-tool.ts";
@@ -44,6 +45,7 @@ export class Tools implements EditorHost {
       prepare: (tool, raw, id, ctx) =>
         tool === "edit" && this.allows(tool) ? prepareEdit(this.known.get(tool)!, raw, id, ctx, this) : undefined,
     });
+    conversation.loadEditing = loadExecute;
     conversation.offers = (tool) => (this.known.has(tool) ? this.offered() : pi.getActiveTools()).includes(tool);
     // These are on from the start, so that Pi's flags and other extensions can turn them off.
     for (const editor of conversation.setup.editors) {
