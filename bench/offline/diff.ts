@@ -1,6 +1,11 @@
 import { diffArrays } from "diff";
-import type { Splice } from "../../core/text/change.ts";
 import type { FileChange } from "../history.ts";
+
+export interface Splice {
+  readonly startLine: number;
+  readonly deleteCount: number;
+  readonly newLines: readonly string[];
+}
 
 /** Past this many differences, a diff takes long and the text was in effect rewritten. */
 const MAX_DIFFERENCES = 3_000;
