@@ -39,7 +39,8 @@ export function archive(options: ArchiveOptions = {}): Projector<ArchiveBounds> 
       expandedBytes: 1 << 30,
       members: 500_000,
       plainListing: 500,
-      folders: 20,
+      listingBytes: 5 << 10,
+      folders: 50,
     },
     checks: {
       noTraversal: ({ part = "" }) =>

@@ -7,8 +7,10 @@ export interface ArchiveBounds extends ReadBounds {
   /** The size of one member, and of a whole tar once it is decompressed. */
   readonly expandedBytes: number;
   readonly members: number;
-  /** A longer listing starts with its largest folders, and names this many of them. */
+  /** More members are listed by folder. So is a whole archive whose rows would pass `listingBytes`. */
   readonly plainListing: number;
+  /** The room for a listing by folder, and the most subfolders that it names in one folder. */
+  readonly listingBytes: number;
   readonly folders: number;
 }
 

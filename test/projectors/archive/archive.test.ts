@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+import { countTokens } from "gpt-tokenizer";
 import { describe, expect, test } from "vitest";
 import { archive } from "../../../plugins.config.ts";
 import { entriesOf, rowsOf, tarOf, zipOf } from "../../support/archives.ts";
@@ -125,9 +127,35 @@ describe("a long view", () => {
     ]);
   });
 
-  test("starts with the largest folders", async () => {
+  test("is listed by folder, with a call for every member", async () => {
+    const { read } = project(files, withBounds({ listingBytes: 210 }));
+    const text = await read("a.zip");
+    expect(rowsOf(text).slice(1, -1)).toEqual([
+      "top/ (50 members, 0 bytes, 47 not listed)",
+      "top/few/ (10 members, 0 bytes, 7 not listed)",
+      ...names.slice(0, 3).map((name) => `${name} (0 bytes)`),
+      "top/many/ (40 members, 0 bytes)",
+    ]);
+    expect(rowsOf(await read(readCallsIn(text)[0]))).toHaveLength(51);
+    expect(rowsOf(await read("a.zip:top/many/"))).toHaveLength(41);
+  });
+
+  test("names the largest subfolders", async () => {
     const { read } = project(files, withBounds({ plainListing: 49, folders: 1 }));
-    expect(rowsOf(await read("a.zip"))[1]).toBe("Folders to select: top/many/ (40), 1 more");
+    expect(await read("a.zip:top/")).toMatch(/^top\/many\/149 .*\n\[Left out: 10 members/m);
+  });
+
+  const hashOf = (number) => createHash("sha1").update(`${number}`).digest("hex");
+
+  test.each([
+    ["a package", (n) => `numeric/${["core", "linalg/tests", "io/formats/data"][n % 3]}/test_module_${n}.py`],
+    ["one folder", (n) => `module_${n}.py`],
+    ["hashes", (n) => `${hashOf(n % 40).slice(0, 2)}/${hashOf(n)}`],
+  ])("of 500 members named as in %s takes under 3,000 tokens", async (_, nameOf) => {
+    const members = Array.from({ length: 500 }, (_, n) => ({ name: nameOf(n), data: "x".repeat(n * 7) }));
+    const text = await project({ "a.whl": zipOf(members) }).read("a.whl");
+    expect(countTokens(text)).toBeLessThan(3_000);
+    expect(text).toMatch(/\[Left out: \d+ members\. Select a folder/);
   });
 
   test("of a member continues, even if its name ends like a line selection", async () => {
