@@ -45,7 +45,7 @@ export interface Scanner {
   take(sections: Sections, selector: Selector, outputBytes: number, signal: AbortSignal): Promise<boolean>;
 }
 
-export type BoundedText = TextProjection & { readonly kind: string };
+export type BoundedText = TextProjection & { readonly kind: string; readonly hasOutline: boolean };
 
 /** A projection after core has bounded it, and the selector as its plugin took it. With none, the source is meant. */
 export interface Answer {
@@ -175,7 +175,7 @@ async function answerOf(
 function withinOutputBound(plugin: Reader, projection: TextProjection): BoundedText {
   const { name, bounds, parts } = plugin;
   const { text, kind = name, omissions = [] } = projection;
-  const whole = { ...projection, kind };
+  const whole = { ...projection, kind, hasOutline: /\boutline\b/.test(parts?.forms ?? "") };
   if (Buffer.byteLength(text) <= bounds.outputBytes) return whole;
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bounds.outputBytes));
   const end = text.lastIndexOf("\n", read - 1) + 1;

@@ -94,27 +94,34 @@ function splitAddress(address: string, cwd: string): [path: string, rest?: strin
     const { part, lines } = splitSelection(address);
     return part && lines && /\D/.test(lines) && !/[?#]/.test(part) ? [part, lines] : [address];
   }
-  if (!address.includes(":") || existsSync(resolvePath(address, cwd))) return [address];
-  const colons = [...address.matchAll(/:/g)].map((match) => match.index).filter((index) => index > 0);
-  const colon = colons.slice(0, MAX_JOINTS).findLast((index) => existsSync(resolvePath(address.slice(0, index), cwd)));
-  if (colon !== undefined) return [address.slice(0, colon), address.slice(colon + 1) || undefined];
+  // A # is a joint only after an extension, so that a folder such as C# is not cut in two.
+  const joints = [...address.matchAll(/(?<=.):|(?<=\.\w{1,16})#/g)].map((match) => match.index).slice(0, MAX_JOINTS);
+  if (joints.length === 0) return [address];
+  // A file URL would resolve with its anchor too.
+  const exists = (path: string): boolean => !/^file:.*#/.test(path) && existsSync(resolvePath(path, cwd));
+  if (exists(address)) return [address];
+  const joint = joints.findLast((index) => exists(address.slice(0, index)));
+  if (joint !== undefined) return [address.slice(0, joint), withoutLineMarks(address.slice(joint + 1)) || undefined];
   const { part, lines } = splitSelection(address);
   return part ? [part, lines] : [address];
 }
 
-/** Advice for a missing path that is a file and a part as other tools join them: `a.zip/x`, `a.jar!/x`, `a.pdf#page=3`. */
+function withoutLineMarks(part: string): string {
+  const lines = part.replace(LINE_MARK, "");
+  return isSelection(lines) ? lines : part;
+}
+
+/** Advice for a missing path that is a file and a part as other tools join them: `a.zip/x`, `a.jar!/x`. */
 export function adviceOnPart(request: ReadRequest, cwd: string): string {
   const { path, selector, ranges } = request;
   const isFile = (prefix: string): boolean => {
     const file = resolvePath(prefix, cwd);
     return existsSync(file) && statSync(file).isFile();
   };
-  const joints = [...path.matchAll(/(?<=\.\w{1,16})(?:!\/?|[#/])(?=.)/g)].slice(0, MAX_JOINTS);
+  const joints = [...path.matchAll(/(?<=\.\w{1,16})(?:!\/?|\/)(?=.)/g)].slice(0, MAX_JOINTS);
   const joint = joints.find(({ index }) => isFile(path.slice(0, index)));
   if (!joint) return "";
-  const written = path.slice(joint.index + joint[0].length);
-  const lines = written.replace(LINE_MARK, "");
-  const part = [isSelection(lines) ? lines : written, selector].filter(Boolean).join(":");
+  const part = [path.slice(joint.index + joint[0].length), selector].filter(Boolean).join(":");
   return `. For a part of a file, send ${readCall({ path: path.slice(0, joint.index), selector: part, ranges })}`;
 }
 

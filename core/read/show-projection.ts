@@ -18,7 +18,7 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
   const selection = fromEnd(selectionOf(selector), document.lineCount);
   if (usesOffset(selector))
     throw new Error(`offset and limit are for text files. Send ${callFor(selector, part, selection)}`);
-  const { kind, next } = projection;
+  const { kind, next, hasOutline } = projection;
   const { omissions, notes } = noteOmissions(selector, projection.omissions);
   const onward = next && `Next, ${clip(next.what, 300)}: ${callFor(selector, next.part)}`;
   const lastNotes = onward ? [...notes, `[${onward}]`] : notes;
@@ -34,6 +34,7 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
       part,
       kind,
       header: labelled ? `[${labelled}] ${kind}` : `[${addressOf(selector)}: ${kind}, read-only]`,
+      shortcuts: hasOutline && !part ? ["outline"] : [],
       lineCount: document.lineCount,
       byteCount: Buffer.byteLength(projection.text),
       notes: page.lastShown === document.lineCount && !page.rest ? lastNotes : notes,

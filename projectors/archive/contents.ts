@@ -20,12 +20,12 @@ export interface Found {
   readonly rest?: string;
 }
 
-/** Each way to read a selector as a path and a rest. A name may hold colons, so the longest comes first. */
+/** Each way to read a selector as a path and a rest. A name may hold `:` and `#`, so the longest comes first. */
 export function readingsOf(selector: string): Found[] {
-  const colons = [...selector.matchAll(/:/g)].map((match) => match.index).reverse();
-  return [selector.length, ...colons].map((end) => ({
+  const joints = [...selector.matchAll(/:|(?<=\.\w+)#/g)].map((match) => match.index).reverse();
+  return [selector.length, ...joints].map((end) => ({
     key: keyOf(selector.slice(0, end)),
-    rest: selector.slice(end + 1) || undefined,
+    rest: selector.slice(end).replace(/^:/, "") || undefined,
   }));
 }
 

@@ -6,4 +6,6 @@ export interface HtmlBounds extends ReadBounds {
   /** A larger or deeper page that does not mark its main content is shown whole, as the search would take too long. */
   readonly mainContentElements: number;
   readonly mainContentDepth: number;
+  /** A longer outline leaves out its deepest headings. */
+  readonly outlineBytes: number;
 }

@@ -18,7 +18,11 @@ export function html(options?: HtmlOptions): Projector<HtmlBounds> {
     api: 1,
     summary: "HTML (source to edit)",
     match: { extensions: [".html", ".htm", ".xhtml"], mediaTypes: ["text/html", "application/xhtml+xml"] },
-    parts: { pattern: /^full(=\d+)?$/, forms: "view, full, source" },
+    parts: {
+      // An id may go without its # if it cannot pass for lines, or for a part of core's. Core takes any lines off the end.
+      pattern: /^#(?!.*:\d[\d ,+@-]*$).|^(?!(raw|source|[\d,+@-]+)$)[^\s:]+$/,
+      forms: "view, full, outline, #ID, source",
+    },
     editable: true,
     bounds: {
       inputBytes: 16 << 20,
@@ -28,6 +32,7 @@ export function html(options?: HtmlOptions): Projector<HtmlBounds> {
       depth: 256,
       mainContentElements: 8_000,
       mainContentDepth: 64,
+      outlineBytes: 10 << 10,
     },
     options,
     optionSchemas: { local: { enum: ["markdown", "source"] } },

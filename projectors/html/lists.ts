@@ -19,6 +19,14 @@ const NUMERALS = Object.entries({
 
 /** Each item's number or letter as a browser shows it, since the text around a list cites them. */
 export function itemLabels(list: Element): Map<Node, string> {
+  // Sphinx and Asciidoctor name the type in a class, for a style sheet that is not read.
+  const named = /\b(lower|upper)(alpha|roman)\b/.exec(attribute(list, "class") ?? "")?.[0];
+  const typeOf = (element: Element): string | undefined => TYPES.get(attribute(element, "type") ?? "");
+  const type = attribute(list, "data-numbers") ?? typeOf(list) ?? named ?? "";
+  return new Map(itemNumbers(list).map(([item, number]) => [item, label(number, typeOf(item) ?? type)]));
+}
+
+export function itemNumbers(list: Element): [item: Element, number: number][] {
   const items = childrenOf(list).filter(
     (child): child is Element => isElement(child, /^li$/) && !has(child, "data-unseen"),
   );
@@ -26,19 +34,13 @@ export function itemLabels(list: Element): Map<Node, string> {
     const number = Number.parseInt(attribute(element, name) ?? "", 10);
     return Number.isNaN(number) ? undefined : number;
   };
-  // Sphinx and Asciidoctor name the type in a class, for a style sheet that is not read.
-  const named = /\b(lower|upper)(alpha|roman)\b/.exec(attribute(list, "class") ?? "")?.[0];
-  const typeOf = (element: Element): string | undefined => TYPES.get(attribute(element, "type") ?? "");
-  const type = attribute(list, "data-numbers") ?? typeOf(list) ?? named ?? "";
   const step = has(list, "reversed") ? -1 : 1;
   let next = numberIn(list, "start") ?? (step > 0 ? 1 : items.length);
-  return new Map(
-    items.map((item) => {
-      const number = numberIn(item, "value") ?? next;
-      next = number + step;
-      return [item, label(number, typeOf(item) ?? type)];
-    }),
-  );
+  return items.map((item) => {
+    const number = numberIn(item, "value") ?? next;
+    next = number + step;
+    return [item, number];
+  });
 }
 
 function label(number: number, type: string): string {

@@ -1,9 +1,12 @@
 import { clip, count, type Input, type Projection, type TextProjection } from "../../core/api.ts";
 import type { HtmlBounds } from "./bounds.ts";
+import { weigh } from "./clutter.ts";
 import { decodePage } from "./decode.ts";
 import { resolve } from "./elements.ts";
 import { mainContent } from "./main-content.ts";
 import { toMarkdown } from "./markdown.ts";
+import { outlineOf } from "./outline.ts";
+import { Sections } from "./sections.ts";
 import { simplify } from "./simplify.ts";
 import { isTemplateOrFragment } from "./template.ts";
 import { attribute, charactersIn, childrenOf, find, foldedText, type Node, parseTree } from "./tree.ts";
@@ -34,8 +37,23 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
       .join("\n\n");
   const kind = (view: string): string => view + (input.localPath ? ' (selector "source" to edit)' : "");
 
+  const body = find(page.document, /^body$/);
+  if (part === "outline" || part === "outline=all")
+    return outlineOf(body ? new Sections(body).headings : [], part === "outline" ? bounds.outlineBytes : Infinity);
+  const piece = /^full(?:=(\d+))?$/.exec(part ?? "");
+  const id = piece ? undefined : part?.replace(/^#/, "");
+  const section = id && !(url && id === "top") && body && new Sections(body).section(id);
+  if (section) {
+    const text = toMarkdown(weigh(section, input.name).get(section)!.kept, place) || toMarkdown(section, place);
+    const rest = { what: "the rest of the page", part: "view" };
+    if (text) return { kind: kind(`html as Markdown, at #${id}`), text, omissions: [...omissions, rest] };
+  }
+  // A link's anchor is often for the page's scripts, and a browser then shows the page from its top.
+  if (id && !url)
+    throw new Error(`no text has the id ${JSON.stringify(clip(id, 80))}. The selector outline lists the headings.`);
+
   const isSmall = page.elements <= bounds.mainContentElements && page.depth <= bounds.mainContentDepth;
-  if (!part && isReadable) {
+  if (!piece && isReadable) {
     const main = await mainContent(page, { name: input.name, url, maxDepth: bounds.depth, isSmall });
     const text = main && render(main);
     if (text && Buffer.byteLength(text) <= bounds.outputBytes) {
@@ -45,7 +63,7 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
     }
   }
   return {
-    ...pieceOf(render(page.document), Number(part?.split("=")[1] ?? 1), bounds.outputBytes),
+    ...pieceOf(render(page.document), Number(piece?.[1] ?? 1), bounds.outputBytes),
     kind: kind("html as Markdown, whole page"),
     omissions,
   };

@@ -10,7 +10,10 @@ export function notebook(options?: Options<NotebookBounds>): Projector<NotebookB
     api: 1,
     summary: "notebooks (cell=2-4)",
     match: { extensions: [".ipynb"], mediaTypes: ["application/x-ipynb+json"] },
-    parts: { pattern: /^(cells?=[\w-]+|output=\d+\.\d+(:.+)?)$/, forms: "cell=2-4, output=CELL.N, source" },
+    parts: {
+      pattern: /^(outline|cells?=[\w-]+|output=\d+\.\d+(:.+)?)$/,
+      forms: "cell=2-4, output=CELL.N, outline, source",
+    },
     editable: true,
     bounds: {
       inputBytes: 128 << 20,

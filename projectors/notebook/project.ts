@@ -1,5 +1,6 @@
 import { count, type Input, type Omission, type Projection, type TextProjection } from "../../core/api.ts";
 import { chooseForms, isBinary } from "./forms.ts";
+import { outlineOf } from "./outline.ts";
 import { parseOutputs } from "./outputs.ts";
 import { type Cell, indexOfCell, type Notebook, parseNotebook } from "./parse.ts";
 import { type NotebookBounds, renderCell } from "./render.ts";
@@ -8,6 +9,10 @@ import { type NotebookBounds, renderCell } from "./render.ts";
 export default async function project(input: Input<NotebookBounds>): Promise<Projection> {
   const notebook = parseNotebook(await input.text());
   const { part = "", bounds } = input;
+  if (part === "outline") {
+    const kind = `outline of ${count(notebook.cells.length, "cell")}`;
+    return { kind, text: outlineOf(notebook.cells).join("\n") || "No headings found." };
+  }
   const [, cell, output, rest] = /^output=(\d+)\.(\d+):?(.*)/.exec(part) ?? [];
   if (cell) return openOutput(notebook.cells[indexOfCell(notebook.cells, cell)]!, Number(output), rest);
   return showCells(notebook, ...cellsOf(notebook, part), bounds);

@@ -8,7 +8,7 @@ import { type NotebookBounds, withoutBase64 } from "./render.ts";
 /** Runs in the isolated process. Each cell's source, and the whole text of each output, which a read shortens. */
 export default async function* scan(input: Input<NotebookBounds>): AsyncIterable<Section> {
   const { part } = input;
-  if (part?.startsWith("output=")) return;
+  if (part === "outline" || part?.startsWith("output=")) return;
   const notebook = parseNotebook(await input.text());
   const [first, last] = cellsOf(notebook, part);
   for (let number = first; number <= last; number++) {

@@ -1,4 +1,4 @@
-import { partOf, type Selector } from "../../address/selector.ts";
+import { partOf, type Selector, VIEW } from "../../address/selector.ts";
 import type { BoundedText } from "../../plugins/readers.ts";
 import type { Passage } from "./hits.ts";
 
@@ -17,7 +17,7 @@ export class Views {
     this.selector = selector;
     this.emit = emit;
     this.firstLines = new Set(first.text.split("\n").filter((line) => line.trim()));
-    this.known = new Set([selector.part, "source", "raw"]);
+    this.known = new Set([selector.part, "source", "raw", VIEW]);
     this.sequels.add(selector.part);
     this.add(selector.part, first);
   }

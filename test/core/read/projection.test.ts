@@ -77,7 +77,7 @@ describe("a projection", () => {
     expect(await place.read(readCallsIn(refusal)[0])).toBe("[a.x: x, read-only]\nb");
   });
 
-  it.each(["v1.0/a.x/b/c", "v1.0/a.x!/b/c", "v1.0/a.x#b/c"])("says how to ask for the part in %s", async (path) => {
+  it.each(["v1.0/a.x/b/c", "v1.0/a.x!/b/c"])("says how to ask for the part in %s", async (path) => {
     const plugin = projector(({ part }) => ({ text: part }), { parts: { pattern: /^/, forms: "any" } });
     const place = using({ "v1.0/a.x": "a" }, plugin);
     expect(await place.read(readCallsIn(await refusalOf(place.read(path)))[0])).toMatch(/\nb\/c$/);

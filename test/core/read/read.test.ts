@@ -81,6 +81,7 @@ describe("line selections", () => {
     const place = project({ "a.txt": numbered(3), "a#0123456789ABCDEF": "real\n" });
     expect(numbersOf(await place.read(`a.txt#${await place.tag("a.txt")}:2`))).toEqual([2]);
     expect(numbersOf(await place.read("a.txt", { ranges: "L2-L3" }))).toEqual([2, 3]);
+    expect(numbersOf(await place.read("a.txt#L2-L3"))).toEqual([2, 3]);
     expect(rowsOf(await place.read("a#0123456789ABCDEF"))).toEqual(["1:real"]);
   });
 
@@ -100,7 +101,6 @@ describe("line selections", () => {
     [{ startLine: 2 }, "Send lines as ranges"],
     [{ view_range: [1, 2] }, "Send lines as ranges"],
     [{ pages: "3" }, "Send a part in selector"],
-    [{ path: "a.txt#L2-L3" }, 'read {"path":"a.txt","selector":"2-3"}'],
     [{ offset: 4 }, "it has 3 lines"],
     [{ path: "gone.txt:1-2" }, "gone.txt: no such file"],
     [{ path: "" }, 'Send "path"'],

@@ -176,3 +176,25 @@ test("in real Pi, the call in an image's note gives the image", async () => {
   const { content } = await pi.call("read", readCallsIn(text)[0]);
   expect(content.find((block) => block.type === "image")).toMatchObject({ mimeType: "image/png", data: PIXEL });
 });
+
+test("the outline lists the headings, each with its cells", async () => {
+  const markdown = (source) => ({ cell_type: "markdown", source });
+  const cells = [
+    markdown("# Fit\r\n\r\n```sh\r\n# a comment\r\n```\r\n<!--\n# hidden\n-->"),
+    markdown('<a id="data"></a>\n## Data <a name="d"></a> ##'),
+    "# a comment",
+    markdown("That was all.\n\nModel in C#\n---\n\n<h3 style='x'>Loss</h3>"),
+    "fit()",
+    markdown("Notes\n====="),
+  ];
+  const { read } = project({ "a.ipynb": notebookOf(cells), "b.ipynb": notebookOf(["x"]) });
+  expect((await read("a.ipynb:outline")).split("\n")).toEqual([
+    "[a.ipynb: outline of 6 cells, read-only]",
+    "cell=1-5 Fit",
+    " cell=2-4 Data",
+    " cell=4-5 Model in C#",
+    "  cell=4-5 Loss",
+    "cell=6 Notes",
+  ]);
+  expect(await read("b.ipynb:outline")).toContain("No headings found.");
+});
