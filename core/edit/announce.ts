@@ -25,6 +25,7 @@ export async function announce(
 
 async function announceFile(outcome: Outcome, report: Report, registry: Registry, authored: boolean): Promise<string> {
   const { plan, file, details } = outcome;
+  if (outcome.removes) return `[${file.path}: removed]`;
   const { change } = plan;
   const wrote = authored ? mergeRanges(plan.authored ?? change.ranges().map(({ added }) => added)) : [];
   const shown = {

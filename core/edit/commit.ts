@@ -6,6 +6,7 @@ import { apply, CHANGED, type Found, look, missingFolders, putBack, removeFolder
 import { keysOf } from "../files/log/claim.ts";
 import type { LoggedFile } from "../files/log/entry.ts";
 import { judge, type State } from "../files/log/recovery.ts";
+import { failureAt } from "../files/log/store.ts";
 import { causeOf } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import type { Loaded } from "./load.ts";
@@ -17,6 +18,8 @@ export interface Pending {
   readonly file: TextFile;
   /** The file goes, and with it these folders. Only an undo does that. */
   readonly removes?: readonly string[];
+  /** The mode of a file that comes back. */
+  readonly mode?: number;
 }
 
 /** The one failure after which some file is not as it was. The message gives each file's state. */
@@ -25,7 +28,16 @@ export class PartialWrite extends Error {}
 const UNCHANGED = "unchanged";
 
 /** Writes every file or none. The call is logged first, so what a failure here cannot put back, recovery does. */
-export async function commit(
+export function commit(
+  writes: readonly Pending[],
+  registry: Registry,
+  signal: AbortSignal,
+  undoes?: string,
+): Promise<void> {
+  return registry.host.log.withRoom(() => attempt(writes, registry, signal, undoes), undoes);
+}
+
+async function attempt(
   writes: readonly Pending[],
   { host, setup }: Registry,
   signal: AbortSignal,
@@ -53,7 +65,7 @@ export async function commit(
       .reverse();
     if (states.every((state) => state === UNCHANGED)) {
       transaction.drop();
-      throw new Error(failure);
+      throw failureAt(current.loaded.place.realPath, failure, error);
     }
     const list = writes.map(({ loaded }, index) => `${loaded.place.path}: ${states[index]}`).join("\n");
     throw new PartialWrite(`The write failed part-way. ${failure}\n${list}\nRead these files before going on.`);
@@ -61,7 +73,7 @@ export async function commit(
   transaction.finish(setup.bounds);
 }
 
-function toLogged({ loaded, bytes, plan, file, removes }: Pending): LoggedFile {
+function toLogged({ loaded, bytes, plan, file, removes, mode }: Pending): LoggedFile {
   const { stats, place, encoding } = loaded;
   const { realPath, absolutePath } = place;
   return {
@@ -71,7 +83,7 @@ function toLogged({ loaded, bytes, plan, file, removes }: Pending): LoggedFile {
     before: stats && loaded.bytes,
     after: removes ? undefined : bytes,
     digests: [loaded.file.digest, file.digest],
-    mode: stats?.mode,
+    mode: stats?.mode ?? mode,
     folders: removes ?? (stats ? [] : missingFolders(realPath)),
     encoding,
     hunks: plan.change.hunks,

@@ -7,6 +7,8 @@ export interface FileDetails {
   readonly patch: string;
   readonly firstChangedLine?: number;
   readonly notes: readonly string[];
+  /** What became of the file as a whole, if more than its text changed. */
+  readonly event?: "created" | "removed";
 }
 
 /** Stored in Pi's conversation files, hence the version. Its first three keys are those of Pi's own `edit`. */
@@ -14,35 +16,49 @@ export interface EditDetails {
   readonly diff: string;
   readonly patch?: string;
   readonly firstChangedLine?: number;
-  readonly version: 1;
-  readonly files: readonly FileDetails[];
+  readonly version: 1 | 2;
+  /** From version 2, a lone file has no `diff` or `patch` but those above. `filesOf` fills them in. */
+  readonly files: readonly (Omit<FileDetails, "diff" | "patch"> & Partial<FileDetails>)[];
 }
 
 interface Changed {
   readonly details: FileDetails;
-  readonly plan: { readonly change: Change };
+  readonly plan: { readonly change: Change; readonly file: { readonly missing?: boolean } };
+  readonly removes?: unknown;
 }
 
 export function detailsOf(outcomes: readonly Changed[]): EditDetails {
-  return gather(outcomes.map(({ details, plan }) => ({ ...details, firstChangedLine: firstChangedLine(plan.change) })));
+  return gather(
+    outcomes.map(({ details, plan, removes }) => ({
+      ...details,
+      firstChangedLine: firstChangedLine(plan.change),
+      event: removes ? "removed" : plan.file.missing ? "created" : undefined,
+    })),
+  );
 }
 
-export function detailsOfFile({ files }: EditDetails, index: number): EditDetails {
-  return gather(files.slice(index, index + 1));
+/** Each file's part. A result of Pi's own `edit` has none. */
+export function filesOf({ diff, patch = "", files = [] }: EditDetails): FileDetails[] {
+  const unnamed = (path: string): string => (diff.startsWith(`${path}\n`) ? diff.slice(path.length + 1) : diff);
+  return files.map((file) => ({ diff: unnamed(file.path), patch, ...file }));
+}
+
+export function detailsOfFile(details: EditDetails, index: number): EditDetails {
+  return gather(filesOf(details).slice(index, index + 1));
 }
 
 /** Pi's HTML export titles a diff by the call's `path`. Where that does not name the file, the diff must. */
 export function withNames(details: EditDetails, title: unknown): EditDetails {
-  return details.files[0]?.path === title ? details : gather(details.files, true);
+  return details.files[0]?.path === title ? details : gather(filesOf(details), true);
 }
 
 function gather(files: readonly FileDetails[], named = files.length > 1): EditDetails {
   return {
-    version: 1,
+    version: 2,
     diff: files.map(({ path, diff }) => (named ? `${path}\n${diff}` : diff)).join("\n\n"),
     patch: files.map(({ patch }) => patch).join(""),
     firstChangedLine: files[0]?.firstChangedLine,
-    files,
+    files: files.length > 1 ? files : files.map(({ diff: _diff, patch: _patch, ...file }) => file),
   };
 }
 

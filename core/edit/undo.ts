@@ -1,34 +1,34 @@
 import { relative } from "node:path";
 import { decode } from "../files/encoding.ts";
-import type { LoggedFile } from "../files/log/entry.ts";
-import { judge } from "../files/log/recovery.ts";
-import type { FilePath } from "../files/paths.ts";
+import type { ShrunkFile } from "../files/log/shrunk-entry.ts";
+import { findSplices, LANDMARK_CHARACTERS, restoreExactly } from "../files/log/stretches.ts";
+import type { Direction, Reversible } from "../files/log/write-log.ts";
+import { errorCode, type FilePath } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { ChangeOf } from "../text/change.ts";
-import { Document } from "../text/document.ts";
+import { type Change, Document } from "../text/document.ts";
 import { invertHunks } from "../text/hunks.ts";
 import { announce } from "./announce.ts";
 import { isUntouched } from "./commit.ts";
 import { detailsOf } from "./details.ts";
 import { type EditResult, write } from "./edit.ts";
-import { assertWritable, load } from "./load.ts";
+import { assertWritable, type Loaded, load } from "./load.ts";
 import { type Outcome, prepareOutcome } from "./outcome.ts";
 import { about } from "./refusal.ts";
 
 const NAME = "undo";
 
-export interface UndoResult extends EditResult {
-  /** The files that the call had created. */
-  readonly removed: readonly string[];
+/** This conversation's last call or, to redo, its last undo. Throws if there is none. */
+export async function nextToUndo(direction: Direction, { host }: Registry): Promise<Reversible> {
+  await host.log.recover();
+  return host.log.latest(direction);
 }
 
-/** Takes back this conversation's last call. It is locked, guarded, logged and announced like any other write. */
-export async function undo(registry: Registry, signal: AbortSignal): Promise<UndoResult> {
-  const { cwd, log } = registry.host;
-  await log.recover();
-  const { name, files } = log.latest();
+/** Takes back a finished call. It is locked, guarded, logged and announced like any other write. */
+export function undo({ name, files }: Reversible, registry: Registry, signal: AbortSignal): Promise<EditResult> {
   const places = files.map(({ absolutePath, realPath }) => {
-    return { path: relative(cwd, absolutePath).replace(/^[@~]/, "./$&"), absolutePath, realPath };
+    const path = relative(registry.host.cwd, absolutePath).replace(/^[@~]/, "./$&");
+    return { path, absolutePath, realPath, creatable: true };
   });
   return write(registry, signal, {
     editor: NAME,
@@ -39,37 +39,46 @@ export async function undo(registry: Registry, signal: AbortSignal): Promise<Und
       for (const [index, file] of files.entries()) outcomes.push(await reverse(file, places[index]!, registry, signal));
       return { outcomes };
     },
-    async report({ outcomes }) {
-      const removed = outcomes.flatMap(({ removes, file }) => (removes ? file.path : []));
-      const restored = outcomes.filter(({ removes }) => !removes);
-      // The model may never have seen the text that came back.
-      const text = await announce(restored, [], registry, false);
-      const rows = [text, ...removed.map((path) => `[${path}: removed]`)];
-      return { text: rows.filter(Boolean).join("\n"), details: detailsOf(outcomes), removed };
-    },
+    // The model may never have seen the text that came back.
+    report: async ({ outcomes }) => ({
+      text: await announce(outcomes, [], registry, false),
+      details: detailsOf(outcomes),
+    }),
   });
 }
 
-async function reverse(logged: LoggedFile, place: FilePath, registry: Registry, signal: AbortSignal): Promise<Outcome> {
+async function reverse(logged: ShrunkFile, place: FilePath, registry: Registry, signal: AbortSignal): Promise<Outcome> {
+  const limit = Math.max(logged.size ?? 0, 4 * LANDMARK_CHARACTERS);
   // The config may name another encoding by now, which would give the old text other bytes.
-  const loading = about(place.path, () => load(place, logged.after!.length, registry, logged.encoding));
-  const loaded = await loading.catch((error) => {
-    if (judge(logged, false).state === "new") throw error;
-  });
-  if (!loaded || loaded.file.digest !== logged.digests[1] || !isUntouched(loaded))
-    throw new Error(`${place.path} has changed since that edit.`);
+  const loaded = await about(place.path, () =>
+    load(place, limit, registry, logged.encoding).catch((error) => {
+      if (errorCode(error)) throw error;
+    }),
+  );
+  const change = loaded && isUntouched(loaded) && (await changeBack(logged, loaded));
+  if (!change) {
+    const lost = logged.stretches && loaded?.stats ? ", and the edited lines cannot be found for certain" : "";
+    throw new Error(`${place.path} has changed since that edit${lost}.`);
+  }
   return about(place.path, async () => {
     await assertWritable(loaded);
     const { file } = loaded;
-    const { text } = await decode(logged.before ?? Buffer.alloc(0), logged.encoding);
-    const change = new ChangeOf(file.document, Document.parse(text), invertHunks(logged.hunks));
-    const notes = await registry.check({ origin: NAME, editor: NAME, file, change }, signal);
-    const outcome = await prepareOutcome(
-      { file, change },
-      loaded,
-      notes.map(({ note }) => note),
-      registry.setup.bounds,
-    );
-    return logged.before ? outcome : { ...outcome, removes: logged.folders };
+    const verdicts = await registry.check({ origin: NAME, editor: NAME, file, change }, signal);
+    const notes = verdicts.map(({ note }) => note);
+    const outcome = await prepareOutcome({ file, change }, loaded, notes, registry.setup.bounds);
+    const wasCreated = logged.removed === undefined && !logged.stretches;
+    return wasCreated ? { ...outcome, removes: logged.folders } : { ...outcome, mode: logged.mode };
   });
+}
+
+/** Undefined if the file has changed in a way that leaves any doubt. */
+async function changeBack(logged: ShrunkFile, { file }: Loaded): Promise<Change | undefined> {
+  const { removed, stretches, encoding, digests, hunks } = logged;
+  const { document, missing = false } = file;
+  if (missing !== (removed !== undefined)) return undefined;
+  const exactly = (content: string): Change => new ChangeOf(document, Document.parse(content), invertHunks(hunks));
+  if (removed !== undefined) return exactly((await decode(Buffer.from(removed, "base64"), encoding)).text);
+  if (file.digest === digests[1]) return exactly(stretches ? restoreExactly(document.toString(), stretches) : "");
+  const splices = stretches && findSplices(document, stretches);
+  return splices && document.splice(splices);
 }

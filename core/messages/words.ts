@@ -3,6 +3,11 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** `a, b, c and 4 more`. */
+export function listSome(items: readonly string[], most: number, separator = ", "): string {
+  return items.slice(0, most).join(separator) + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return count(bytes, "byte");
   const power = Math.min(4, Math.floor(Math.log2(bytes) / 10));

@@ -7,9 +7,9 @@ import { watchOtherTools } from "./hooks/watch.ts";
 import { type Configuration, configure, type Helpers } from "./session/configure.ts";
 import { Conversation } from "./session/conversation.ts";
 import { notify } from "./session/notify.ts";
-import { recoverAtStart } from "./session/write-log.ts";
 import { canEdit } from "./tools/edit-tool.ts";
 import { STATUS_COMMAND } from "./tools/owners.ts";
+import { renderUndo, UNDO_ENTRY } from "./tools/render.ts";
 import { Tools } from "./tools/tools.ts";
 
 const loadCompaction = lazy(() => import("./session/compaction.ts"));
@@ -37,7 +37,7 @@ export function install(pi: ExtensionAPI, defaults: Config, helpers: Helpers): v
   let loading: Promise<void> | undefined;
   const load = async (ctx: ExtensionContext): Promise<void> => {
     conversation.enter(ctx);
-    await recoverAtStart(ctx);
+    await conversation.log.start(ctx);
     configuration = await configure(pi, ctx, helpers, { base, foreignTools: tools.foreign() });
   };
   const start = (ctx: ExtensionContext): void => {
@@ -99,11 +99,14 @@ export function install(pi: ExtensionAPI, defaults: Config, helpers: Helpers): v
       notify(ctx, text, "info");
     },
   });
-  pi.registerCommand("undo-edit", {
-    description: "Restore the files of the last edit call",
-    async handler(args, ctx) {
-      await ensureStarted(ctx);
-      await (await loadUndo()).undoEdit(args, pi, conversation, ctx);
-    },
-  });
+  pi.registerEntryRenderer(UNDO_ENTRY, renderUndo);
+  for (const direction of ["undo", "redo"] as const) {
+    pi.registerCommand(`${direction}-edit`, {
+      description: direction === "undo" ? "Take back the last edit call" : "Make the last undone edit call again",
+      async handler(args, ctx) {
+        await ensureStarted(ctx);
+        await (await loadUndo()).undoEdit(direction, args, pi, conversation, ctx);
+      },
+    });
+  }
 }

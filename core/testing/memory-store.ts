@@ -12,6 +12,7 @@ export function memoryStore(): Store {
   return {
     root: "memory",
     list: (shelf) => [...shelfOf(shelf).keys()],
+    has: (name) => shelfOf(name).has(name),
     read(name) {
       const parts = shelfOf(name).get(name);
       return parts && Buffer.concat(parts);
@@ -23,5 +24,6 @@ export function memoryStore(): Store {
       remove(from);
     },
     remove,
+    sharesDiskWith: () => false,
   };
 }

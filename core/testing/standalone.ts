@@ -4,9 +4,9 @@ import type { Config } from "../contract/config.ts";
 import { normalizeArguments } from "../edit/arguments.ts";
 import { type EditResult, edit } from "../edit/edit.ts";
 import { refusal } from "../edit/refusal.ts";
-import { type UndoResult, undo } from "../edit/undo.ts";
+import { nextToUndo, undo } from "../edit/undo.ts";
 import type { Lock } from "../files/locks.ts";
-import { WriteLog } from "../files/log/write-log.ts";
+import { type Direction, WriteLog } from "../files/log/write-log.ts";
 import type { Host } from "../plugins/host.ts";
 import { Registry } from "../plugins/registry.ts";
 import { read } from "../read/read.ts";
@@ -28,7 +28,7 @@ export class Standalone {
     cwd: string,
     configs: readonly Config[],
     lock: Lock = createLock(),
-    log = new WriteLog(memoryStore(), cwd, "", () => {}),
+    log = new WriteLog(memoryStore(), { cwd, id: "", tell() {} }),
   ) {
     const journal: Host["journal"] = (plugin) => {
       const records = this.branch.get(plugin) ?? [];
@@ -74,8 +74,8 @@ export class Standalone {
     });
   }
 
-  undo(): Promise<UndoResult> {
-    return undo(this.registry, neverAborted());
+  async undo(direction: Direction = "undo"): Promise<EditResult> {
+    return undo(await nextToUndo(direction, this.registry), this.registry, neverAborted());
   }
 }
 

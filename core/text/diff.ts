@@ -69,13 +69,14 @@ function wholeFile({ before, after }: Change): Block[] | undefined {
   return [{ oldStart: 1, newStart: 1, runs: [all("-", before), all("+", after)] }];
 }
 
-function exactLine(document: Document, line: number): string {
+/** A line with its ending, and the first with any BOM. */
+export function exactLine(document: Document, line: number): string {
   const bom = line === 1 && document.bom ? "\uFEFF" : "";
   return line > document.lineCount ? bom : bom + document.line(line) + document.ending(line);
 }
 
 /** The hunks, and each kept line that gained or lost the BOM or the final newline. */
-function byteHunks({ before, after, hunks }: Change): readonly Hunk[] {
+export function byteHunks({ before, after, hunks }: Change): readonly Hunk[] {
   const inverse = invertHunks(hunks);
   const edges = [
     ...[1, before.lineCount].map((line) => [line, mapSpan(hunks, line, 1)]),

@@ -69,14 +69,16 @@ test("two Pis that edit different lines of one file at once lose no change in 10
   }
 });
 
-test("after a kill in mid-write, Pi's next start puts the call back and tells the user", async () => {
+test("after a kill in mid-write, Pi's next start puts the call back and tells the user and the model", async () => {
   const place = site();
   const doomed = await piAt(place, { extensions: [PACKAGE_ROOT, KILLER] });
   await expect(change(doomed, { a: "done", b: "FATAL for this file" })).rejects.toThrow("Pi ended early");
   expect(place.tree()).toEqual({ a: "done\n", b: expect.stringMatching(/^FATAL.*longer b\n$/) });
-  const next = await piAt(place);
+  const next = await piAt(place, { keepRequests: true });
   expect([place.tree(), place.shelf("active")]).toEqual([OLD, []]);
   expect(told(next)).toContain("An edit of a, b was interrupted. All its files are back");
+  await next.prompt("hello");
+  expect(JSON.stringify(next.request().messages)).toContain("An edit of a, b was interrupted");
 });
 
 test("/undo-edit works after a reload and after a resume, and not in another conversation", async () => {

@@ -32,6 +32,7 @@ test("after a kill at any step of the call and any of recovery, the next start l
       const next = await restart(place);
       expect([place.tree(), callsIn(place)], `${index} ${count}`).toEqual([wasDone ? NEW : OLD, []]);
       expect([BACK, undefined]).toContain(next.told[0]);
+      if (!next.told[0] && next.heard[0]) expect(next.heard[0]).toMatch(wasDone ? /all of it was/ : /Nothing was/);
       // A call that was kept can be undone.
       if (wasDone) expect([await next.undo(), place.tree()]).toEqual(["", OLD]);
       ends.add(`${wasDone} ${next.told.length}`);
@@ -132,9 +133,10 @@ test.each([
   const place = await crashed();
   change(place);
   const left = place.tree();
-  const { told } = await restart(place);
-  expect([place.tree(), told]).toEqual([left, [expect.stringContaining(`${name} changed since. Nothing was touched`)]]);
-  const kept = [...told[0].matchAll(/^(\w+): .*; its old content is in (.+)/gm)];
+  const { told, heard } = await restart(place);
+  const summary = `${name} changed since. Nothing was touched. The old content is in ${place.log}/kept`;
+  expect([place.tree(), told]).toEqual([left, [`An edit of a, made/deep/n, b was interrupted, and ${summary}`]]);
+  const kept = [...heard[0].matchAll(/^(\w+): .*; its old content is in (.+)/gm)];
   expect(Object.fromEntries(kept.map(([, name, path]) => [name, readFileSync(path, "utf8")]))).toEqual(OLD);
   expect((await restart(place)).told).toEqual([]);
 });
@@ -143,10 +145,17 @@ test("a file that a stalled Pi tore long after logging its call is left, and nam
   const place = await crashed();
   utimesSync(place.path("b"), LATER, LATER);
   const left = place.tree();
-  const { told } = await restart(place);
+  const { heard } = await restart(place);
   expect(place.tree()).toEqual(left);
-  expect(told[0]).toMatch(/^a: holds the whole edit; its old content is in /m);
-  expect(told[0]).toMatch(/^b: looks half written; its old content is in /m);
+  expect(heard[0]).toMatch(/^a: holds the whole edit; its old content is in /m);
+  expect(heard[0]).toMatch(/^b: looks half written; its old content is in /m);
+});
+
+test("the user is told of a call of many files in one line", async () => {
+  const files = (text) => Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`f${index}`, text]));
+  const place = site(files("old\n"));
+  await place.crash(() => place.converse().rewrite(files("new\n")), nth(50, "write", "project"));
+  expect((await restart(place)).told).toEqual([BACK.replace("a, made/deep/n, b", "f0, f1, f2 and 97 more")]);
 });
 
 test("a folder made for the call stays if the user has put a file in it", async () => {
@@ -183,7 +192,7 @@ test.each([
 test("an entry of a later version is left as it is", async () => {
   const place = await crashed();
   const [left, [entry]] = [place.tree(), callsIn(place)];
-  writeFileSync(entry, readFileSync(entry, "utf8").replace('"version":1', '"version":2'));
+  writeFileSync(entry, readFileSync(entry, "utf8").replace('"version":2', '"version":3'));
   await restart(place);
   expect([place.tree(), callsIn(place)]).toEqual([left, [entry]]);
 });

@@ -26,16 +26,22 @@ const outcomeOf = (promise) =>
   );
 
 /** A conversation in `root/project` that logs to `root/agent`. A write resolves to its error's message, or to "". */
-export function converse(root, { id = "one", project = "project", plugins = [], ...config } = {}) {
+export function converse(root, { id = "one", isTemporary = false, project = "project", plugins = [], ...config } = {}) {
   const cwd = join(root, project);
   const told = [];
-  const log = new WriteLog(openStore(join(root, "agent")), cwd, id, (message) => told.push(message));
+  const heard = [];
+  const tell = ({ user, model }) => [user && told.push(user), model && heard.push(model)];
+  const log = new WriteLog(openStore(join(root, "agent")), { cwd, id, isTemporary, tell });
   const engine = new Standalone(cwd, [{ plugins: [rewriter, ...plugins], ...config }], undefined, log);
   return {
+    /** What the user was told, and what the model was. */
     told,
+    heard,
+    tidy: () => log.tidy(),
     start: () => log.recover(),
     read: async (path) => (await engine.read({ path })).text,
     rewrite: (contents, signal) => outcomeOf(engine.edit("rewrite", contents, signal)),
     undo: () => outcomeOf(engine.undo()),
+    redo: () => outcomeOf(engine.undo("redo")),
   };
 }

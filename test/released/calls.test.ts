@@ -53,7 +53,8 @@ it("takes each argument of each editor, and gives each key of their details", as
     expect.soft(details).toMatchObject({
       version: expect.any(Number),
       diff,
-      files: [{ path, diff, patch: expect.stringContaining("@@"), notes: expect.any(Array) }],
+      patch: expect.stringContaining("@@"),
+      files: [{ path, notes: expect.any(Array) }],
     });
   }
 });

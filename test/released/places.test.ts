@@ -1,5 +1,5 @@
 import { cpSync, readdirSync, readFileSync, utimesSync } from "node:fs";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { workplace } from "../support/pi.ts";
 import { fixture } from "./support.ts";
 
@@ -21,8 +21,10 @@ async function resume() {
   return { place, pi: await place.start({ args: ["--session", place.agent.path("saved/talk.jsonl")] }) };
 }
 
-it("recovers the interrupted call, and undoes the finished ones", async () => {
+it.each(["whole", "shrunk"])("recovers the interrupted call, and undoes the finished ones, %s", async (form) => {
   const { place, pi } = await resume();
+  const isShrunk = () => readdirSync(place.agent.path("pi-splice-log/done")).every((name) => name.endsWith(".shrunk"));
+  if (form === "shrunk") await vi.waitUntil(isShrunk, 30_000);
   expect([place.get("first.txt"), place.get("second.txt")]).toEqual(["one\n", "a long line to tear\n"]);
   expect(pi.told()).toContain("interrupted");
 

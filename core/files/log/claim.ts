@@ -2,7 +2,7 @@
 // want a key, at least one sees the other. No name is used twice, so removing a dead Pi's file can harm no live one's.
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Active, activeName, isAlive, parseActive } from "./owner.ts";
+import { type Active, activeName, isAlive, isCall, parseActive } from "./owner.ts";
 import { quietly, type Store } from "./store.ts";
 
 const LONGEST_PAUSE_MS = 25;
@@ -60,7 +60,7 @@ export async function claim(
       const others = parseActive(store.list("active")).filter((other) => other.name !== name);
       const rivals = rivalsAmong(others, wanted, store);
       const [first] = rivals;
-      if (!first && standing !== "aside") return { calls: others.filter(({ kind }) => kind !== "lock"), release };
+      if (!first && standing !== "aside") return { calls: others.filter(isCall), release };
       if (first && performance.now() >= deadline) throw new Busy(first.key, first);
       // The younger stands aside, so that two never wait for each other, and the older is not overtaken.
       if (rivals.some((rival) => rival.name < name)) {

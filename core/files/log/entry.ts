@@ -1,9 +1,10 @@
-// One call in the log: a line of JSON, then for each file its old bytes and the bytes that its splice puts in.
+// One call in the log, whole: a line of JSON, then for each file its old bytes and the bytes that its splice puts in.
 import { createHash } from "node:crypto";
 import type { Hunk } from "../../text/hunks.ts";
 import { commonPrefix, commonSuffix, type Rewrite } from "../in-place.ts";
 
-const VERSION = 1;
+/** Version 1 has none of the keys that came later, and is read as it is. */
+export const VERSION = 2;
 const NOTHING = Buffer.alloc(0);
 
 export interface LoggedFile extends Rewrite {
@@ -21,6 +22,8 @@ export interface Call<File = LoggedFile> {
   readonly conversation: string;
   /** The finished call that this one takes back. */
   readonly undoes?: string;
+  /** The process that made the call, if Pi does not save its conversation. Once finished, the entry ends with it. */
+  readonly endsWith?: string;
   readonly files: readonly File[];
 }
 
@@ -49,11 +52,11 @@ export function encodeCall(call: Call): Buffer[] {
   return [Buffer.from(`${JSON.stringify({ version: VERSION, ...call, files })}\n`), ...parts];
 }
 
-/** "foreign" is another version's entry, which is that version's to judge. */
+/** "foreign" is a later version's entry, which is that version's to judge. */
 export function headerOf(entry: Buffer): Header | "foreign" | "cut short" {
   try {
     const header = JSON.parse(entry.toString("utf8", 0, entry.indexOf("\n") + 1));
-    return header.version === VERSION ? header : "foreign";
+    return header.version <= VERSION ? header : "foreign";
   } catch {
     return "cut short";
   }

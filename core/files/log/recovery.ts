@@ -1,12 +1,23 @@
 import { join, relative } from "node:path";
+import { listSome } from "../../messages/words.ts";
 import { type Found, isTorn, look, putBack, type Rewrite, removeFolders } from "../in-place.ts";
 import { decodeCall, digestOf, type Header } from "./entry.ts";
-import type { History } from "./history.ts";
+import type { FinishedCalls } from "./finished-calls.ts";
 import { type Active, activeName } from "./owner.ts";
 import type { Store } from "./store.ts";
 
 /** Our writes follow the log's at once. A file written later than this may be someone else's work, whatever it holds. */
 const OURS_MS = 60_000;
+
+/** A longer list of files ends in a count. */
+const NAMED_FILES = 3;
+const LISTED_FILES = 20;
+
+/** What to say of work that nobody asked for. The user's words are few, and the model's have all that it needs. */
+export interface Notice {
+  readonly user?: string;
+  readonly model?: string;
+}
 
 export type State = "old" | "new" | "torn" | "changed";
 
@@ -27,20 +38,24 @@ export function judge(file: Rewrite, reverting: boolean): { state: State; found?
 }
 
 /**
- * Ends an abandoned call, whose files the caller has locked, and returns what to tell the user. If it throws or is
+ * Ends an abandoned call, whose files the caller has locked, and returns what to say of it. If it throws or is
  * killed, the entry stays, and the next attempt carries on.
  */
 export function settle(
   active: Active,
   header: Header,
   store: Store,
-  history: History,
+  finished: FinishedCalls,
   cwd: string,
-): string | undefined {
+): Notice | undefined {
   const entry = store.read(active.name);
   if (!entry) return undefined;
   const nameOf = ({ realPath }: { realPath: string }): string => relative(cwd, realPath);
-  const subject = `An edit of ${header.files.map(nameOf).join(", ")} was interrupted`;
+  const namesOf = (files: readonly { realPath: string }[]): string => listSome(files.map(nameOf), NAMED_FILES);
+  const subject = `An edit of ${namesOf(header.files)} was interrupted`;
+  const toBoth = (text: string): Notice => ({ user: text, model: text });
+  // No file changes then, so only the model that is still owed the call's result need hear of it.
+  const toCaller = (text: string): Notice | undefined => (finished.isOwn(header) ? { model: text } : undefined);
   const call = decodeCall(entry);
   if (!call) {
     // No file is touched before its entry is whole, so they should all be old.
@@ -48,17 +63,19 @@ export function settle(
       const found = look(realPath, sizes[0] ?? 0);
       return sizes[0] === null ? found : !found?.bytes || digestOf(found.bytes) !== digests[0];
     });
-    const rest = doubted.length > 0 && join(store.root, history.keep("damaged", entry));
+    const rest = doubted.length > 0 && join(store.root, finished.keep("damaged", entry));
     store.remove(active.name);
-    if (!rest) return undefined;
-    return `${subject}, and its log is damaged. Nothing was touched: check ${doubted.map(nameOf).join(", ")}. What is left of the old content is in ${rest}`;
+    if (!rest) return toCaller(`${subject}. Nothing was written.`);
+    return toBoth(
+      `${subject}, and its log is damaged. Nothing was touched: check ${namesOf(doubted)}. What is left of the old content is in ${rest}`,
+    );
   }
 
   const files = call.files.map((file) => ({ ...file, ...judge(file, active.kind === "reverting") }));
   if (files.every(({ state }) => state === "new")) {
     for (const { after, folders } of files) if (!after) removeFolders(folders);
-    history.add(active.name, call, entry.length);
-    return undefined;
+    finished.add(active.name, call, entry.length);
+    return toCaller(`${subject}, but all of it was written.`);
   }
   const changed = files.filter(
     ({ state, found }) =>
@@ -69,10 +86,14 @@ export function settle(
       const now = `${nameOf({ realPath })}: ${state === "changed" && !found ? "is gone" : STATE_WORDS[state]}`;
       if (state === "old") return now;
       if (!before) return `${now}; it did not exist before`;
-      return `${now}; its old content is in ${join(store.root, history.keep(realPath, before))}`;
+      return `${now}; its old content is in ${join(store.root, finished.keep(realPath, before))}`;
     });
     store.remove(active.name);
-    return `${subject}, and ${changed.map(nameOf).join(", ")} changed since. Nothing was touched.\n${places.join("\n")}`;
+    const summary = `${subject}, and ${namesOf(changed)} changed since. Nothing was touched.`;
+    return {
+      user: `${summary} The old content is in ${join(store.root, "kept")}`,
+      model: `${summary}\n${listSome(places, LISTED_FILES, "\n")}`,
+    };
   }
 
   const name = activeName("reverting");
@@ -81,6 +102,6 @@ export function settle(
   for (const { before, folders } of files) if (!before) removeFolders(folders);
   store.remove(name);
   return files.some(({ state }) => state !== "old")
-    ? `${subject}. All its files are back as they were before it.`
-    : undefined;
+    ? toBoth(`${subject}. All its files are back as they were before it.`)
+    : toCaller(`${subject}. Nothing was written.`);
 }

@@ -10,13 +10,19 @@ export type Shelf = "active" | "done" | "kept";
 export interface Store {
   readonly root: string;
   list(shelf: Shelf): string[];
+  has(name: string): boolean;
   read(name: string): Buffer | undefined;
   write(name: string, parts: readonly Buffer[]): void;
   /** Resolves once the bytes would outlast a power cut. */
   writeDurably(name: string, parts: readonly Buffer[]): Promise<void>;
   move(from: string, to: string): void;
   remove(name: string): void;
+  /** Whether removing entries would make room for this file. */
+  sharesDiskWith(path: string): boolean;
 }
+
+/** Ends the name of a finished call that needs no more work. */
+export const SHRUNK = ".shrunk";
 
 const FOLDER = "pi-splice-log";
 
@@ -60,6 +66,7 @@ function folderStore(root: string, check = (): void => {}): Store {
   return {
     root,
     list: (shelf) => (unlessMissing(() => fs.readdirSync(at(shelf))) ?? []).map((file) => `${shelf}/${file}`),
+    has: (name) => fs.existsSync(at(name)),
     read: (name) => unlessMissing(() => fs.readFileSync(at(name))),
     write(name, parts) {
       const fd = create(name);
@@ -73,14 +80,23 @@ function folderStore(root: string, check = (): void => {}): Store {
       const fd = create(name);
       try {
         for (const part of parts) fs.writeFileSync(fd, part);
-        await new Promise<void>((resolve, reject) => fs.fsync(fd, (error) => (error ? reject(error) : resolve())));
+        await sync(fd);
       } finally {
         fs.closeSync(fd);
       }
     },
     move: (from, to) => placing(to, (path) => fs.renameSync(at(from), path)),
     remove: (name) => unlessMissing(() => fs.unlinkSync(at(name))),
+    sharesDiskWith: (path) => deviceOf(path) === deviceOf(root),
   };
+}
+
+export function sync(fd: number): Promise<void> {
+  return new Promise((resolve, reject) => fs.fsync(fd, (error) => (error ? reject(error) : resolve())));
+}
+
+function deviceOf(path: string): number {
+  return unlessMissing(() => fs.statSync(path).dev) ?? deviceOf(dirname(path));
 }
 
 function unlessMissing<Result>(task: () => Result): Result | undefined {
@@ -90,6 +106,20 @@ function unlessMissing<Result>(task: () => Result): Result | undefined {
     if (errorCode(error) !== "ENOENT") throw error;
     return undefined;
   }
+}
+
+/** A write to `path` found no room, and left every file as it was. */
+export class DiskFull extends Error {
+  readonly path: string;
+
+  constructor(path: string, message: string) {
+    super(message);
+    this.path = path;
+  }
+}
+
+export function failureAt(path: string, message: string, cause: unknown): Error {
+  return ["ENOSPC", "EDQUOT"].includes(errorCode(cause)) ? new DiskFull(path, message) : new Error(message);
 }
 
 /** For housekeeping, whose failure must not hide how a call ended. What it leaves is found again later. */

@@ -1,12 +1,15 @@
 import { join, sep } from "node:path";
+import { createQueue } from "../../async/queue.ts";
 import type { CoreBounds } from "../../contract/config.ts";
 import { causeOf, type FilePath } from "../paths.ts";
 import { Busy, type Claim, claim, keysOf } from "./claim.ts";
 import { type Call, decodeCall, encodeCall, type Header, headerOf, type LoggedFile } from "./entry.ts";
-import { History } from "./history.ts";
-import { type Active, activeName, isAlive, parseActive, shortHash } from "./owner.ts";
-import { settle } from "./recovery.ts";
-import { quietly, type Store } from "./store.ts";
+import { FinishedCalls } from "./finished-calls.ts";
+import { type Active, activeName, hasEnded, isAlive, isCall, parseActive, SELF, shortHash } from "./owner.ts";
+import { type Notice, settle } from "./recovery.ts";
+import { shrink } from "./shrink.ts";
+import { decodeShrunk, type ShrunkFile, shrinkCall } from "./shrunk-entry.ts";
+import { DiskFull, failureAt, quietly, type Store } from "./store.ts";
 
 /** A dead Pi's files are locked only by one that is recovering them, which is worth a short wait. */
 const OTHER_RECOVERY_MS = 2000;
@@ -19,6 +22,28 @@ export interface Transaction {
   drop(): void;
 }
 
+/** The conversation that a log serves. */
+export interface LogUser {
+  readonly cwd: string;
+  readonly id: string;
+  /** Pi does not save it, so its finished calls are of no use once this process has ended. */
+  readonly isTemporary?: boolean;
+  tell(notice: Notice): void;
+  /** A call has finished, so `tidy` has work to do. */
+  onFinish?(): void;
+}
+
+/** A finished call that can be taken back. */
+export interface Reversible {
+  readonly name: string;
+  /** When it finished, in milliseconds. */
+  readonly time: number;
+  readonly files: readonly ShrunkFile[];
+}
+
+/** To redo is to take back an undo. */
+export type Direction = "undo" | "redo";
+
 interface Unfinished {
   readonly active: Active;
   readonly header: Header;
@@ -29,19 +54,19 @@ const keysIn = ({ files }: Header): string[] => files.flatMap(({ keys }) => keys
 /** One conversation's view of the write log: its locks, its recovery and its undo history. */
 export class WriteLog {
   private readonly store: Store;
-  private readonly cwd: string;
+  private readonly user: LogUser;
   private readonly conversation: string;
-  private readonly warn: (message: string) => void;
-  private readonly history: History;
+  private readonly finished: FinishedCalls;
   /** Another project's abandoned call may lie here for long, and is to be read only once. */
   private headers = new Map<string, ReturnType<typeof headerOf>>();
+  private readonly inTurn = createQueue();
+  private tidyUntil = Infinity;
 
-  constructor(store: Store, cwd: string, conversation: string, warn: (message: string) => void) {
+  constructor(store: Store, user: LogUser) {
     this.store = store;
-    this.cwd = cwd;
-    this.conversation = shortHash(conversation);
-    this.warn = warn;
-    this.history = new History(store, this.conversation);
+    this.user = user;
+    this.conversation = shortHash(user.id);
+    this.finished = new FinishedCalls(store, this.conversation);
   }
 
   /** Runs `task` while no other Pi has these files, and after any interrupted call on them has been ended. */
@@ -71,22 +96,26 @@ export class WriteLog {
   async recover(paths?: readonly string[]): Promise<void> {
     let calls: Unfinished[] = [];
     quietly(() => {
-      calls = this.unfinished(parseActive(this.store.list("active")).filter(({ kind }) => kind !== "lock"));
+      calls = this.unfinished(parseActive(this.store.list("active")).filter(isCall));
     });
     if (calls.length === 0) return;
+    const { cwd } = this.user;
     const keys = new Set(paths?.flatMap(keysOf));
     const isWanted = (header: Header): boolean =>
       paths
         ? keysIn(header).some((key) => keys.has(key))
-        : header.cwd === this.cwd || header.files.some(({ realPath }) => realPath.startsWith(join(this.cwd, sep)));
+        : header.cwd === cwd || header.files.some(({ realPath }) => realPath.startsWith(join(cwd, sep)));
     for (const call of calls.filter(({ header }) => isWanted(header))) {
       const waitMs = isAlive(call.active) ? 0 : OTHER_RECOVERY_MS;
-      await this.end(call, waitMs).catch((error) => error instanceof Busy || this.warn(causeOf(error)));
+      await this.end(call, waitMs).catch(
+        (error) => error instanceof Busy || this.user.tell({ user: causeOf(error), model: causeOf(error) }),
+      );
     }
   }
 
   async begin(files: readonly LoggedFile[], undoes?: string): Promise<Transaction> {
-    const call: Call = { cwd: this.cwd, conversation: this.conversation, undoes, files };
+    const endsWith = this.user.isTemporary ? SELF : undefined;
+    const call: Call = { cwd: this.user.cwd, conversation: this.conversation, undoes, endsWith, files };
     const parts = encodeCall(call);
     let name = activeName("call");
     const drop = (): void => quietly(() => this.store.remove(name));
@@ -105,23 +134,63 @@ export class WriteLog {
       finish: (bounds) =>
         quietly(() => {
           const size = parts.reduce((sum, part) => sum + part.length, 0);
-          this.history.add(name, call, size);
-          this.history.prune(bounds);
+          this.finished.add(name, call, size);
+          this.user.onFinish?.();
+          this.finished.prune(bounds);
         }),
     };
   }
 
-  /** This conversation's last finished call. Throws if there is none to undo. */
-  latest(): Call & { readonly name: string } {
-    const name = this.history.latest();
-    const entry = name && this.store.read(name);
-    if (!entry)
-      throw new Error(`There is no edit to undo${this.history.hasForgotten ? " within the limit undoBytes" : ""}.`);
-    const call = decodeCall(entry);
-    if (call) return { ...call, name };
+  /** Runs `task` again for as long as it finds the disk full, and finished calls can give way on that disk. */
+  async withRoom<Result>(task: () => Promise<Result>, undoes?: string): Promise<Result> {
+    for (;;) {
+      try {
+        return await task();
+      } catch (error) {
+        const isOurs = error instanceof DiskFull && this.store.sharesDiskWith(error.path);
+        if (!isOurs || !this.finished.giveWay(undoes)) throw error;
+      }
+    }
+  }
+
+  /** The call that this conversation would take back next. Throws if there is none. */
+  async latest(direction: Direction): Promise<Reversible> {
+    const { finished, store } = this;
+    const stored = finished.list().findLast((call) => finished.isOwn(call) && call.isUndo === (direction === "redo"));
+    const entry = stored && store.read(stored.name);
+    if (!entry) throw new Error(`There is no edit to ${direction}${finished.lost ? ` ${finished.lost}` : ""}.`);
+    const whole = stored.isShrunk ? undefined : decodeCall(entry);
+    const files = whole ? await shrinkCall(whole) : decodeShrunk(entry);
+    if (files) return { name: stored.name, time: stored.time / 1000, files };
     throw new Error(
-      `Nothing written. The log of the last edit is damaged, or another version's: ${join(this.store.root, name)}`,
+      `Nothing written. The log of the last edit is damaged, or another version's: ${join(store.root, stored.name)}`,
     );
+  }
+
+  /**
+   * Shrinks every finished call, and removes those of unsaved conversations that have ended. After `othersMs` it goes
+   * on with this conversation's alone. It does not throw: what it leaves is found again next time.
+   */
+  tidy(othersMs = Infinity): Promise<void> {
+    const { finished, store } = this;
+    this.tidyUntil = performance.now() + othersMs;
+    return this.inTurn(async () => {
+      for (const draft of parseActive(store.list("active")))
+        if (draft.kind === "draft" && !isAlive(draft)) store.remove(draft.name);
+      finished.remove(finished.list().filter(({ endsWith, time }) => endsWith && hasEnded(endsWith, time / 1000)));
+      for (const call of finished.list().reverse()) {
+        if (call.isShrunk || (!finished.isOwn(call) && performance.now() > this.tidyUntil)) continue;
+        const notice = await shrink(call, store, finished).catch(() => undefined);
+        if (notice) this.user.tell(notice);
+      }
+      // The bounds count what the entries hold now.
+      finished.list();
+    }).catch(() => {});
+  }
+
+  /** Removes this conversation's finished calls. */
+  forget(): void {
+    quietly(() => this.finished.remove(this.finished.list().filter(this.finished.isOwn)));
   }
 
   private unfinished(calls: readonly Active[]): Unfinished[] {
@@ -142,8 +211,9 @@ export class WriteLog {
     const keys = header.files.flatMap(({ realPath }) => keysOf(realPath));
     const { release } = await this.claim(keys, waitMs, signal);
     try {
-      const outcome = settle(active, header, this.store, this.history, this.cwd);
-      if (outcome) this.warn(outcome);
+      const notice = settle(active, header, this.store, this.finished, this.user.cwd);
+      this.user.onFinish?.();
+      if (notice) this.user.tell(notice);
     } catch (cause) {
       const paths = header.files.map(({ realPath }) => realPath).join(", ");
       const advice = "They may be half written. The next read or edit of one tries again.";
@@ -156,14 +226,15 @@ export class WriteLog {
   }
 
   private claim(keys: readonly string[], waitMs: number, signal?: AbortSignal): Promise<Claim> {
-    return claim(this.store, keys, waitMs, signal).catch((error) => {
-      throw error instanceof Busy ? error : this.unusable(error);
-    });
+    return this.withRoom(() =>
+      claim(this.store, keys, waitMs, signal).catch((error) => {
+        throw error instanceof Busy ? error : this.unusable(error);
+      }),
+    );
   }
 
   private unusable(cause: unknown): Error {
-    return new Error(`The write log in ${this.store.root} cannot be written: ${causeOf(cause)}. Tell the user.`, {
-      cause,
-    });
+    const { root } = this.store;
+    return failureAt(root, `The write log in ${root} cannot be written: ${causeOf(cause)}. Tell the user.`, cause);
   }
 }

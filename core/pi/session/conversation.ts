@@ -3,13 +3,12 @@ import { lazy } from "../../async/lazy.ts";
 import type { Setup } from "../../config/setup.ts";
 import type { Editor } from "../../contract/writing.ts";
 import type { EditCall, EditResult } from "../../edit/edit.ts";
-import type { UndoResult } from "../../edit/undo.ts";
 import type { Host } from "../../plugins/host.ts";
 import type { Registry } from "../../plugins/registry.ts";
 import type { ReadCall } from "../../read/read.ts";
 import type { ReadResult } from "../../read/result.ts";
 import { Journals } from "./journals.ts";
-import { openLog } from "./write-log.ts";
+import { ConversationLog } from "./write-log.ts";
 
 const loadPipelines = lazy(() => import("./pipelines.ts"));
 /** By then a read has answered, and the model is thinking. */
@@ -24,13 +23,14 @@ export class Conversation {
   offers: Host["offers"] = () => false;
   /** Loads the code that runs an edit. */
   loadEditing = async (): Promise<unknown> => undefined;
+  readonly log: ConversationLog;
   private readonly pi: ExtensionAPI;
   private journals: Journals | undefined;
-  private log: Promise<Host["log"]> | undefined;
 
   constructor(pi: ExtensionAPI, setup: Setup) {
     this.pi = pi;
     this.setup = setup;
+    this.log = new ConversationLog(pi);
     pi.on("turn_start", () => this.journals?.deliver());
   }
 
@@ -38,7 +38,6 @@ export class Conversation {
   enter(ctx: ExtensionContext): void {
     this.cwd = ctx.cwd;
     this.journals = undefined;
-    this.log = undefined;
   }
 
   async read<Image>(
@@ -60,15 +59,10 @@ export class Conversation {
     return (await loadPipelines()).edit(editor, args, await this.registryFor(ctx, callId), call);
   }
 
-  async undo(ctx: ExtensionContext): Promise<UndoResult> {
-    return (await loadPipelines()).undo(await this.registryFor(ctx), new AbortController().signal);
-  }
-
   /** The plugins as one tool call sees them. */
   async registryFor(ctx: ExtensionContext, callId?: string): Promise<Registry> {
     const { Registry } = await loadPipelines();
-    this.log ??= openLog(ctx);
-    const log = await this.log;
+    const log = await this.log.open(ctx);
     this.journals ??= new Journals(this.pi, ctx);
     const { journals } = this;
     return new Registry(this.setup, {

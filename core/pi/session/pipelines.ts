@@ -1,6 +1,5 @@
 // All that a call needs and Pi's start does not. It is loaded on first use.
 export { edit } from "../../edit/edit.ts";
-export { undo } from "../../edit/undo.ts";
 export { Registry } from "../../plugins/registry.ts";
 export { read } from "../../read/read.ts";
 export { propose, validated } from "../hooks/proposal.ts";

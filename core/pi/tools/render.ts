@@ -1,4 +1,5 @@
 import {
+  type EntryRenderer,
   getLanguageFromPath,
   highlightCode,
   keyHint,
@@ -9,7 +10,7 @@ import {
 import { Text } from "@earendil-works/pi-tui";
 import type { Editor } from "../../contract/writing.ts";
 import { draftPaths } from "../../edit/arguments.ts";
-import type { EditDetails } from "../../edit/details.ts";
+import { type EditDetails, filesOf } from "../../edit/details.ts";
 import { clip, printable } from "../../messages/words.ts";
 import type { ReadDetails } from "../../read/result.ts";
 
@@ -70,7 +71,24 @@ export function editRenderers(editor: Editor, draftOf?: (callId: string) => Edit
   };
 }
 
-function diffRows({ diff, files = [] }: EditDetails, expanded: boolean, theme: Theme): string[] {
+export const UNDO_ENTRY = "pi-splice-undo";
+
+/** A custom entry in Pi's conversation file, which the user sees and the model does not. */
+export interface UndoEntry {
+  readonly version: 1;
+  readonly command: string;
+  readonly details: EditDetails;
+}
+
+export const renderUndo: EntryRenderer<UndoEntry> = ({ data }, { expanded }, theme) => {
+  if (data?.version !== 1) return undefined;
+  const paths = data.details.files.map(({ path }) => path);
+  const rows = collapse(diffRows(data.details, expanded, theme), expanded, theme);
+  return new Text([title(data.command, paths, theme), ...rows].join("\n"), 1, 0);
+};
+
+function diffRows(details: EditDetails, expanded: boolean, theme: Theme): string[] {
+  const [{ diff }, files] = [details, filesOf(details)];
   // A result of Pi's own `edit`, from before the install or from another model, has only the diff.
   return (files.length > 0 ? files : [{ path: "", diff, notes: [] }]).flatMap(({ path, diff, notes }) => [
     ...(files.length > 1 ? [theme.fg("accent", printable(path))] : []),

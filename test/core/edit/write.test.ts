@@ -144,8 +144,8 @@ describe("the result", () => {
       ...["@@ 2-6", "1:l1", "-l2", "2:a", "…", "6:e", "7:l3"],
       ...["@@ after 13", "13:l9", "-l10", "-… 6 lines in all", "-l15", "14:l16"],
     ]);
-    expect(details.files[0].patch).toContain("-l2\n+a\n+b\n+c\n+d\n+e\n");
-    expect(details.files[0].diff).toContain("l12");
+    expect(details.patch).toContain("-l2\n+a\n+b\n+c\n+d\n+e\n");
+    expect(details.diff).toContain("l12");
   });
 
   it("frames a line that gave way to another only if it has no word to know it by", async () => {

@@ -125,7 +125,7 @@ it("undoes edit calls one by one, and tells the model", async () => {
   expect(await pi.command("/undo-edit")).toBe("Restored a.txt.");
   expect(place.get("a.txt")).toBe("\uFEFF1\r\ntwo\nthree");
   place.put("b.txt", "mine\n");
-  expect(await pi.command("/undo-edit")).toBe("Nothing written. b.txt has changed since that edit.");
+  expect(await pi.command("/undo-edit")).toContain("Nothing written. b.txt has changed since that edit");
   place.put("b.txt", "1\n");
   await pi.command("/activate read");
   expect(await pi.command("/undo-edit")).toContain("Editing is turned off");
