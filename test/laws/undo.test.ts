@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { findSplices, restoreExactly, stretchesOf } from "../../core/files/log/stretches.ts";
 import { type Change, Document } from "../../core/text/document.ts";
@@ -30,7 +30,12 @@ test("after changes that keep the edited lines, undo finds those very lines or n
     fc.nat(40).map((id) => `  const value${id} = compute(${id})`),
   );
   const lines = (minLength, maxLength) => fc.array(line, { minLength, maxLength, size: "max" });
-  const cut = fc.record({ at: fc.nat(), count: fc.nat(2), added: lines(0, 2) });
+  // A change that types old lines again can leave a text which reads as another history, so these type new ones.
+  const added = fc.array(
+    fc.nat().map((id) => `  other(${id})`),
+    { maxLength: 2 },
+  );
+  const cut = fc.record({ at: fc.nat(), count: fc.nat(2), added });
   const ends = { found: 0, refused: 0 };
   const textOf = (...parts) => `${parts.flat().join("\n")}\n`;
   await holds(

@@ -18,6 +18,8 @@ type Landmark = readonly [reach: number, checksum: number];
 export interface Landmarks extends Partial<Record<Side, Landmark>> {
   /** A digest of the stretch itself. */
   readonly digest: string;
+  /** How often its longest line is in the text. Absent if it has no word. */
+  readonly copies?: number;
 }
 
 /** One version of a text, in which to take landmarks or to look for them. */
@@ -28,6 +30,7 @@ export class LandmarkIndex {
   /** Where each line begins in `words`, and where one more would. Lines count from 1. */
   private readonly starts = [0, 0];
   private readonly tables = new Map<string, Map<number, number[]>>();
+  private copies: Map<string, string[]> | undefined;
 
   constructor(document: Document) {
     this.document = document;
@@ -47,17 +50,17 @@ export class LandmarkIndex {
         (landmark) => this.follow(side, landmark, count, digest) === line,
       );
     });
-    return { digest, above, below };
+    return { digest, above, below, copies: this.copiesOf(line, count) };
   }
 
-  /** The stretch's first line now. The two sides must not disagree, and a stretch with no word of its own needs both. */
+  /** The stretch's first line now. One side is enough if it has words, and no copy of it has come or gone. */
   find(count: number, landmarks: Landmarks): number | undefined {
     const [above, below] = SIDES.map(
       (side) => landmarks[side] && this.follow(side, landmarks[side], count, landmarks.digest),
     );
     if (above && below) return above === below ? above : undefined;
     const line = above ?? below;
-    return line && this.hasWords(line, count) ? line : undefined;
+    return line && landmarks.copies && landmarks.copies === this.copiesOf(line, count) ? line : undefined;
   }
 
   /** The one line at which the stretch stands beside this landmark, if there is just one. */
@@ -82,6 +85,13 @@ export class LandmarkIndex {
   private beside(side: Side, edge: number, reach: number): string {
     const at = this.starts[edge]!;
     return side === "above" ? this.words.slice(Math.max(0, at - reach), at) : this.words.slice(at, at + reach);
+  }
+
+  private copiesOf(line: number, count: number): number | undefined {
+    if (!this.hasWords(line, count)) return undefined;
+    this.copies ??= Map.groupBy(this.document.lines([1, this.document.lineCount]), (text) => text);
+    const lines = this.document.lines([line, line + count - 1]);
+    return this.copies.get(lines.reduce((best, text) => (text.length > best.length ? text : best)))!.length;
   }
 
   private hasWords(line: number, count: number): boolean {

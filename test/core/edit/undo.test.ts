@@ -78,6 +78,12 @@ it.each([
   expect(await refusalOf(p.engine.undo())).toBe(LOST);
 });
 
+it("does not go by one side alone once the edited line has a new copy", async () => {
+  const p = await edited("start()", "step()", "{\nstart()\nstep()\n");
+  p.change((text) => `${text}step()\n`);
+  expect(await refusalOf(p.engine.undo())).toBe(LOST);
+});
+
 it("tells like lines apart by what lies further off", async () => {
   const block = (name, value) =>
     `[${name}]\ndescription = the same long text in each\nretries = ${value}\nsame = again and again\n`;
