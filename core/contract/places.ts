@@ -29,6 +29,8 @@ export interface NewPiece {
   readonly was?: Piece;
   /** `was` stays where it is too. */
   readonly copied?: boolean;
+  /** One of the format's kinds of piece. By default it keeps its kind, or gets the usual one. `rebuild` refuses others. */
+  readonly kind?: string;
 }
 
 /** A place that is one piece of the file. */

@@ -14,8 +14,8 @@ export function locate(place: string, { document }: TextFile): Located {
   const isBlank = document.text.trim() === "";
   if (!opened.has(document)) {
     const json = isBlank ? BLANK : document.text;
-    const { cells } = parseNotebook(json);
-    opened.set(document, { cells, notebook: new EditableNotebook(json, cells) });
+    const parsed = parseNotebook(json);
+    opened.set(document, { cells: parsed.cells, notebook: new EditableNotebook(json, parsed) });
   }
   const { cells, notebook } = opened.get(document)!;
   return {
@@ -28,7 +28,7 @@ export function locate(place: string, { document }: TextFile): Located {
       if (!isBlank) return { change: document.replace(edits), notes };
       const whole = pieces.length === 1 && isNotebook(pieces[0]!.text);
       const text = whole ? pieces[0]!.text : applyEdits(BLANK, edits);
-      return { change: document.replace([{ from: 0, to: document.text.length, text }]), notes };
+      return { change: document.replace([{ from: 0, to: document.text.length, text }]), notes: whole ? [] : notes };
     },
   };
 }

@@ -16,7 +16,9 @@ import {
   treeOf,
   valueAt,
 } from "./json.ts";
-import type { Cell } from "./parse.ts";
+import { assertKind, kindNotes, retype } from "./kinds.ts";
+import type { Cell, Notebook } from "./parse.ts";
+import { runsAlike } from "./python.ts";
 import { editSource, escapesUnicode, linesOf, stringify } from "./source.ts";
 
 /** It carries its JSON, so that it can go to another notebook with all that it has. */
@@ -36,8 +38,9 @@ export class EditableNotebook {
   private readonly cellLayout: Layout;
   private readonly hasIds: boolean;
   private readonly ascii: boolean;
+  private readonly isPython: boolean;
 
-  constructor(json: string, cells: readonly Cell[]) {
+  constructor(json: string, { cells, language }: Notebook) {
     const root = treeOf(json);
     if (valueAt(root, "worksheets")) {
       throw new Error('cells of nbformat 3 are no places. Read it with selector "source", and edit those lines.');
@@ -55,6 +58,7 @@ export class EditableNotebook {
     this.cellLayout = nodes[0] ? layoutOf(json, nodes[0]) : deeper(this.listLayout);
     this.hasIds = valueAt(root, "nbformat_minor")?.value >= 5;
     this.ascii = escapesUnicode(json);
+    this.isPython = /^python/i.test(language ?? "");
   }
 
   rebuild(pieces: readonly NewPiece[]): { edits: Replacement[]; notes: string[] } {
@@ -70,18 +74,26 @@ export class EditableNotebook {
 
     const edits: Replacement[][] = [];
     const cleared: string[] = [];
+    const kinds = pieces.map(newKindOf);
     const items = pieces.map(({ text, was, copied }, position): Item => {
-      if (!isCell(was)) return { json: this.newCell(text, this.hasIds ? freshId(seed + text, ids) : undefined) };
+      const kind = kinds[position];
+      if (kind !== undefined) assertKind(kind);
+      if (!isCell(was)) return { json: this.newCell(text, kind!, this.hasIds ? freshId(seed + text, ids) : undefined) };
       const { type, run, outputs, id } = was.cell;
-      const isChanged = text !== was.text;
-      if (isChanged && type === "code" && (run !== undefined || outputs.length)) cleared.push(`cell=${position + 1}`);
+      const isSameCode = text === was.text || (this.isPython && runsAlike(was.text, text));
+      const isStale = type === "code" && (kind !== undefined || !isSameCode);
+      if (isStale && (run !== undefined || outputs.length)) cleared.push(`cell=${position + 1}`);
+      const edit = (json: string, cell: Node): Replacement[] => [
+        ...(text === was.text ? [] : this.editText(json, cell, text)),
+        ...(kind ? retype(json, cell, kind, this.cellLayout) : isStale ? clearOutputs(cell) : []),
+      ];
       const { index } = origins[position]!;
       if (stays.has(position)) {
-        if (isChanged) edits.push(this.editCell(this.json, this.list.children![index!]!, text));
+        edits.push(edit(this.json, this.list.children![index!]!));
         return { json: was.json, index };
       }
       let json = this.pieces.includes(was) ? was.json : layOut(was.json, this.cellLayout);
-      if (isChanged) json = applyEdits(json, this.editCell(json, treeOf(json), text));
+      json = applyEdits(json, edit(json, treeOf(json)));
       if (index !== undefined) return { json };
       const ownId = copied || ids.has(id) || !id ? freshId(seed + text, ids) : id;
       ids.add(ownId);
@@ -89,29 +101,24 @@ export class EditableNotebook {
     });
     edits.push(editList(this.json, this.list, items, this.listLayout));
     const notes = cleared.length ? [`Cleared the outputs and execution count of ${cleared.join(", ")}.`] : [];
-    return { edits: edits.flat(), notes };
+    return { edits: edits.flat(), notes: [...notes, ...kindNotes(kinds)] };
   }
 
-  /** What a code cell printed says nothing of its new source. */
-  private editCell(json: string, cell: Node, text: string): Replacement[] {
+  private editText(json: string, cell: Node, text: string): Replacement[] {
     const source = valueAt(cell, "source");
     if (!source || (source.children ?? [source]).some(({ type }) => type !== "string")) {
       throw new Error('that cell has no text as its "source". Read with selector "source", and edit those lines.');
     }
-    const edits = editSource(json, source, text, deeper(layoutOf(json, cell)), this.ascii);
-    if (valueAt(cell, "cell_type")!.value !== "code") return edits;
-    const [outputs, run] = [valueAt(cell, "outputs"), valueAt(cell, "execution_count")];
-    if (outputs?.children?.length) edits.push(replacing(outputs, "[]"));
-    if (run && run.type !== "null") edits.push(replacing(run, "null"));
-    return edits;
+    return editSource(json, source, text, deeper(layoutOf(json, cell)), this.ascii);
   }
 
-  /** A code cell, with its keys in the order of the file's own and its source in their form. */
-  private newCell(text: string, id: string | undefined): string {
+  /** With its keys in the order of the file's own, and its source in their form. */
+  private newCell(text: string, kind: string, id: string | undefined): string {
     const cells = this.list.children!;
     const model = cells.find((cell) => valueAt(cell, "cell_type")!.value === "code");
     const source = valueAt(model ?? cells[0], "source")?.type === "string" ? text : linesOf(text);
-    const fields = { cell_type: "code", execution_count: null, id, metadata: {}, outputs: [], source };
+    const [execution_count, outputs] = kind === "code" ? [null, []] : [];
+    const fields = { cell_type: kind, execution_count, id, metadata: {}, outputs, source };
     const order = Object.fromEntries((model ? keysOf(model) : []).map((key) => [key, undefined]));
     return layOut(stringify({ ...order, ...fields }, this.ascii), this.cellLayout);
   }
@@ -129,6 +136,21 @@ export class EditableNotebook {
     if (!own && this.hasIds) items.splice(keys.indexOf("metadata"), 0, property);
     return applyEdits(json, [...edits, ...editList(json, cell, items, this.cellLayout)]);
   }
+}
+
+/** Nothing for a cell that keeps its kind. */
+function newKindOf({ was, kind }: NewPiece): string | undefined {
+  if (!isCell(was)) return kind ?? "code";
+  return kind === was.cell.type ? undefined : kind;
+}
+
+/** What a code cell printed says nothing of its new source. */
+function clearOutputs(cell: Node): Replacement[] {
+  const [outputs, run] = [valueAt(cell, "outputs"), valueAt(cell, "execution_count")];
+  return [
+    ...(outputs?.children?.length ? [replacing(outputs, "[]")] : []),
+    ...(run && run.type !== "null" ? [replacing(run, "null")] : []),
+  ];
 }
 
 /** The same call gives the same id, so a plan can be made twice. It starts with a letter, unlike a line number. */

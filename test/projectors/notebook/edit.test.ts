@@ -137,3 +137,68 @@ test("the projection says which rows show each cell's whole source", async () =>
     ["cell=4", "c", ["--- cell 4 (code, id c4)", "c"]],
   ]);
 });
+
+test("a new cell is code unless it has a kind, and a note says which", async () => {
+  const added = [{ text: "a" }, { text: "# B", kind: "markdown" }, { text: "c", kind: "code" }];
+  const { json, notes } = await rebuild(notebookOf(["x"]), (own) => [own, ...added]);
+  const ids = JSON.parse(json).cells.map(({ id }) => id);
+  const cells = added.map(({ text, kind }, at) => ({ cell_type: kind, source: text, id: ids[at + 1] }));
+  expect(json).toBe(notebookOf(["x", ...cells]));
+  expect(notes).toEqual([
+    'cell=2, cell=4 are code. For markdown, send "cell_type": "markdown" in the edit.',
+    'cell=3 is markdown. For code, send "cell_type": "code" in the edit.',
+  ]);
+});
+
+test.each(["stays", "moves"])("a cell that %s can change its kind, and keeps its id and metadata", async (how) => {
+  const [first, second] = [
+    { id: "a", metadata: { tags: ["t"] } },
+    { id: "b", source: "b()" },
+  ];
+  const order = (cells) => (how === "moves" ? cells.reverse() : cells);
+  const before = notebookOf([
+    { ...first, source: "a", ...ran },
+    { ...second, cell_type: "markdown", attachments: {} },
+  ]);
+  const { json, notes } = await rebuild(before, (a, b) =>
+    order([
+      { ...a, text: "# A", kind: "markdown" },
+      { ...b, kind: "code" },
+    ]),
+  );
+  expect(JSON.parse(json)).toEqual(
+    JSON.parse(notebookOf(order([{ ...first, source: "# A", cell_type: "markdown" }, second]))),
+  );
+  expect(notes.join(" ")).toMatch(/^Cleared .* is code\. .* is markdown\./);
+});
+
+test("an unknown kind is refused, and so is one that would lose an attachment", async () => {
+  const json = notebookOf([{ cell_type: "markdown", attachments: { "a.png": {} } }]);
+  expect(await refusalOf(rebuild(json, () => [{ text: "a", kind: "md" }]))).toContain('no cell_type "md". Send "code"');
+  expect(await refusalOf(rebuild(json, (cell) => [{ ...cell, kind: "code" }]))).toContain("has attachments");
+});
+
+test.each([
+  ["a()", "# Why\n\na()\n", true],
+  ["if a:\r\n  # it's old\r\n  b('#')", 'if a:\n  # new """\n \n  b(\'#\')', true],
+  ['s = """a"""\n!echo it\'s\n%time b()', 's = """a"""\n# c\n!echo it\'s\n\n%time b()', true],
+  ["a()", "# a()", false],
+  ["a()  # old", "a()  # new", false],
+  ['s = """\n# old\n"""', 's = """\n# new\n"""', false],
+  ["s = '\"\"\"' + '''\\'''\n'''", "s = '\"\"\"' + '''\\'''\n\n'''", false],
+  ["# '''\ns = '''\n'''", "# '''\ns = '''\n\n'''", false],
+  ['s = "a\\\n# old"', 's = "a\\\n# new"', false],
+  ["a = 1 + \\\n  2", "a = 1 + \\\n\n  2", false],
+  ["%%writefile a.md\n# old", "%%writefile a.md\n# new", false],
+  ["%%time\na()", "# Why\n%%time\na()", false],
+  ['!echo """\ns = """\n"""', '!echo """\ns = """\n\n"""', false],
+])("in Python, %j to %j keeps the outputs: %s", async (source, text, keeps) => {
+  const { json, notes } = await rebuild(notebookOf([{ source, ...ran }]), (cell) => [{ ...cell, text }]);
+  expect(json).toBe(notebookOf([{ source: text, ...(keeps && ran) }]));
+  expect(notes).toHaveLength(keeps ? 0 : 1);
+});
+
+test("in another language, a # line may be code", async () => {
+  const before = notebookOf([{ source: "#define A 1", ...ran }]).replace("python", "c++");
+  expect((await rebuild(before, (cell) => [{ ...cell, text: "#define A 2" }])).json).toContain('"outputs": []');
+});
