@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import * as typebox from "@sinclair/typebox";
 import * as typeboxValue from "@sinclair/typebox/value";
 import { withDeadline } from "../async/deadline.ts";
-import { despiteFullCache, lazy } from "../async/lazy.ts";
+import { lazy } from "../async/lazy.ts";
 import { decode, encodingOf } from "../files/encoding.ts";
 import { messageOf } from "../messages/words.ts";
 
@@ -34,7 +34,7 @@ export async function runConfig(file: string, modules: Modules): Promise<unknown
   const { cache } = createRequire(file);
   try {
     return await withDeadline(LOAD_TIMEOUT_MS, new AbortController().signal, async () =>
-      configIn(await despiteFullCache(jiti, async () => jiti.evalModule(text, { filename: file, async: true }))),
+      configIn(await jiti.evalModule(text, { filename: file, async: true })),
     );
   } catch (cause) {
     throw new Error(explain(messageOf(cause), modules["pi-splice"]), { cause });

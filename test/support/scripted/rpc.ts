@@ -7,8 +7,10 @@ import { fileURLToPath } from "node:url";
 // biome-ignore lint/suspicious/noExplicitAny: Pi's records are open-ended JSON
 export type PiRecord = { readonly type: string } & Record<string, any>;
 
+/** TEST_PI names the `cli.js` of another Pi to try. */
 export function piCli(): string {
-  return fileURLToPath(new URL("bundle/cli.js", import.meta.resolve("@earendil-works/pi-coding-agent")));
+  const installed = new URL("bundle/cli.js", import.meta.resolve("@earendil-works/pi-coding-agent"));
+  return process.env.TEST_PI ?? fileURLToPath(installed);
 }
 
 /** In a clone, the Pi that the lock file pins. In an installed copy, the user's own. */
