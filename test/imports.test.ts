@@ -49,7 +49,7 @@ it("editors do no I/O", () => {
 });
 
 it("Pi's start loads no library that Pi does not already have", () => {
-  const loaded = new Set(["index.ts"]);
+  const loaded = new Set(["index.ts", "core/pi/extension.ts"]);
   for (const file of loaded) {
     if (/\.ts$/.test(file)) for (const { target, eager } of importsOf(file)) if (eager) loaded.add(target);
   }
