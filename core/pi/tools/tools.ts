@@ -16,6 +16,7 @@ import {
   unlisted,
 } from "./edit-tool.ts";
 import { Owners } from "./owners.ts";
+import { keepKeysOptional, leaveBadJsonToPi } from "./providers.ts";
 import { readTool, stockRead } from "./read-tool.ts";
 import { editRenderers, readRenderers } from "./render.ts";
 import { isRequested } from "./requested-tools.ts";
@@ -29,6 +30,7 @@ export class Tools implements EditorHost {
   readonly owners: Owners;
   /** Every editing tool ever registered, as Pi has no way to take one back. */
   readonly known = new Map<string, Editor>();
+  private readonly leavingBadJson: ReturnType<typeof leaveBadJsonToPi>;
   private callable: readonly string[] = [];
   private declared: readonly string[] = [];
   /** Our editors that were on when `edit` last was. They go off with it, and only they come back with it. */
@@ -39,6 +41,8 @@ export class Tools implements EditorHost {
     this.pi = pi;
     this.conversation = conversation;
     this.owners = new Owners(pi);
+    this.leavingBadJson = leaveBadJsonToPi(pi);
+    keepKeysOptional(pi, (tool) => this.callable.includes(tool));
     this.proxyCalls = new ProxyCalls(pi);
     this.proposals = new Proposals(pi, {
       writes: (tool, raw) => (tool === "write" || this.callable.includes(tool)) && !this.proxyCalls.has(raw),
@@ -62,6 +66,7 @@ export class Tools implements EditorHost {
     pi.on("tool_execution_end", () => this.follow());
     pi.on("session_tree", () => this.follow());
     // Pi answers a call to an inactive tool with "not found", which would send a model looking for another way to write.
+    // Its `directCallError` would do, but came in 1.11 and needs a tool of ours to be active.
     pi.on("message_end", ({ message }) => {
       if (message.role !== "toolResult" || !message.isError || !this.known.has(message.toolName) || canEdit(pi))
         return undefined;
@@ -105,7 +110,7 @@ export class Tools implements EditorHost {
           proxyCalls.servedBy(tool),
         )
       : [stockRead(pi, conversation.cwd), createEditToolDefinition(conversation.cwd) as unknown as ToolDefinition];
-    for (const tool of [...main, ...others]) owners.register(tool);
+    for (const tool of [...main, ...others]) owners.register(this.leavingBadJson(tool));
     this.follow(active);
   }
 
