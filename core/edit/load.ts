@@ -5,7 +5,7 @@ import { isUrl } from "../address/selector.ts";
 import type { TextFile } from "../contract/sight.ts";
 import { configuredEncoding, describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
 import { look } from "../files/in-place.ts";
-import { type FilePath, resolvePath, withoutLabel } from "../files/paths.ts";
+import { type FilePath, isMention, resolvePath, withoutLabel } from "../files/paths.ts";
 import { createTextFile, parse } from "../files/text-file.ts";
 import { overLimit } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";
@@ -31,6 +31,8 @@ export async function resolveFile(
   const path = withoutLabel(name, labels, cwd);
   const absolutePath = resolvePath(path, cwd);
   if (creatable && /[\\/]$/.test(path)) throw new Error("it names a folder. Send a file's path.");
+  if (creatable && isMention(path, cwd))
+    throw new Error(`send "${path.slice(1)}" for the file that exists, or "./${path}" for a new one.`);
   return { path, absolutePath, creatable, realPath: (creatable ? futureRealPath : realpathSync.native)(absolutePath) };
 }
 

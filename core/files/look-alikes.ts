@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, parse, relative, sep } from "node:path";
 
 /** Past this many spellings of one path, the rest are not tried. */
@@ -36,7 +36,10 @@ export function lookAlikes(missing: string, cwd: string): string[] {
 function entriesLike(name: string, folder: string): string[] {
   const exact = existsSync(join(folder, name)) ? [name] : [];
   const others = /^[\w.]*$/.test(name) ? [] : listing(folder).filter((entry) => fold(entry) === fold(name));
-  return [...new Set([...exact, ...others])].map((entry) => join(folder, entry));
+  const paths = [...exact, ...others].map((entry) => join(folder, entry));
+  // APFS finds one entry however its accents are composed.
+  const byEntry = Map.groupBy(paths, (path) => (existsSync(path) ? realpathSync.native(path) : path));
+  return [...byEntry.values()].map(([first]) => first!);
 }
 
 function listing(folder: string): string[] {

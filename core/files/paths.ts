@@ -17,21 +17,22 @@ export interface FilePath {
 /** The absolute path that a model means. One that is missing gives way to its only look-alike. */
 export function resolvePath(path: string, cwd: string): string {
   const written = expandPath(path, cwd);
-  const literal = /^@./.test(path) && existsSync(resolve(cwd, path));
-  if (existsSync(written)) {
-    if (!literal) return written;
-    throw new Error(`it exists with and without the @. Send "./${path}" or "${path.slice(1)}".`);
-  }
-  if (literal) return resolve(cwd, path);
+  if (existsSync(written)) return written;
+  if (isMention(path, cwd)) return expandPath(path.slice(1), cwd);
   const found = lookAlikes(written, cwd);
   if (found.length === 1) return found[0]!;
   throw new Error(`several names look like it. Send ${found.map((name) => spell(nameIn(cwd, name))).join(" or ")}.`);
 }
 
+/** An `@` is part of a name. But a user mentions a file as `@file`, so it may also stand before the path of one. */
+export function isMention(path: string, cwd: string): boolean {
+  const [first] = path.split(/[\\/]/);
+  return /^@./.test(path) && !existsSync(resolve(cwd, first!)) && existsSync(expandPath(path.slice(1), cwd));
+}
+
 /** Reads a path as Pi's own tools do, without a look at the disk. Pi exports no helper. */
-export function expandPath(given: string, cwd: string, windows = process.platform === "win32"): string {
+export function expandPath(path: string, cwd: string, windows = process.platform === "win32"): string {
   const paths = windows ? win32 : posix;
-  const path = given.replace(/^@/, "");
   if (/^~($|[\\/])/.test(path)) return paths.join(homedir(), path.slice(2));
   // The names that Git Bash, WSL and Cygwin give a drive.
   const [, drive, rest = ""] = (windows && /^\/(?:mnt\/|cygdrive\/)?([a-z])(?:\/([^\\]*))?$/i.exec(path)) || [];
@@ -44,15 +45,23 @@ export function expandPath(given: string, cwd: string, windows = process.platfor
   }
 }
 
-/** A file's path from a folder that holds it, or else its absolute one. */
+/** A file's path from a folder that holds it, or else its absolute one. It reads back as that file in any Pi. */
 export function nameIn(folder: string, file: string): string {
   const name = relative(folder, file);
-  return name.startsWith(`..${sep}`) || isAbsolute(name) ? file : name;
+  return name.startsWith(`..${sep}`) || isAbsolute(name) ? file : name.replace(/^[@~]|^$/, "./$&");
+}
+
+/**
+ * The name by which hooks must judge a path: that of the file that is really used. Before Pi 1.11 they take a leading
+ * `@` off, so they never get one.
+ */
+export function nameForHooks(path: string, cwd: string, absolutePath = resolvePath(path, cwd)): string {
+  return expandPath(path, cwd) === absolutePath && !path.startsWith("@") ? path : nameIn(cwd, absolutePath);
 }
 
 /** Tells of a write that goes to a look-alike of the path that was sent. */
 export function spellingNotes({ path, absolutePath }: FilePath, cwd: string): string[] {
-  const isAsSent = [expandPath(path, cwd), resolve(cwd, path)].includes(absolutePath);
+  const isAsSent = expandPath(path, cwd) === absolutePath;
   return isAsSent ? [] : [`written to ${spell(nameIn(cwd, absolutePath))}, as a look-alike of that name exists.`];
 }
 

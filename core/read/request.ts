@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { isSelection, splitSelection } from "../address/selection.ts";
 import { isUrl, type ReadRequest } from "../address/selector.ts";
-import { resolvePath, withoutLabel } from "../files/paths.ts";
+import { nameForHooks, resolvePath, withoutLabel } from "../files/paths.ts";
 import { clip, readCall } from "../messages/words.ts";
 
 const MAX_PATH = 8192;
@@ -50,7 +50,7 @@ export function normalizeRequest(raw: unknown, cwd: string, labels: readonly Reg
   // Unknown keys stay, for `noteOnUnknownKeys`.
   const request = {
     ...args,
-    path,
+    path: isUrl(path) ? path : nameForHooks(path, cwd),
     selector: parts.join(":") || undefined,
     ranges: selections[0],
     offset,

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import type { TextFile } from "../../contract/sight.ts";
 import type { Editor, Plan } from "../../contract/writing.ts";
-import { expandPath, type FilePath, nameIn } from "../../files/paths.ts";
+import { expandPath, type FilePath, nameForHooks, nameIn } from "../../files/paths.ts";
 import { occursOnce, type TextEdit } from "./text-edits.ts";
 
 /** The arguments of Pi's own `edit`, which is what other extensions' hooks expect. */
@@ -13,7 +13,7 @@ export interface HookInput {
 
 /** What hooks must judge: the file's name and, if a link leads elsewhere, that of the file that would really change. */
 export function namesOf({ path, absolutePath, realPath }: FilePath, cwd: string): string[] {
-  const name = expandPath(path, cwd) === absolutePath ? path : nameIn(cwd, absolutePath);
+  const name = nameForHooks(path, cwd, absolutePath);
   if (absolutePath === realPath) return [name];
   const root = realpathSync(cwd);
   return relative(root, realPath) === relative(cwd, absolutePath) ? [name] : [name, nameIn(root, realPath)];

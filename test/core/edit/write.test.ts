@@ -164,15 +164,6 @@ describe("the result", () => {
   });
 });
 
-it("asks which file is meant when a path exists with and without its @", async () => {
-  const place = project({ "@types/a": "1\n", "types/a": "2\n" });
-  const append = { start: "eof", lines: ["x"] };
-  expect(await refusalOf(place.quick("@types/a", append))).toContain('Send "./@types/a" or "types/a"');
-  expect(await refusalOf(place.read("@types/a:1"))).toContain('Send "./@types/a" or "types/a"');
-  await place.quick("./@types/a", append);
-  expect([place.get("@types/a"), place.get("types/a")]).toEqual(["1\nx\n", "2\n"]);
-});
-
 it("refuses read's numbers as new lines, except from target_edit or for another place", async () => {
   const place = project({ "a.txt": "a\nb\n" });
   const newLines = ["1:x", "2:y"];

@@ -1,11 +1,12 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { expect, it } from "vitest";
 import { expandPath } from "../../../core/files/paths.ts";
+import { workplace } from "../../support/pi.ts";
 import { project, refusalOf } from "../../support/project.ts";
 
 it.each([
   ["/c/x/a.ts", "C:\\x\\a.ts"],
-  ["@/mnt/d/x", "D:\\x"],
+  ["/mnt/d/x", "D:\\x"],
   ["/cygdrive/C/x y", "C:\\x y"],
   ["/c", "C:\\"],
   ["/c//x", "C:\\x"],
@@ -55,4 +56,41 @@ it("creates no twin of a file or a folder, and says where the text went", async 
   expect(await append("caf\u00E9/it's.txt")).toContain('written to "cafe\\u0301/it\\u2019s.txt"');
   expect(await append("caf\u00E9/new.txt")).toContain('written to "cafe\\u0301/new.txt"');
   expect(readdirSync(place.cwd, { recursive: true })).toHaveLength(3);
+});
+
+// A link stands in for APFS, where both spellings lead to one folder.
+it("does not count one folder as two look-alikes", async () => {
+  const place = project({ "cafe\u0301/a.txt": "one\n" });
+  symlinkSync("cafe\u0301", place.path("caf\u00E9"));
+  const edits = [{ after: "end", newText: "two" }];
+  expect(await place.call("edit", { path: "caf\u00E9/new.txt", edits })).not.toContain("look-alike");
+  expect(place.get("cafe\u0301/new.txt")).toBe("two\n");
+});
+
+it("takes a leading @ as part of a name, and off the mention of a file that exists", async () => {
+  const place = project({ "@types/a": "1\n", "types/a": "2\n", "types/b": "3\n", c: "4\n" });
+  const append = (path) => place.call("edit", { path, edits: [{ after: "end", newText: "x" }] });
+  expect(await place.read("@types/a:1")).toContain("1:1");
+  expect(await refusalOf(place.read("@types/b"))).toContain("no such file");
+  for (const path of ["@types/a", "@types/b", "@new/d"]) await append(path);
+  expect(await refusalOf(append("@c"))).toContain('send "c" for the file that exists, or "./@c" for a new one');
+  await place.target("@c", { type: "replace", target: "4", replacement: "5" });
+  const names = ["@types/a", "@types/b", "@new/d", "types/a", "types/b", "c"];
+  expect(names.map(place.get)).toEqual(["1\nx\n", "x\n", "x\n", "2\n", "3\n", "5\n"]);
+});
+
+it("shows hooks the file that is really used, whether or not they take an @ off", async () => {
+  const files = { "a b": "mine\n", c: "mine\n", "@d": "mine\n" };
+  const guard = (spelling) => `import { resolve } from "node:path";
+    export default (pi) => pi.on("tool_call", ({ input: { path } }) =>
+      ${JSON.stringify(Object.keys(files))}.some((name) => resolve(name) === resolve(${spelling})) ? { block: true, reason: "guarded" } : undefined);`;
+  for (const spelling of ["path", 'path.replace(/^@/, "")']) {
+    const place = workplace({ ...files, "guard.ts": guard(spelling) });
+    const pi = await place.start({ after: [place.path("guard.ts")] });
+    const calls = ["a\u00A0b", "@c", "@d"].flatMap((path) => [
+      { tool: "read", args: { path } },
+      { tool: "edit", args: { path, edits: [{ oldText: "mine", newText: "yours" }] } },
+    ]);
+    expect((await pi.calls(calls)).map(({ text }) => text)).toEqual(calls.map(() => "guarded"));
+  }
 });
