@@ -1,7 +1,7 @@
 // Inputs on which tools of this kind have been known to damage a file or refuse a sound call, and their relatives.
 import { lstatSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { project, readCallsIn, refusalOf, tagIn } from "./support/project.ts";
+import { project, refusalOf, tagIn } from "./support/project.ts";
 
 const latin1 = (text) => Buffer.from(text, "latin1");
 const splice = (startLine, deleteCount, ...newLines) => ({ startLine, deleteCount, newLines });
@@ -10,7 +10,7 @@ const replace = (target, replacement) => ({ type: "replace", target, replacement
 /** Each way to put `lines` in place of the `old` ones, which start at line `start`. */
 const editors = {
   edit: async (p, path, start, old, lines) =>
-    p.edit(path, (await p.tag(path)) ?? "0".repeat(16), [splice(start, old.length, ...lines)]),
+    p.splices(path, (await p.tag(path)) ?? "0".repeat(16), [splice(start, old.length, ...lines)]),
   "edit by script": async (p, path, start, old, lines) => {
     const head = `[${path}#${(await p.tag(path)) ?? "0".repeat(16)}]\nPUT ${start}.=${start + old.length - 1}:`;
     return p.call("edit", { script: [head, ...lines].join("\n+") });
@@ -96,7 +96,7 @@ describe.each(Object.entries(editors))("%s", (name, send) => {
     const p = project({ f: "a\nb\nc\n" });
     const tag = await p.tag("f");
     await send(p, "f", 1, ["a"], ["top", "a"]);
-    await p.edit("f", tag, [splice(3, 1, "C")]);
+    await p.splices("f", tag, [splice(3, 1, "C")]);
     expect(p.get("f")).toBe("top\na\nb\nC\n");
   });
 });
@@ -149,14 +149,14 @@ describe("insertions", () => {
     ["\uFEFFa\r\n", 1, "\uFEFFx\r\na\r\n"],
   ])("edit adds to %j before line %i", async (before, line, after) => {
     const p = project({ f: before });
-    await p.edit("f", await p.tag("f"), [splice(line, 0, "x")]);
+    await p.splices("f", await p.tag("f"), [splice(line, 0, "x")]);
     expect(p.get("f")).toBe(after);
   });
 
   test("an append to an empty file leaves no blank line first", async () => {
     const p = project({ f: "", g: "" });
     await p.quick("f", { start: "eof", lines: ["x"] });
-    await p.edit("g", await p.tag("g"), [], { appendLines: ["x"] });
+    await p.splices("g", await p.tag("g"), [], { appendLines: ["x"] });
     expect([p.get("f"), p.get("g")]).toEqual(["x\n", "x\n"]);
   });
 
@@ -186,13 +186,12 @@ describe("insertions", () => {
 });
 
 describe("after a change from outside", () => {
-  test("an edit lands where a formatter left its line, or is told what to read", async () => {
+  test("an edit lands where a formatter left its line, or is shown the lines afresh", async () => {
     const p = project({ f: "a\nb\nc\nd\ne\n" });
-    const tag = tagIn(await p.edit("f", await p.tag("f"), [splice(1, 1, "A")]));
+    const tag = tagIn(await p.splices("f", await p.tag("f"), [splice(1, 1, "A")]));
     p.put("f", "A\nb(\n)\nc\nd\ne\n");
-    const [call] = readCallsIn(await refusalOf(p.edit("f", tag, [splice(2, 1, "B")])));
-    expect(await p.read(call)).toContain("2:b(");
-    await p.edit("f", tag, [splice(4, 1, "D")]);
+    expect(await refusalOf(p.splices("f", tag, [splice(2, 1, "B")]))).toContain("2:b(");
+    await p.splices("f", tag, [splice(4, 1, "D")]);
     expect(p.get("f")).toBe("A\nb(\n)\nc\nD\ne\n");
   });
 
@@ -205,7 +204,7 @@ describe("after a change from outside", () => {
     const p = project({ f: before });
     const tag = await p.tag("f");
     p.put("f", after);
-    expect(await refusalOf(p.edit("f", tag, [edit]))).toContain("stale");
+    expect(await refusalOf(p.splices("f", tag, [edit]))).toContain("stale");
   });
 
   test("a line is not seen just because another with its text had its number", async () => {
@@ -213,7 +212,7 @@ describe("after a change from outside", () => {
     await p.read("f");
     p.put("f", "e {\n}\nf {\n}\ng {\n}\nend\n");
     const tag = tagIn(await p.quick("f", { start: "eof", lines: ["more"] }));
-    expect(await refusalOf(p.edit("f", tag, [splice(4, 1, "} // g")]))).toContain("not seen");
+    expect(await refusalOf(p.splices("f", tag, [splice(4, 1, "} // g")]))).toContain("not seen");
   });
 
   test("undo does not follow a link to another file with the same bytes", async () => {
@@ -229,7 +228,7 @@ describe("after a change from outside", () => {
 describe("arguments", () => {
   test("a list sent as a JSON string is that list", async () => {
     const p = project({ f: "a\nb\nc\n" });
-    await p.edit("f", await p.tag("f"), JSON.stringify([splice(1, 1, "A")]));
+    await p.splices("f", await p.tag("f"), JSON.stringify([splice(1, 1, "A")]));
     await p.call("quick_edit", {
       path: "f",
       edits: JSON.stringify([{ start: 2, expectedStartLine: "b", lines: ["B"] }]),
@@ -250,7 +249,7 @@ describe("arguments", () => {
 
   test("new text may spell the keys of another shape", async () => {
     const p = project({ f: "a\n" });
-    await p.edit("f", await p.tag("f"), [splice(1, 1, '{ "oldText": 1 }', '"oldText')]);
+    await p.splices("f", await p.tag("f"), [splice(1, 1, '{ "oldText": 1 }', '"oldText')]);
     expect(p.get("f")).toBe('{ "oldText": 1 }\n"oldText\n');
   });
 

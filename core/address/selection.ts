@@ -1,4 +1,4 @@
-import { formatRanges, mergeRanges, type Range } from "../text/ranges.ts";
+import { formatRanges, intersectRanges, mergeRanges, type Range } from "../text/ranges.ts";
 
 /** The lines that a read asks for. The first of them starts at `column`, which is how a huge line is paged. */
 export interface Selection {
@@ -48,9 +48,7 @@ export function fromEnd(selection: Selection, lineCount: number): Selection {
 /** The lines of `picked` that are selected too. */
 export function within(picked: readonly Range[], selection: Selection): Range[] {
   const { ranges } = fromEnd(selection, mergeRanges(picked).at(-1)?.[1] ?? 0);
-  return mergeRanges(
-    picked.flatMap(([from, to]) => ranges.map(([first, last]): Range => [Math.max(from, first), Math.min(to, last)])),
-  );
+  return intersectRanges(mergeRanges(picked), ranges);
 }
 
 export function formatSelection({ ranges, column, tail }: Selection): string {

@@ -29,11 +29,8 @@ export type Standing = "delivered" | "pending" | "scripted";
 export interface Journal {
   /** Only ever grows. On another branch it is another array. */
   readonly records: readonly unknown[];
-  /**
-   * `record` must be JSON, and should carry a format version. With `onDelivery`, it is kept only if the model gets
-   * this call's own result, which another extension may prevent.
-   */
-  add(record: unknown, onDelivery?: boolean): void;
+  /** `record` must be JSON, and should carry a format version. */
+  add(record: unknown): void;
   /** How the record at an index stands to the running call. Without this, each is `delivered`. */
   standing?(index: number): Standing;
 }
@@ -51,6 +48,8 @@ export interface Shown {
   readonly pieces?: readonly Piece[];
   /** Another tool showed or wrote the lines, so the model gets no header. */
   readonly headless?: boolean;
+  /** A refusal showed them. */
+  readonly refused?: boolean;
   readonly write?: { readonly previous: TextFile; readonly change: Change };
   /** What the plan or the refusal carried, if this plugin made it. */
   readonly facts?: unknown;

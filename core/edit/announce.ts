@@ -24,7 +24,7 @@ export async function announce(
 }
 
 async function announceFile(outcome: Outcome, report: Report, registry: Registry, authored: boolean): Promise<string> {
-  const { plan, file, details } = outcome;
+  const { plan, file, details, editor } = outcome;
   if (outcome.removes) return `[${file.path}: removed]`;
   const { change } = plan;
   const wrote = authored ? mergeRanges(plan.authored ?? change.ranges().map(({ added }) => added)) : [];
@@ -34,8 +34,10 @@ async function announceFile(outcome: Outcome, report: Report, registry: Registry
     listed: report.shown,
     lines: mergeRanges([...report.shown, ...wrote]),
     write: { previous: plan.file, change },
+    facts: plan.facts,
   };
-  const header = file.untagged && !plan.inner ? `${file.path}: no tag, ${file.untagged}` : await registry.label(shown);
+  const header =
+    file.untagged && !plan.inner ? `${file.path}: no tag, ${file.untagged}` : await registry.label(shown, editor);
   const facts = factsOf(outcome);
   return [
     `[${header}]`,

@@ -1,5 +1,6 @@
 import type { Conform, Editor } from "../contract/writing.ts";
 import { clip, formatBytes } from "../messages/words.ts";
+import { assertWithin } from "./bounds.ts";
 
 /** Keys that only explain an edit. Any other unknown key could hold content or a position. */
 const REMARK =
@@ -126,11 +127,7 @@ function readList(items: Schema, given: unknown, at: string, rules: Rules): unkn
   const value = typeof given === "string" ? parseJson(given) : given;
   const list = isObject(value) && items.type === "object" ? [value] : value;
   if (!Array.isArray(list)) throw wrong(at, given, "a list");
-  if (items.type === "object" && list.length > rules.editor.bounds.changes) {
-    throw new Error(
-      `${at} has ${list.length} items, and a call takes ${rules.editor.bounds.changes} changes. Split the call.`,
-    );
-  }
+  if (items.type === "object") assertWithin(rules.editor.bounds, "changes", list.length);
   return list.map((item, index) => read(items, item, `${at}[${index}]`, rules));
 }
 

@@ -1,3 +1,4 @@
+import { Refusal } from "../contract/refusal.ts";
 import type { TextFile } from "../contract/sight.ts";
 import type { EditBounds, Plan } from "../contract/writing.ts";
 import { formatBytes } from "../messages/words.ts";
@@ -21,11 +22,18 @@ export function assertWithinBounds(plans: readonly Plan[], bounds: EditBounds): 
       written += Buffer.byteLength(change.after.slice(range.added));
     }
   }
-  if (changes > bounds.changes)
-    throw new Error(`${changes} changes are over the limit of ${bounds.changes}. Split the call.`);
-  if (Math.max(removed, written) > bounds.plannedBytes) {
-    throw new Error(
-      `The changed lines hold over ${formatBytes(bounds.plannedBytes)}. Split the call, or use a shell tool.`,
-    );
-  }
+  assertWithin(bounds, "changes", changes);
+  assertWithin(bounds, "plannedBytes", Math.max(removed, written));
+}
+
+/** Core checks each plan. An editor calls this too, before it builds something that could be far too large. */
+export function assertWithin(bounds: EditBounds, bound: "files" | "changes" | "plannedBytes", amount: number): void {
+  const limit = bounds[bound];
+  if (amount <= limit) return;
+  throw new Refusal(
+    "bound",
+    bound === "plannedBytes"
+      ? `The changed lines hold over ${formatBytes(limit)}. Split the call, or use a shell tool.`
+      : `${amount} ${bound} are over the limit of ${limit}. Split the call.`,
+  );
 }

@@ -8,7 +8,7 @@ import { commit, isUntouched, PartialWrite } from "./commit.ts";
 import { detailsOf, type EditDetails } from "./details.ts";
 import type { Outcome } from "./outcome.ts";
 import { type EditRequest, type PlannedEdit, planEdit, resolveRequest } from "./plan.ts";
-import { refusal } from "./refusal.ts";
+import { nothingWritten } from "./refusal.ts";
 
 export interface EditCall {
   readonly signal: AbortSignal;
@@ -35,7 +35,7 @@ export async function preview(
     await registry.host.log.recover([...request.paths.values()].map(({ realPath }) => realPath));
     return await planEdit(request, registry, signal);
   } catch (error) {
-    throw refusal(signal.aborted ? new Error("Operation aborted") : error, editor.name);
+    throw nothingWritten(signal.aborted ? new Error("Operation aborted") : error, editor.name);
   }
 }
 
@@ -90,6 +90,6 @@ export async function write<Planned extends { readonly outcomes: readonly Outcom
   } catch (error) {
     if (error instanceof PartialWrite) throw error;
     if (written) throw new Error(`Written, but then: ${messageOf(error)}. Read before going on.`, { cause: error });
-    throw refusal(signal.aborted ? new Error("Operation aborted") : error, steps.editor);
+    throw nothingWritten(signal.aborted ? new Error("Operation aborted") : error, steps.editor);
   }
 }

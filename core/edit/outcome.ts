@@ -12,6 +12,8 @@ import { repeatNotes } from "./repeats.ts";
 /** One file's write, with all that could fail done beforehand. */
 export interface Outcome extends Pending {
   readonly plan: Plan;
+  /** The plugin that made the plan. */
+  readonly editor?: string;
   /** The file as it will be. */
   readonly file: TextFile;
   readonly details: FileDetails;

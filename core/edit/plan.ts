@@ -1,13 +1,13 @@
 import { labelPatternsOf } from "../config/setup.ts";
-import type { Editor, Plan } from "../contract/writing.ts";
+import type { EditContext, Editor, Plan } from "../contract/writing.ts";
 import { type FilePath, spellingNotes } from "../files/paths.ts";
 import { callToRead } from "../plugins/read-call.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { runChecks } from "../plugins/runner.ts";
-import { assertSound, assertWithinBounds } from "./bounds.ts";
+import { assertSound, assertWithin, assertWithinBounds } from "./bounds.ts";
 import { assertWritable, type Loaded, load, resolveFile } from "./load.ts";
 import { type Outcome, prepareOutcome } from "./outcome.ts";
-import { about } from "./refusal.ts";
+import { about, asRefusal } from "./refusal.ts";
 
 /** A call, and each file that it names, by the name that it uses. */
 export interface EditRequest {
@@ -26,12 +26,11 @@ export interface PlannedEdit {
 
 export async function resolveRequest(editor: Editor, args: unknown, { setup, host }: Registry): Promise<EditRequest> {
   const names = [...new Set(editor.paths(args))];
-  const limit = editor.bounds.files;
-  if (names.length > limit) throw new Error(`${names.length} files are over the limit of ${limit}. Split the call.`);
+  assertWithin(editor.bounds, "files", names.length);
   const [labels, creatable] = [labelPatternsOf(setup), editor.creates?.(args) ?? []];
   const ifMissing = host.offers("write") ? ", or create the file with write" : "";
   const resolve = (name: string) =>
-    about(name, () => resolveFile(name, host.cwd, labels, creatable.includes(name)), ifMissing);
+    about(name, () => resolveFile(name, host.cwd, labels, creatable.includes(name)), { ifMissing });
   return {
     editor,
     args,
@@ -77,7 +76,7 @@ async function planLoaded(
   const { bounds } = editor;
   const { host, setup } = registry;
   const files = editor.paths(args).map((name) => loaded.get(name)!.file);
-  const planned = await editor.plan(args, files, {
+  const context: EditContext = {
     bounds,
     signal,
     journal: host.journal(editor.name),
@@ -85,6 +84,13 @@ async function planLoaded(
     locate: (place, file) => registry.locate(place, file, signal),
     outline: (file) => registry.outline(file, signal),
     readCall: (file, lines) => callToRead(file, lines, setup),
+  };
+  const planned = await (async () => editor.plan(args, files, context))().catch((error) => {
+    throw asRefusal(
+      error,
+      editor.name,
+      files.filter(({ missing }) => !missing),
+    );
   });
   assertSound(planned, files);
   const plans = planned.filter(changesBytes);
@@ -95,17 +101,15 @@ async function planLoaded(
   const outcomes: Outcome[] = [];
   for (const plan of plans) {
     const { file, change, reindented } = plan;
-    const prepare = async (): Promise<Outcome> => {
-      await assertWritable(byFile.get(file)!);
-      const notes = await registry.check({ origin: "edit", editor: editor.name, file, change, reindented }, signal);
-      return prepareOutcome(
-        plan,
-        byFile.get(file)!,
-        [...spellingNotes(byFile.get(file)!.place, host.cwd), ...notes.map(({ note }) => note)],
-        setup.bounds,
-      );
-    };
-    outcomes.push(await about(file.path, prepare));
+    const own = byFile.get(file)!;
+    await about(file.path, () => assertWritable(own));
+    const write = { origin: "edit", editor: editor.name, file, change, reindented } as const;
+    const verdicts = await about(file.path, () => registry.check(write, signal), {
+      quotes: file.missing ? [] : [file],
+    });
+    const notes = [...spellingNotes(own.place, host.cwd), ...verdicts.map(({ note }) => note)];
+    const outcome = await about(file.path, () => prepareOutcome(plan, own, notes, setup.bounds));
+    outcomes.push({ ...outcome, editor: editor.name });
   }
   return { loaded, outcomes, unchanged: planned.flatMap((plan) => (plans.includes(plan) ? [] : plan.file.path)) };
 }

@@ -1,5 +1,6 @@
 import type { Replacement } from "../text/change.ts";
 import type { Change, Document } from "../text/document.ts";
+import { invertHunks } from "../text/hunks.ts";
 import type { Range } from "../text/ranges.ts";
 import { type Found, innerLines, type Occurrence } from "./matching.ts";
 import { usesEscapesOf } from "./model-text.ts";
@@ -53,15 +54,12 @@ export function refuseSharedEscapes(document: Document, { from, to }: Occurrence
 /** The lines that some of a change's replacements wrote, after the first of each. */
 export function laterLinesOf({ after }: Change, all: readonly Replacement[], some: readonly Replacement[]): Range[] {
   const wanted = new Set(some.map(({ from }) => from));
-  let shift = 0;
-  return all
-    .toSorted((a, b) => a.from - b.from)
-    .flatMap(({ from, to, text }): Range[] => {
-      const start = from + shift;
-      const { length } = text.replaceAll("\r\n", "\n");
-      shift += length - (to - from);
-      return wanted.has(from) ? [[after.lineAt(start) + 1, after.lineAt(start + length)]] : [];
-    });
+  const hunks = all
+    .map(({ from, to, text }) => ({ start: from, removed: to - from, added: text.replaceAll("\r\n", "\n").length }))
+    .sort((a, b) => a.start - b.start);
+  return invertHunks(hunks)
+    .filter((_, index) => wanted.has(hunks[index]!.start))
+    .map(({ start, removed }) => [after.lineAt(start) + 1, after.lineAt(start + removed)]);
 }
 
 function notesOn(

@@ -21,6 +21,10 @@ export interface ReadCall<Image> {
   readonly signal: AbortSignal;
   /** The host's own answer for `file`, if that is an image. The model knows it by `name`, and `notes` follow it. */
   image?(file: string, name: string, notes: readonly string[]): Promise<Image | undefined>;
+  /** Whether hooks on `read` let the model see another file than the one that it named. They are asked once a file. */
+  mayShow?(path: string): Promise<boolean>;
+  /** A script or another tool made the call, and gets all that it asks for, with every line numbered. */
+  readonly nested?: boolean;
   /** Is told how far a search has come, in a few words. */
   onProgress?(words: string): void;
 }

@@ -3,7 +3,7 @@ import { declaredEditors, flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
 import { normalizeArguments } from "../edit/arguments.ts";
 import { type EditResult, edit } from "../edit/edit.ts";
-import { refusal } from "../edit/refusal.ts";
+import { deliver, nothingWritten } from "../edit/refusal.ts";
 import { nextToUndo, undo } from "../edit/undo.ts";
 import type { Lock } from "../files/locks.ts";
 import { type Direction, WriteLog } from "../files/log/write-log.ts";
@@ -61,9 +61,11 @@ export class Standalone {
     try {
       args = normalizeArguments(editor, raw);
     } catch (error) {
-      throw refusal(error, editor.name);
+      throw nothingWritten(error, editor.name);
     }
-    return edit(editor, args, this.registry, { signal });
+    return edit(editor, args, this.registry, { signal }).catch(async (error) => {
+      throw await deliver(error, editor.name, this.registry);
+    });
   }
 
   /** The calls that `task` makes are those of one message. Otherwise each call is a message of its own. */

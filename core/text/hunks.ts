@@ -1,20 +1,29 @@
-import { mergeRanges, type Range, subtractRanges } from "./ranges.ts";
+import { mergeRanges, type Range } from "./ranges.ts";
+import { countBefore } from "./sorted.ts";
 
-/** `removed` lines from old line `start` became `added` lines. A list of hunks is sorted and disjoint. */
+/**
+ * `removed` lines from old line `start` became `added` lines. A list of hunks is sorted and disjoint. Nothing here
+ * depends on the unit, so characters can be mapped too.
+ */
 export interface Hunk {
   readonly start: number;
   readonly removed: number;
   readonly added: number;
 }
 
+const shifts = new WeakMap<readonly Hunk[], number[]>();
+
+/** How far the lines above each hunk have moved, and last those below them all. */
+function shiftsOf(hunks: readonly Hunk[]): number[] {
+  let shift = 0;
+  if (!shifts.has(hunks)) shifts.set(hunks, [0, ...hunks.map(({ removed, added }) => (shift += added - removed))]);
+  return shifts.get(hunks)!;
+}
+
 /** The same change seen from the other side, so each `start` is a new line number. */
 export function invertHunks(hunks: readonly Hunk[]): Hunk[] {
-  let shift = 0;
-  return hunks.map(({ start, removed, added }) => {
-    const inverse = { start: start + shift, removed: added, added: removed };
-    shift += added - removed;
-    return inverse;
-  });
+  const shift = shiftsOf(hunks);
+  return hunks.map(({ start, removed, added }, at) => ({ start: start + shift[at]!, removed: added, added: removed }));
 }
 
 /** One list that does what `first` and then `second` do. Hunks that meet become one. */
@@ -42,33 +51,36 @@ export function composeHunks(first: readonly Hunk[], second: readonly Hunk[]): H
 }
 
 /**
- * The new place of `length` old lines from `start`, or undefined if a hunk touched them.
+ * The new place of `length` old lines from `start`, or undefined if a hunk touched them, other than one that `passes`.
  * A length of zero is the boundary before `start`, which any hunk that reaches it touches.
  */
-export function mapSpan(hunks: readonly Hunk[], start: number, length: number): number | undefined {
-  let shift = 0;
-  for (const hunk of hunks) {
-    const end = hunk.start + hunk.removed;
-    if (length === 0 ? hunk.start > start : hunk.start >= start + length) break;
-    if (length === 0 ? end >= start : end > start) return undefined;
-    shift += hunk.added - hunk.removed;
-  }
-  return start + shift;
+export function mapSpan(
+  hunks: readonly Hunk[],
+  start: number,
+  length: number,
+  passes?: (hunk: Hunk) => boolean,
+): number | undefined {
+  const reach = length === 0 ? 1 : 0;
+  const above = hunksAbove(hunks, start - reach);
+  for (let at = above; at < hunks.length && hunks[at]!.start < start + length + reach; at++)
+    if (!passes?.(hunks[at]!)) return undefined;
+  return start + shiftsOf(hunks)[above]!;
 }
 
 /** The new places of those lines of the merged `ranges` that survive. */
 export function mapRanges(hunks: readonly Hunk[], ranges: readonly Range[]): Range[] {
-  const removed = mergeRanges(hunks.map((hunk) => [hunk.start, hunk.start + hunk.removed - 1]));
+  const shift = shiftsOf(hunks);
   const mapped: Range[] = [];
-  let [index, shift] = [0, 0];
-  for (let [first, last] of subtractRanges(ranges, removed)) {
-    for (; index < hunks.length && hunks[index]!.start <= last; index++) {
-      const hunk = hunks[index]!;
-      if (hunk.start > first) mapped.push([first + shift, hunk.start - 1 + shift]);
-      first = Math.max(first, hunk.start);
-      shift += hunk.added - hunk.removed;
+  for (let [first, last] of ranges) {
+    for (let at = hunksAbove(hunks, first); first <= last && at <= hunks.length; at++) {
+      const { start = Infinity, removed = 0 } = hunks[at] ?? {};
+      mapped.push([first + shift[at]!, Math.min(last, start - 1) + shift[at]!]);
+      first = start + removed;
     }
-    mapped.push([first + shift, last + shift]);
   }
   return mergeRanges(mapped);
+}
+
+function hunksAbove(hunks: readonly Hunk[], line: number): number {
+  return countBefore(hunks, ({ start, removed }) => start + removed > line);
 }

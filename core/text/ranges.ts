@@ -1,3 +1,5 @@
+import { countBefore } from "./sorted.ts";
+
 /** Lines `first` to `last`, both included, counted from 1. `last` may be `Infinity`. */
 export type Range = readonly [first: number, last: number];
 
@@ -27,6 +29,27 @@ export function subtractRanges(wanted: readonly Range[], held: readonly Range[])
     if (first <= last) missing.push([first, last]);
   }
   return missing;
+}
+
+/** The lines that are in both. Both must be merged. */
+export function intersectRanges(some: readonly Range[], others: readonly Range[]): Range[] {
+  return some.flatMap(([first, last]) =>
+    touching(others, [first, last]).map(([from, to]): Range => [Math.max(first, from), Math.min(last, to)]),
+  );
+}
+
+/** Those of some merged ranges that hold any of these lines. */
+export function touching(ranges: readonly Range[], [first, last]: Range): readonly Range[] {
+  return ranges.slice(
+    countBefore(ranges, ([, to]) => to >= first),
+    countBefore(ranges, ([from]) => from > last),
+  );
+}
+
+/** Whether one of some merged ranges holds all these lines. */
+export function covers(ranges: readonly Range[], first: number, last = first): boolean {
+  const holder = ranges[countBefore(ranges, ([, to]) => to >= first)];
+  return holder !== undefined && holder[0] <= first && last <= holder[1];
 }
 
 export function formatRanges(ranges: readonly Range[]): string {

@@ -1,13 +1,5 @@
-import {
-  count,
-  type Document,
-  type EditBounds,
-  formatBytes,
-  type Plan,
-  type Splice,
-  type TextFile,
-} from "../../core/api.ts";
-import { refuseCopiedNumbers, splitLines } from "../../core/editing.ts";
+import { count, type Document, type EditBounds, type Plan, type Splice, type TextFile } from "../../core/api.ts";
+import { assertWithin, refuseCopiedNumbers, splitLines } from "../../core/editing.ts";
 import type { LineEdit } from "./arguments.ts";
 import {
   expectationsOf,
@@ -45,7 +37,7 @@ export function planLines(edits: readonly LineEdit[], file: TextFile, bounds: Ed
     );
   }
 
-  const splices = spans.map((span) => at(span.index, () => spliceOf(span, document, bounds.plannedBytes)));
+  const splices = spans.map((span) => at(span.index, () => spliceOf(span, document, bounds)));
   const appended = edits.flatMap((edit, index) =>
     edit.start === "eof" ? at(index, () => splitLines(edit.lines)) : [],
   );
@@ -106,7 +98,7 @@ function refuseOverlaps(spans: readonly Span[]): void {
   });
 }
 
-function spliceOf(span: Span, document: Document, plannedBytes: number): Splice {
+function spliceOf(span: Span, document: Document, bounds: EditBounds): Splice {
   const { edit, start, end } = span;
   const splice = { startLine: start, deleteCount: end - start + 1, newLines: splitLines(edit.lines) };
   refuseCopiedNumbers(splice);
@@ -120,7 +112,6 @@ function spliceOf(span: Span, document: Document, plannedBytes: number): Splice 
   }
   if (!edit.preserveIndent) return splice;
   const indent = /^[ \t]*/.exec(document.line(start))![0];
-  if (indent.length * splice.newLines.length > plannedBytes)
-    throw new Error(`the indented lines hold over ${formatBytes(plannedBytes)}.`);
+  assertWithin(bounds, "plannedBytes", indent.length * splice.newLines.length);
   return { ...splice, newLines: splice.newLines.map((line) => line && indent + line) };
 }

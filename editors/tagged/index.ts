@@ -1,16 +1,16 @@
 import { type Editor, lazy, type Options } from "../../core/api.ts";
-import { type Args, prepare, synonyms, type TaggedBounds } from "./arguments.ts";
-import { createdBy, parameters, pathsOf } from "./places/edits.ts";
-import { TAG_SUFFIX } from "./places/syntax.ts";
+import type { TaggedBounds } from "./bounds.ts";
+import { type Call, createdBy, parameters, pathsOf } from "./input/edits.ts";
+import { TAG_SUFFIX } from "./input/places.ts";
+import { prepare, synonyms } from "./input/prepare.ts";
 
 const DESCRIPTION = `All edits land or none, placed in the files as they were before the call. A place is lines "12-20" as read or grep -n showed them, or a declaration's name (no read needed; its comments go with it). newText ("" deletes) replaces oldText (exact, unique; all: every whole-word match), the place at, or oldText within at; before or after a place inserts whole lines (after "end" appends, or creates). Never retype code: move or copy (a place, or "path:place") stands for newText; indent shifts at by N levels. After an edit, line numbers need the tag of the [path#TAG] they came from; old tags stay good.`;
 
-const loadLabel = lazy(() => import("./history/label.ts"));
-const loadPlaces = lazy(() => import("./places/plan.ts"));
-const loadSplices = lazy(() => import("./splices/plan.ts"));
+const loadLabel = lazy(() => import("./seen/label.ts"));
+const loadPlanner = lazy(() => import("./plan/plan.ts"));
 
 /** The tool `edit`. It also hands out tags, and keeps the record of what the model has seen. */
-export function tagged(options?: Options<TaggedBounds>): Editor<Args, TaggedBounds> {
+export function tagged(options?: Options<TaggedBounds>): Editor<Call, TaggedBounds> {
   return {
     name: "tagged",
     api: 1,
@@ -29,13 +29,10 @@ export function tagged(options?: Options<TaggedBounds>): Editor<Args, TaggedBoun
     synonyms,
     draftPaths: ({ path, files, edits }) =>
       [path, [files].flat().map((file) => Object(file).path), [edits].flat().map((edit) => Object(edit).paths)].flat(2),
-    paths: (args) => args.files?.map((file) => file.path) ?? pathsOf(args),
+    paths: pathsOf,
     creates: createdBy,
-    plan: async (args, files, context) =>
-      args.files
-        ? (await loadSplices()).planSplices(args.files, files, context)
-        : (await loadPlaces()).planCall(args, files, context),
-    warm: loadPlaces,
+    plan: async (call, files, context) => (await loadPlanner()).planCall(call, files, context),
+    warm: loadPlanner,
     labelPattern: TAG_SUFFIX,
     label: async (header, shown, { journal, bounds }) =>
       (await loadLabel()).label(header, shown, journal, bounds as TaggedBounds),

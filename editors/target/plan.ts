@@ -4,12 +4,12 @@ import {
   clip,
   type Document,
   type EditContext,
-  formatBytes,
   type Plan,
   type Range,
   type TextFile,
 } from "../../core/api.ts";
 import {
+  assertWithin,
   type Found,
   findText,
   laterLinesOf,
@@ -44,10 +44,8 @@ export async function planOps(
     try {
       const op = validated(withoutFiller(given, change.after));
       const found = select(op, change, limit);
-      const room = bounds.plannedBytes - (change.after.text.length - change.before.text.length);
-      if (sizeOfReplacements(op, found, change.after) > room) {
-        throw new Error(`the new text would be over ${formatBytes(bounds.plannedBytes)}. Split the call.`);
-      }
+      const grown = change.after.text.length - change.before.text.length;
+      assertWithin(bounds, "plannedBytes", grown + sizeOfReplacements(op, found, change.after));
       const step = apply(op, found, change.after);
       for (const note of [...notesOn(op, found, change.after, offers), ...(step.notes ?? [])])
         notes.add(ops.length > 1 ? `ops[${index}] ${note}` : note);

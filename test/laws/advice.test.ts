@@ -64,7 +64,7 @@ test("quick_edit suggests no place that the rest of the edit would fail at", asy
 
 test("the read that edit asks for shows text that only begins like a PDF", async () => {
   const p = project({ f: "%PDF-1.4\nb\n" });
-  const refusal = await refusalIfAny(p.edit("f", "0".repeat(16), [{ startLine: 2, deleteCount: 1 }]));
+  const refusal = await refusalIfAny(p.splices("f", "0".repeat(16), [{ startLine: 2, deleteCount: 1 }]));
   expect(await p.read(readCallsIn(refusal)[0])).toContain("\n2:b");
 });
 
@@ -99,7 +99,7 @@ test("every line and range that target_edit suggests works on resend", async () 
   expect(resent).toBeGreaterThan(100);
 });
 
-test("the read that edit asks for is enough, and has no line that was seen already", async () => {
+test("a refusal for unseen lines is enough, and has no line that was seen already", async () => {
   const p = project();
   const content = "x\n".repeat(30);
   const splices = fc.uniqueArray(fc.tuple(fc.nat(5), fc.nat(4)), { selector: ([slot]) => slot, minLength: 1 });
@@ -111,12 +111,11 @@ test("the read that edit asks for is enough, and has no line that was seen alrea
       p.engine.branch = new Map();
       const shown = await p.read(FILE, { ranges: windows.map(([at, length]) => `${at + 1}+${length}`).join() });
       const edits = picks.map(([slot, deleteCount]) => ({ startLine: 5 * slot + 1, deleteCount, newLines: ["new"] }));
-      const refusal = await refusalIfAny(p.edit(FILE, tagIn(shown), edits));
+      const refusal = await refusalIfAny(p.splices(FILE, tagIn(shown), edits));
       if (!refusal) return;
       resent++;
-      const more = await p.read(readCallsIn(refusal)[0]);
-      expect(rows(more).filter((row) => rows(shown).includes(row))).toEqual([]);
-      await p.edit(FILE, tagIn(shown), edits);
+      expect(rows(refusal).filter((row) => rows(shown).includes(row))).toEqual([]);
+      await p.splices(FILE, tagIn(shown), edits);
     }),
     100,
   );

@@ -9,7 +9,7 @@ const visible = lineText.map((line) => line.replaceAll("\r", ""));
 
 /** One cut as each editor, and each shape of `edit`, would be sent it. Lines start with their unique index. */
 const senders = {
-  tagged: async (p, _, cut) => p.edit(FILE, await p.tag(FILE), toSplices([cut])),
+  tagged: async (p, _, cut) => p.splices(FILE, await p.tag(FILE), toSplices([cut])),
   script: async (p, _, { at, count, texts }) => {
     const span = `${at + 1}.=${at + count}`;
     const rows = texts.length ? [`PUT ${span}:`, ...texts.map((line) => `+${line}`)] : [`CUT ${span}`];

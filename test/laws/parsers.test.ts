@@ -7,7 +7,7 @@ import { unescapeOnce } from "../../core/matching/model-text.ts";
 import { normalizeRequest } from "../../core/read/request.ts";
 import { Document } from "../../core/text/document.ts";
 import { indexesOf } from "../../core/text/search.ts";
-import { parseScript } from "../../editors/tagged/splices/script.ts";
+import { parseScript } from "../../editors/tagged/input/script.ts";
 import { folder } from "../support/project.ts";
 import { holds } from "./arbitraries.ts";
 

@@ -47,10 +47,13 @@ export function workplace(files = {}, agentFiles = {}) {
 
 /** For each editor, a call that turns the first line of a file from `from` into `to`. */
 export const firstLineEdits = (path, tag, from, to) => ({
-  edit: { files: [{ path, tag, edits: [{ startLine: 1, deleteCount: 1, newLines: [to] }] }] },
+  edit: { path, tag, edits: [{ at: "1", newText: to }] },
   quick_edit: { path, edits: [{ start: 1, expectedStartLine: from, lines: [to] }] },
   target_edit: { path, ops: [{ type: "replace", target: from, replacement: to }] },
 });
 
 export const configOf = (body, imports = "") =>
   `import { defineConfig, ${imports} } from "pi-splice";\nexport default defineConfig(${body});\n`;
+
+/** One call to `edit` that gives several files a new first line. Each name may have its tag. */
+export const firstLinesEdit = (paths, to) => ({ path: paths[0], edits: [{ paths, at: "1", newText: to }] });

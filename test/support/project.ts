@@ -40,7 +40,8 @@ export function project(files = {}, config = {}) {
     read,
     call,
     tag: async (path, args) => tagIn(await read(path, args)),
-    edit: (path, tag, edits, rest) => call("edit", { files: [{ path, tag, edits, ...rest }] }),
+    edit: (path, tag, edits) => call("edit", { path, tag, edits }),
+    splices: (path, tag, edits, rest) => call("edit", { files: [{ path, tag, edits, ...rest }] }),
     quick: (path, ...edits) => call("quick_edit", { path, edits }),
     target: (path, ...ops) => call("target_edit", { path, ops }),
   };

@@ -1,18 +1,18 @@
 import type { ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import { detailsOfFile, withNames } from "../../edit/details.ts";
 import type { EditResult } from "../../edit/edit.ts";
+import { deliver } from "../../edit/refusal.ts";
 import type { Conversation } from "../session/conversation.ts";
 import { amending, type HookInput, isSame, textEditsIn } from "./hook-input.ts";
 import { HookRunner } from "./hook-runner.ts";
 import type { Proposal } from "./proposal.ts";
-import type { ProxyCalls, ToolResult } from "./proxy-calls.ts";
+import type { ToolResult } from "./proxy-calls.ts";
 
 export interface Execution {
   readonly id: string;
   readonly ctx: ExtensionToolContext;
   readonly signal: AbortSignal;
   readonly conversation: Conversation;
-  readonly proxyCalls: ProxyCalls;
   /** For a call to `edit` itself, which showed hooks the first file: its input as they left it. */
   readonly passed?: unknown;
   /** The `path` that the model sent, by which Pi's records title the call. */
@@ -23,21 +23,23 @@ export interface Execution {
 export async function executeProposal(proposal: Proposal, execution: Execution): Promise<ToolResult> {
   const { ctx, conversation, signal, id } = execution;
   const { editor, args, outcome } = proposal;
-  const hooks = new HookRunner(execution.proxyCalls, ctx);
+  const hooks = new HookRunner(conversation.proxyCalls, ctx);
+  const ask = conversation.askToRead(() => hooks.ctx);
   let result: EditResult;
   let amended: HookInput[] | undefined;
   try {
-    if (conversation.offers("read")) for (const path of proposal.sources) await hooks.askToRead(path);
+    for (const path of proposal.sources) {
+      const reason = await ask(path);
+      if (reason !== undefined) throw hooks.objection(path, reason);
+    }
     amended = await runCallHooks(proposal, hooks, execution);
     // The model has not seen the text that a hook put in.
     if (amended && ("planned" in outcome || proposal.files[0]![0]!.edits.length > 0))
       result = await conversation.edit(amending(editor), amended, ctx, { signal, restores: true }, id);
-    else {
-      proposal.record();
-      if ("refusal" in outcome) throw outcome.refusal;
-      result = await conversation.edit(editor, args, ctx, { signal, previewed: outcome.planned }, id);
-    }
-  } catch (error) {
+    else if ("refusal" in outcome) throw outcome.refusal;
+    else result = await conversation.edit(editor, args, ctx, { signal, previewed: outcome.planned }, id);
+  } catch (cause) {
+    const error = await deliver(cause, editor.name, await conversation.registryFor(ctx, id), ask);
     await hooks.fail(error);
     throw error;
   }

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import type { TextFile } from "../../contract/sight.ts";
 import type { Editor, Plan } from "../../contract/writing.ts";
-import { expandPath, type FilePath, nameForHooks, nameIn } from "../../files/paths.ts";
+import { expandPath, type FilePath, nameForHooks, nameIn, realPathOf, resolvePath } from "../../files/paths.ts";
 import { occursOnce, type TextEdit } from "./text-edits.ts";
 
 /** The arguments of Pi's own `edit`, which is what other extensions' hooks expect. */
@@ -17,6 +17,16 @@ export function namesOf({ path, absolutePath, realPath }: FilePath, cwd: string)
   if (absolutePath === realPath) return [name];
   const root = realpathSync(cwd);
   return relative(root, realPath) === relative(cwd, absolutePath) ? [name] : [name, nameIn(root, realPath)];
+}
+
+/** The same for a path that may lead nowhere. */
+export function namesOfPath(path: string, cwd: string): string[] {
+  try {
+    const absolutePath = resolvePath(path, cwd);
+    return namesOf({ path, absolutePath, realPath: realPathOf(absolutePath) }, cwd);
+  } catch {
+    return [path];
+  }
 }
 
 /** The `edits` of some arguments, if they are all such as Pi's own `edit` takes. */

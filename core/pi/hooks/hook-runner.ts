@@ -2,7 +2,7 @@ import type { ExtensionToolContext } from "@earendil-works/pi-coding-agent";
 import type { EditDetails } from "../../edit/details.ts";
 import { messageOf } from "../../messages/words.ts";
 import type { HookInput } from "./hook-input.ts";
-import type { ProxyCalls, ToolResult } from "./proxy-calls.ts";
+import { type ProxyCalls, reasonOf, resultOf, type ToolResult } from "./proxy-calls.ts";
 
 /** A proxy call that got past the `tool_call` hooks, and waits for the write. */
 interface Held {
@@ -13,23 +13,16 @@ interface Held {
   end(result: ToolResult): Promise<ToolResult>;
 }
 
-const resultOf = (text: string, details?: unknown): ToolResult => ({ content: [{ type: "text", text }], details });
-
 /** The proxy calls of one call. Hooks get them one at a time, all before the write, and again after it. */
 export class HookRunner {
   private readonly proxyCalls: ProxyCalls;
-  private ctx: ExtensionToolContext;
+  /** Where further nested calls must start. */
+  ctx: ExtensionToolContext;
   private readonly held: Held[] = [];
 
   constructor(proxyCalls: ProxyCalls, ctx: ExtensionToolContext) {
     this.proxyCalls = proxyCalls;
     this.ctx = ctx;
-  }
-
-  /** Throws unless hooks would let the model read this file. */
-  async askToRead(path: string): Promise<void> {
-    const result = await this.proxyCalls.call("read", { path }, this.ctx, async () => resultOf(`[${path}]`));
-    if (result.isError) throw this.objection(path, result);
   }
 
   /** Gives the input as the hooks left it, or throws if one blocks it. */
@@ -48,7 +41,7 @@ export class HookRunner {
         allow(passed);
         return promise;
       });
-      ended.then((result) => block(this.objection(path, result)), block);
+      ended.then((result) => block(this.objection(path, reasonOf(result))), block);
     });
   }
 
@@ -74,9 +67,8 @@ export class HookRunner {
     return result;
   }
 
-  private objection(path: string, { content }: ToolResult): Error {
+  objection(path: string, reason: string): Error {
     if (this.ctx.signal?.aborted) return new Error("Nothing written. Operation aborted");
-    const reason = content.map((block) => (block.type === "text" ? block.text : "")).join(" ");
     return new Error(`Nothing written. ${path}: Pi's guards did not allow it: ${reason}`);
   }
 }

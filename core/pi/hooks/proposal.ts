@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { validateToolArguments } from "@earendil-works/pi-ai";
-import type { Journal } from "../../contract/sight.ts";
+import type { Refusal } from "../../contract/refusal.ts";
 import type { Editor } from "../../contract/writing.ts";
 import { preview } from "../../edit/edit.ts";
-import { type PlannedEdit, resolveRequest } from "../../edit/plan.ts";
-import { Registry } from "../../plugins/registry.ts";
-import { type HookInput, namesOf, textEditsIn } from "./hook-input.ts";
+import type { PlannedEdit } from "../../edit/plan.ts";
+import type { Registry } from "../../plugins/registry.ts";
+import { type HookInput, namesOf, namesOfPath, textEditsIn } from "./hook-input.ts";
 import { textEditsOf } from "./text-edits.ts";
 
 /** A call as it is put to Pi's hooks, before anything is written. */
@@ -14,11 +14,9 @@ export interface Proposal {
   readonly args: unknown;
   /** For each file, an input under each of its names. */
   readonly files: readonly (readonly HookInput[])[];
-  /** The files that the call reads for the model: those that it only copies from, or whose lines its refusal shows. */
+  /** The files that the call only copies from. */
   readonly sources: readonly string[];
-  readonly outcome: { readonly planned: PlannedEdit } | { readonly refusal: Error };
-  /** Stores the records that the editor held back for delivery. The model gets nothing from a call that a hook blocks. */
-  record(): void;
+  readonly outcome: { readonly planned: PlannedEdit } | { readonly refusal: Refusal };
 }
 
 /** Pi would check the arguments that hooks see, which for `edit` are no longer the editor's. */
@@ -32,50 +30,31 @@ export async function propose(
   registry: Registry,
   signal: AbortSignal,
 ): Promise<Proposal> {
-  const { host } = registry;
-  const { cwd } = host;
-  const deferred: (() => void)[] = [];
-  const journal = (plugin: string): Journal => {
-    const stored = host.journal(plugin);
-    return {
-      ...stored,
-      add: (record, onDelivery) => (onDelivery ? void deferred.push(() => stored.add(record)) : stored.add(record)),
-    };
-  };
-  const record = (): void => {
-    for (const add of deferred.splice(0)) add();
-  };
+  const { cwd } = registry.host;
   let planned: PlannedEdit;
   try {
-    planned = await preview(editor, args, new Registry(registry.setup, { ...host, journal }), signal);
+    planned = await preview(editor, args, registry, signal);
   } catch (error) {
-    const refusal = error as Error;
-    const files = await filesBehind(refusal, editor, args, registry);
-    // A refusal that leaves a record has shown lines, as a read would.
-    const sources = deferred.length > 0 ? files.flat().map(({ path }) => path) : [];
-    return { editor, args, files, sources, outcome: { refusal }, record };
+    const refusal = error as Refusal;
+    return { editor, args, files: filesBehind(refusal, editor, args, cwd), sources: [], outcome: { refusal } };
   }
   const files = planned.outcomes.map(({ loaded, plan }) => {
     const edits = textEditsOf(plan.change);
     return namesOf(loaded.place, cwd).map((path) => ({ path, edits }));
   });
   const changed = new Set(planned.outcomes.map(({ loaded }) => loaded));
-  const others = [...new Set(planned.loaded.values())].filter((loaded) => !changed.has(loaded));
-  const sources = others.flatMap(({ place }) => namesOf(place, cwd));
-  return { editor, args, files, sources, outcome: { planned }, record };
+  const sources = [...new Set(planned.loaded.values())].flatMap((loaded) =>
+    changed.has(loaded) ? [] : loaded.place.path,
+  );
+  return { editor, args, files, sources, outcome: { planned } };
 }
 
-/** A refusal may quote a file, so hooks get their say on it too. They may even mend a call in Pi's own shape. */
-async function filesBehind(refusal: Error, editor: Editor, args: unknown, registry: Registry): Promise<HookInput[][]> {
-  const names = await resolveRequest(editor, args, registry).then(
-    ({ paths }) => {
-      const quoted = [...paths.values()].filter(({ path }) => refusal.message.includes(path));
-      return (quoted.length > 0 ? quoted : [...paths.values()]).map((place) => namesOf(place, registry.host.cwd));
-    },
-    () => [editor.paths(args).slice(0, 1)],
-  );
+/** Hooks get their say on the files that a refusal quotes. They may even mend a call in Pi's own shape. */
+function filesBehind({ facts: { quotes = [] } }: Refusal, editor: Editor, args: unknown, cwd: string): HookInput[][] {
+  const paths = editor.paths(args);
   const given = textEditsIn(args);
   const isPlain = isDeepStrictEqual(given, JSON.parse(JSON.stringify(Object(args).edits ?? null)));
-  const edits = given && isPlain && new Set(editor.paths(args)).size === 1 ? given : [];
-  return names.map((aliases) => aliases.map((path) => ({ path, edits })));
+  const edits = given && isPlain && new Set(paths).size === 1 ? given : [];
+  const named = quotes.length > 0 ? quotes.map(({ path }) => path) : paths.slice(0, 1);
+  return named.map((name) => namesOfPath(name, cwd).map((path) => ({ path, edits })));
 }

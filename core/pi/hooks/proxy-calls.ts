@@ -7,6 +7,15 @@ import type {
 
 export type ToolResult = AgentToolResult<unknown>;
 
+export const resultOf = (text: string, details?: unknown): ToolResult => ({
+  content: [{ type: "text", text }],
+  details,
+});
+
+/** The words with which a hook blocked a call. */
+export const reasonOf = ({ content }: ToolResult): string =>
+  content.map((block) => (block.type === "text" ? block.text : "")).join(" ");
+
 /** What a proxy call does once Pi's hooks have let it through. `input` is as they left it. */
 type Action = (input: unknown, ctx: ExtensionToolContext) => Promise<ToolResult>;
 

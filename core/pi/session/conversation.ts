@@ -1,12 +1,20 @@
-import { type ExtensionAPI, type ExtensionContext, withFileMutationQueue } from "@earendil-works/pi-coding-agent";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  type ExtensionToolContext,
+  withFileMutationQueue,
+} from "@earendil-works/pi-coding-agent";
 import { lazy } from "../../async/lazy.ts";
 import type { Setup } from "../../config/setup.ts";
 import type { Editor } from "../../contract/writing.ts";
 import type { EditCall, EditResult } from "../../edit/edit.ts";
+import type { AskToRead } from "../../edit/refusal.ts";
 import type { Host } from "../../plugins/host.ts";
 import type { Registry } from "../../plugins/registry.ts";
 import type { ReadCall } from "../../read/read.ts";
 import type { ReadResult } from "../../read/result.ts";
+import { ProxyCalls } from "../hooks/proxy-calls.ts";
+import { ReadPermissions } from "../hooks/read-permissions.ts";
 import { Journals } from "./journals.ts";
 import { ConversationLog } from "./write-log.ts";
 
@@ -24,6 +32,8 @@ export class Conversation {
   /** Loads the code that runs an edit. */
   loadEditing = async (): Promise<unknown> => undefined;
   readonly log: ConversationLog;
+  readonly proxyCalls: ProxyCalls;
+  readonly permissions = new ReadPermissions();
   private readonly pi: ExtensionAPI;
   private journals: Journals | undefined;
 
@@ -31,6 +41,7 @@ export class Conversation {
     this.pi = pi;
     this.setup = setup;
     this.log = new ConversationLog(pi);
+    this.proxyCalls = new ProxyCalls(pi);
     pi.on("turn_start", () => this.journals?.deliver());
   }
 
@@ -38,6 +49,12 @@ export class Conversation {
   enter(ctx: ExtensionContext): void {
     this.cwd = ctx.cwd;
     this.journals = undefined;
+    this.permissions.clear();
+  }
+
+  /** Puts a file to the hooks on `read`, in a call nested in the running one. With `read` off, there are none to ask. */
+  askToRead(running: () => ExtensionToolContext): AskToRead {
+    return async (path) => (this.offers("read") ? this.permissions.ask(path, this.proxyCalls, running()) : undefined);
   }
 
   async read<Image>(

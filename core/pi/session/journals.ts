@@ -12,6 +12,9 @@ interface Entry {
   readonly script?: string;
 }
 
+/** The call that a nested one belongs to. Pi calls a script's calls `SCRIPT/N`. */
+export const scriptOf = (callId: string): string | undefined => /^(.+?)(\/\d+)+$/s.exec(callId)?.[1];
+
 interface Records {
   readonly records: unknown[];
   /** For each record, its script, and the turn in which it was made if that was since the branch was entered. */
@@ -41,9 +44,9 @@ export class Journals {
     this.turn++;
   }
 
-  /** A journal as one tool call sees it. Pi calls a script's calls `SCRIPT/N`. */
+  /** A journal as one tool call sees it. */
   open(plugin: string, callId = ""): Journal {
-    const script = /^(.+?)(\/\d+)+$/s.exec(callId)?.[1];
+    const script = scriptOf(callId);
     const { records, origins } = this.recordsOf(plugin);
     return {
       records,

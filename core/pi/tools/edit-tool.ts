@@ -3,9 +3,8 @@ import { lazy } from "../../async/lazy.ts";
 import type { Editor } from "../../contract/writing.ts";
 import { normalizeArguments } from "../../edit/arguments.ts";
 import { detailsOf, type EditDetails } from "../../edit/details.ts";
-import { refusal } from "../../edit/refusal.ts";
+import { nothingWritten } from "../../edit/refusal.ts";
 import type { Prepared, Proposals } from "../hooks/proposals.ts";
-import type { ProxyCalls } from "../hooks/proxy-calls.ts";
 import type { Conversation } from "../session/conversation.ts";
 import { editRenderers } from "./render.ts";
 
@@ -21,7 +20,6 @@ export const canEdit = (pi: ExtensionAPI): boolean => pi.getActiveTools().includ
 export interface EditorHost {
   readonly pi: ExtensionAPI;
   readonly conversation: Conversation;
-  readonly proxyCalls: ProxyCalls;
   readonly proposals: Proposals;
   /** The editing tools that the model is told of. */
   offered(): readonly string[];
@@ -42,7 +40,7 @@ function argumentsOf(editor: Editor, raw: unknown): unknown {
   try {
     return normalizeArguments(editor, raw);
   } catch (error) {
-    throw refusal(error, editor.name);
+    throw nothingWritten(error, editor.name);
   }
 }
 
@@ -54,41 +52,45 @@ export const unlisted = (name: string): Partial<ToolDefinition> => ({
   prepareLoadout: () => ({ hiddenDeclarations: [name] }),
 });
 
-function declarationOf({ tool: { name, description, parameters } }: Editor) {
-  // Sequential, so that `write`, `edit` and `bash` in one message each see the step before.
-  return { name, label: name, description, parameters, executionMode: "sequential" } as const;
-}
-
 /** An editor under a name of its own. Hooks on `edit` learn of its files from proxy calls. */
 export function editorTool(editor: Editor, host: EditorHost): ToolDefinition {
-  const { conversation, proxyCalls } = host;
+  const { conversation, proposals } = host;
+  const { name, description, parameters } = editor.tool;
   return {
-    ...declarationOf(editor),
-    ...editRenderers(editor),
+    name,
+    label: name,
+    description,
+    parameters,
+    // So that `write`, `edit` and `bash` in one message each see the step before.
+    executionMode: "sequential",
+    ...editRenderers(editor, (id) => draftOf(proposals.ofCall(id))),
     prepareArguments: (raw) => argumentsOf(editor, raw) as object,
-    async execute(id, args, signal = new AbortController().signal, onUpdate, ctx) {
-      assertAllowed(editor.tool.name, host);
-      const { propose, validated } = await loadPipelines();
-      const proposal = await propose(editor, validated(editor, args), await conversation.registryFor(ctx, id), signal);
-      const details = draftOf({ ...proposal, raw: args });
+    async execute(id, input, signal = new AbortController().signal, onUpdate, ctx) {
+      assertAllowed(name, host);
+      // Only a call to `edit` is planned before the hooks. Its input is then the first file's, as they left it.
+      const early = proposals.ofCall(id);
+      const prepared = early ?? (await prepareEdit(editor, input, id, ctx, host, true));
+      if ("error" in prepared) throw prepared.error;
+      const details = !early && draftOf(prepared);
       if (details) onUpdate?.({ content: [], details });
-      const title = Object(args).path;
-      return (await loadExecute()).executeProposal(proposal, { id, ctx, signal, conversation, proxyCalls, title });
+      const execution = { id, ctx, signal, conversation, title: Object(prepared.raw).path, passed: early && input };
+      return (await loadExecute()).executeProposal(prepared, execution);
     },
   };
 }
 
-/** Plans a call to `edit`, for `editTool` to pick up. */
+/** Plans a call. Its arguments are the model's own, unless `isNormal` says that they have been through `prepare`. */
 export async function prepareEdit(
   editor: Editor,
   raw: unknown,
   callId: string,
   ctx: ExtensionContext,
   { conversation }: EditorHost,
+  isNormal = false,
 ): Promise<Prepared> {
   try {
     const { propose, validated } = await loadPipelines();
-    const args = validated(editor, argumentsOf(editor, raw));
+    const args = validated(editor, isNormal ? raw : argumentsOf(editor, raw));
     const signal = ctx.signal ?? new AbortController().signal;
     return { ...(await propose(editor, args, await conversation.registryFor(ctx, callId), signal)), raw };
   } catch (error) {
@@ -98,27 +100,15 @@ export async function prepareEdit(
 
 /** The editor named `edit`. Hooks get its calls with the first file's real text in place of the model's arguments. */
 export function editTool(editor: Editor, host: EditorHost): ToolDefinition {
-  const { conversation, proxyCalls, proposals } = host;
   return {
-    ...declarationOf(editor),
+    ...editorTool(editor, host),
     parameters: admittingHookInput(editor.tool.parameters),
     promptSnippet: "Edit files",
-    ...editRenderers(editor, (id) => draftOf(proposals.ofCall(id))),
     prepareArguments(raw) {
-      const prepared = proposals.ofInput(raw);
+      const prepared = host.proposals.ofInput(raw);
       if (!prepared) return argumentsOf(editor, raw) as object;
       if ("error" in prepared) throw prepared.error;
       return prepared.files[0]?.[0] ?? { path: "", edits: [] };
-    },
-    async execute(id, passed, signal = new AbortController().signal, _onUpdate, ctx) {
-      assertAllowed("edit", host);
-      const prepared = proposals.ofCall(id) ?? (await prepareEdit(editor, passed, id, ctx, host));
-      if ("error" in prepared) throw prepared.error;
-      const execution = { id, ctx, signal, conversation, proxyCalls, title: Object(prepared.raw).path };
-      return (await loadExecute()).executeProposal(
-        prepared,
-        proposals.ofCall(id) ? { ...execution, passed } : execution,
-      );
     },
   };
 }

@@ -11,6 +11,7 @@ import { labelPatternsOf, type Setup } from "../../config/setup.ts";
 import { printable } from "../../messages/words.ts";
 import { normalizeRequest } from "../../read/request.ts";
 import type { Conversation } from "../session/conversation.ts";
+import { scriptOf } from "../session/journals.ts";
 import { readRenderers } from "./render.ts";
 
 const parameters = Type.Object({
@@ -55,8 +56,15 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
     constrainedSampling,
     promptSnippet,
     promptGuidelines,
-    prepareArguments: (raw) => normalizeRequest(raw, conversation.cwd, labelPatternsOf(conversation.setup)),
+    prepareArguments(raw) {
+      const request = normalizeRequest(raw, conversation.cwd, labelPatternsOf(conversation.setup));
+      conversation.permissions.reopen(request.path, conversation.cwd);
+      return request;
+    },
     async execute(id, args, signal = new AbortController().signal, onUpdate, ctx) {
+      conversation.permissions.grant(Object(args).path, ctx.cwd);
+      const ask = conversation.askToRead(() => ctx);
+      const mayShow = async (path: string): Promise<boolean> => (await ask(path)) === undefined;
       const started = performance.now();
       let reached = "";
       const onProgress = (words: string): void => {
@@ -78,7 +86,7 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
         return { ...shown, content: [...shown.content, ...notes.map((text) => ({ type: "text" as const, text }))] };
       };
       const result = await conversation
-        .read(args, ctx, { signal, image, onProgress }, id)
+        .read(args, ctx, { signal, image, onProgress, mayShow, nested: scriptOf(id) !== undefined }, id)
         .finally(() => clearInterval(progress));
       if ("content" in result) return result;
       return {

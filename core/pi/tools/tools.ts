@@ -2,7 +2,6 @@ import { createEditToolDefinition, type ExtensionAPI, type ToolDefinition } from
 import { declaredEditors, type Setup, withEditors } from "../../config/setup.ts";
 import type { Editor } from "../../contract/writing.ts";
 import { Proposals } from "../hooks/proposals.ts";
-import { ProxyCalls } from "../hooks/proxy-calls.ts";
 import type { Conversation } from "../session/conversation.ts";
 import {
   canEdit,
@@ -25,7 +24,6 @@ import { isRequested } from "./requested-tools.ts";
 export class Tools implements EditorHost {
   readonly pi: ExtensionAPI;
   readonly conversation: Conversation;
-  readonly proxyCalls: ProxyCalls;
   readonly proposals: Proposals;
   readonly owners: Owners;
   /** Every editing tool ever registered, as Pi has no way to take one back. */
@@ -43,9 +41,8 @@ export class Tools implements EditorHost {
     this.owners = new Owners(pi);
     this.leavingBadJson = leaveBadJsonToPi(pi);
     keepKeysOptional(pi, (tool) => this.callable.includes(tool));
-    this.proxyCalls = new ProxyCalls(pi);
     this.proposals = new Proposals(pi, {
-      writes: (tool, raw) => (tool === "write" || this.callable.includes(tool)) && !this.proxyCalls.has(raw),
+      writes: (tool, raw) => (tool === "write" || this.callable.includes(tool)) && !conversation.proxyCalls.has(raw),
       prepare: (tool, raw, id, ctx) =>
         tool === "edit" && this.allows(tool) ? prepareEdit(this.known.get(tool)!, raw, id, ctx, this) : undefined,
     });
@@ -92,7 +89,7 @@ export class Tools implements EditorHost {
 
   /** Offers the tools of a setup or, with none, Pi's own `read` and `edit`. */
   offer(wanted: Setup | undefined): void {
-    const { pi, conversation, owners, proxyCalls } = this;
+    const { pi, conversation, owners } = this;
     const setup = wanted && owners.of("edit") ? withEditors(wanted, []) : wanted;
     const editors = setup ? setup.editors : [];
     // Registering again reactivates every tool of a --tools list.
@@ -107,7 +104,7 @@ export class Tools implements EditorHost {
     const edit = editors.find((editor) => editor.tool.name === "edit");
     const main = setup
       ? [readTool(pi, conversation), edit ? editTool(edit, this) : hiddenEditTool(this)].map((tool) =>
-          proxyCalls.servedBy(tool),
+          conversation.proxyCalls.servedBy(tool),
         )
       : [stockRead(pi, conversation.cwd), createEditToolDefinition(conversation.cwd) as unknown as ToolDefinition];
     for (const tool of [...main, ...others]) owners.register(this.leavingBadJson(tool));

@@ -101,8 +101,8 @@ describe("bounds", () => {
   it("checks every file before writing the first", async () => {
     const place = project({ "a.txt": "one\n", "b.txt": "one\n" });
     const tag = await place.tag("a.txt");
-    const files = ["a.txt", "b.txt"].flatMap((path) => firstLineEdits(path, tag, "one", "two").edit.files);
-    expect(await refusalOf(place.call("edit", { files }))).toContain("b.txt: that tag belongs to");
+    const call = place.edit("a.txt", tag, [{ paths: ["a.txt", "b.txt"], at: "1", newText: "two" }]);
+    expect(await refusalOf(call)).toContain("b.txt: you have not seen");
     expect(place.get("a.txt")).toBe("one\n");
   });
 
@@ -115,7 +115,7 @@ describe("bounds", () => {
       expectedStartLine: `l${at + 1}`,
       lines: [],
     }));
-    expect(await refusalOf(place.quick("a.txt", ...edits))).toContain("1000 changes");
+    expect(await refusalOf(place.quick("a.txt", ...edits))).toContain("limit of 1000");
     await place.quick("a.txt", ...edits.slice(1));
     expect(place.get("a.txt")).toBe("l1\n");
   });
@@ -124,7 +124,7 @@ describe("bounds", () => {
     const plugins = [line({ bounds: { plannedBytes: 8 } }), tagged({ bounds: { changes: 1 } })];
     const place = project({ "a.txt": lines(9) }, { plugins });
     expect(await refusalOf(place.quick("a.txt", { start: "eof", lines: ["123456789"] }))).toContain("over 8 bytes");
-    const call = place.edit("a.txt", await place.tag("a.txt"), [{ startLine: 1, deleteCount: 1 }], {
+    const call = place.splices("a.txt", await place.tag("a.txt"), [{ startLine: 1, deleteCount: 1 }], {
       appendLines: ["x"],
     });
     expect(await refusalOf(call)).toContain("2 changes are over the limit of 1");
@@ -168,7 +168,7 @@ it("refuses read's numbers as new lines, except from target_edit or for another 
   const place = project({ "a.txt": "a\nb\n" });
   const newLines = ["1:x", "2:y"];
   const tag = await place.tag("a.txt");
-  expect(await refusalOf(place.edit("a.txt", tag, [{ startLine: 1, deleteCount: 2, newLines }]))).toContain(
+  expect(await refusalOf(place.splices("a.txt", tag, [{ startLine: 1, deleteCount: 2, newLines }]))).toContain(
     "read's numbers",
   );
   expect(

@@ -95,7 +95,7 @@ describe("in text", () => {
     const { read, edit, get } = project({ a: `${text}${"x".repeat(500)} needle ${"y".repeat(500)}\n` });
     const found = await read("a", { find: "needle" });
     expect(found).toMatch(/\n8@422:x{79} needle y{79}…\n/);
-    const change = (startLine) => edit("a", tagIn(found), [{ startLine, deleteCount: 1, newLines: ["new"] }]);
+    const change = (startLine) => edit("a", tagIn(found), [{ at: `${startLine}`, newText: "new" }]);
     expect(await refusalOf(change(8))).toContain("8");
     await change(3);
     expect(get("a").split("\n")[2]).toBe("new");

@@ -16,7 +16,7 @@ describe("a projection", () => {
   it("is read-only, has no tag and authorizes no edit", async () => {
     const place = using({ "a.X": "a\n" }, projector(shout));
     expect(await place.read("a.X")).toBe("[a.X: x, read-only]\nA");
-    const edit = place.edit("a.X", "87428FC522803D31", [{ startLine: 1, deleteCount: 1 }]);
+    const edit = place.splices("a.X", "87428FC522803D31", [{ startLine: 1, deleteCount: 1 }]);
     const [call] = readCallsIn(await refusalOf(edit));
     expect(await place.read(call)).toBe("[a.X#87428FC522803D31]\n1:a");
   });

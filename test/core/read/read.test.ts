@@ -140,8 +140,8 @@ describe("the budget", () => {
         .map((row) => row.replace(/^1(@\d+)?:/, ""))
         .join(""),
     ).toBe(line);
-    const refusal = await refusalOf(place.edit("a.txt", tagIn(pages[0]), [{ startLine: 1, deleteCount: 1 }]));
-    expect(refusal).toMatch(/not seen line 1.*oldText/);
+    const refusal = await refusalOf(place.edit("a.txt", tagIn(pages[0]), [{ at: "1", newText: "" }]));
+    expect(refusal).toMatch(/not seen line 1.*oldText/s);
   });
 });
 

@@ -105,7 +105,7 @@ it.each([
       { at: "one", newText: "" },
       { oldText: '"nbformat": 4', newText: '"nbformat": 5' },
     ],
-    "some edits name a cell",
+    "some edits name a part",
   ],
 ])("refuses %j", async (edits, advice) => {
   expect(await notebook().refusal(edits)).toContain(advice);

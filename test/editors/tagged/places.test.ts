@@ -180,7 +180,7 @@ describe("oldText", () => {
 
   it("works on a file too long for a tag, where lines alone do not", async () => {
     const place = editing({ f: textOf("a b c") }, { bounds: { taggedLines: 2 } });
-    expect(await place.refusal({ at: "1", newText: "x" })).toContain("Send oldText too");
+    expect(await place.refusal({ at: "1", newText: "x" })).toContain("with oldText too");
     await place.send([
       { at: "1", oldText: "a", newText: "x" },
       { after: "end", newText: "y" },

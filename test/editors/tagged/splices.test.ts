@@ -14,7 +14,7 @@ async function opened(words, ranges, config) {
     ...place,
     tag,
     retag: place.tag,
-    splice: (...edits) => place.edit("f", tag, edits),
+    splice: (...edits) => place.splices("f", tag, edits),
     outside: (changed) => place.put("f", textOf(changed)),
     words: () => place.get("f").trim().replaceAll("\n", " "),
   };
@@ -24,7 +24,7 @@ describe("splices", () => {
   it("replaces, inserts, deletes and appends, all in the tag's numbers and any order", async () => {
     const file = await opened("a b c d e f");
     const edits = [{ startLine: 5, deleteCount: 1 }, put(1, 1, "A", "A2"), put(3, 0, "new")];
-    await file.edit("f", file.tag.toLowerCase(), edits, { appendLines: ["z"] });
+    await file.splices("f", file.tag.toLowerCase(), edits, { appendLines: ["z"] });
     expect(file.words()).toBe("A A2 b new c d f z");
   });
 
@@ -34,18 +34,18 @@ describe("splices", () => {
     ["a\r\nb\r\n", "absent", "a\r\nb"],
   ])("gives %j a final newline that is %s", async (before, finalNewline, after) => {
     const place = project({ f: before });
-    await place.edit("f", await place.tag("f"), undefined, { finalNewline });
+    await place.splices("f", await place.tag("f"), undefined, { finalNewline });
     expect(place.get("f")).toBe(after);
   });
 
   it.each([
-    [[put(1, 2, "x"), put(2, 1, "y")], "overlap. Merge them into one edit with startLine: 1, deleteCount: 2"],
+    [[put(1, 2, "x"), put(2, 1, "y")], "overlap on line 2. Merge them"],
     [[put(2, 0, "x"), put(2, 0, "y")], "touch"],
     [[put(1, 1, "x"), put(2, 0, "y")], "touch"],
     [[put(2, 1, "x"), put(2, 0, "y")], "touch"],
     [[put(1, 1, "x"), put(3, 1, "c")], "edits[1] changes nothing"],
     [[put(1, 0)], "changes nothing"],
-    [[put(3, 2, "x")], "this tag has 3 lines"],
+    [[put(3, 2, "x")], "that tag has 3 lines"],
     [[put(0, 1, "x")], "startLine from 1"],
     [[put(1, 1, "x\ny")], "one line an item"],
     [[put(1, 1, "x\r")], "one line an item"],
@@ -57,22 +57,27 @@ describe("splices", () => {
 });
 
 describe("seen lines", () => {
-  it("lists exactly the lines to read, after which the same call lands", async () => {
+  it("shows exactly the lines that are missing, after which the same call lands", async () => {
     const file = await opened("a b c d e f g h", "3-4");
     const edits = [put(2, 4, "x"), put(8, 1, "y")];
-    const [call] = readCallsIn(await refusalOf(file.splice(...edits)));
-    expect(call).toEqual({ path: "f", ranges: "2,5,8" });
-    await file.read(call);
+    expect(await refusalOf(file.splice(...edits))).toMatch(/\]\n2:b\n5:e\n8:h$/);
     await file.splice(...edits);
     expect(file.words()).toBe("a x f g y");
   });
 
   it("needs one neighbour of an insertion, and the end for an append", async () => {
     const file = await opened("a b c d e f g", "3");
-    expect(await refusalOf(file.splice(put(5, 0, "x")))).toContain("not seen line 4");
-    expect(await refusalOf(file.edit("f", file.tag, [], { appendLines: ["z"] }))).toContain("not seen line 7");
+    expect(await refusalOf(file.splice(put(5, 0, "x")))).toContain("not seen line 5");
+    expect(await refusalOf(file.splices("f", file.tag, [], { appendLines: ["z"] }))).toContain("not seen line 7");
     await file.splice(put(3, 0, "above"), put(4, 0, "below"));
     expect(file.words()).toBe("a b above c below d e f g");
+  });
+
+  it("counts no read of the same message, and no blank line that was not shown", async () => {
+    const file = await opened("a b  d", "1-2");
+    expect(await refusalOf(file.splice(put(2, 2)))).toContain("not seen line 3");
+    const racing = () => file.read("f").then(() => refusalOf(file.splice(put(4, 1))));
+    expect(await file.engine.inOneMessage(racing)).toContain("not seen line 4");
   });
 
   it("counts neither a raw read nor another file's", async () => {
@@ -86,21 +91,21 @@ describe("seen lines", () => {
   it("follows the real path, whichever name was read", async () => {
     const file = await opened("a b");
     symlinkSync("f", file.path("link"));
-    await file.edit("link", file.tag, [put(1, 1, "A")]);
+    await file.splices("link", file.tag, [put(1, 1, "A")]);
     expect(file.words()).toBe("A b");
   });
 
   it("gives any editor's fresh tag the surviving, written and shown lines, and no others", async () => {
     const file = await opened("a b c d e f g h i", "8");
     const fresh = tagIn(await file.quick("f", { start: 2, expectedStartLine: "b", lines: ["1", "2", "3", "4", "5"] }));
-    expect(await refusalOf(file.edit("f", fresh, [put(1, 13)]))).toContain("not seen line 8-11,13");
-    await file.edit("f", fresh, [put(1, 7, "top"), put(12, 1, "H")]);
+    expect(await refusalOf(file.splices("f", fresh, [put(1, 13)]))).toContain("not seen line 8-11,13");
+    await file.splices("f", fresh, [put(1, 7, "top"), put(12, 1, "H")]);
     expect(file.words()).toBe("top d e f g H i");
   });
 
   it("refuses a tag that it never gave, with the read that gives one", async () => {
     const place = project({ f: "a\n" });
-    const refusal = await refusalOf(place.edit("f", "87428FC522803D31", [put(1, 1, "x")]));
+    const refusal = await refusalOf(place.splices("f", "87428FC522803D31", [put(1, 1, "x")]));
     expect(refusal).toContain("that tag is unknown here");
     expect(await place.tag(readCallsIn(refusal)[0])).toBe("87428FC522803D31");
   });
@@ -124,7 +129,7 @@ describe("an older tag", () => {
     const file = await opened("a b c");
     await file.splice(first);
     const before = file.words();
-    expect(await refusalOf(file.splice(second))).toMatch(/an earlier edit touched that place\. Send read/);
+    expect(await refusalOf(file.splice(second))).toMatch(/an earlier edit changed those lines/);
     expect(file.words()).toBe(before);
   });
 
@@ -158,14 +163,14 @@ describe("after an outside change", () => {
   ])("refuses %s", async (_, before, after, edit) => {
     const file = await opened(before);
     file.outside(after);
-    expect(await refusalOf(file.splice(edit))).toMatch(/the file changed on disk.*Send read/);
+    expect(await refusalOf(file.splice(edit))).toMatch(/the file changed on disk.*Resend/);
     expect(file.words()).toBe(after);
   });
 
   it("refuses when the old text has left the bounded store", async () => {
     const file = await opened("evicted b c", undefined, { plugins: [tagged({ bounds: { snapshotBytes: 1 } })] });
     file.outside("new evicted b c");
-    expect(await refusalOf(file.splice(put(2, 1, "B")))).toContain("no longer held");
+    expect(await refusalOf(file.splice(put(2, 1, "B")))).toContain("the file changed on disk");
   });
 });
 

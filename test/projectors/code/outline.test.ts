@@ -230,8 +230,8 @@ it("lets a symbol's lines be edited, and no others", async () => {
   expect(tagIn(await read("a.ts:outline"))).toBeUndefined();
   const text = await read("a.ts:symbol=Cart.add");
   expect(numbersIn(text)).toEqual([6, 7, 8, 9, 10]);
-  await refusalOf(edit("a.ts", tagIn(text), [{ startLine: 11, deleteCount: 1 }]));
-  await edit("a.ts", tagIn(text), [{ startLine: 9, deleteCount: 1 }]);
+  await refusalOf(edit("a.ts", tagIn(text), [{ at: "11", newText: "" }]));
+  await edit("a.ts", tagIn(text), [{ at: "9", newText: "" }]);
   expect(get("a.ts")).toBe(CART.replace(/.*local.*\n/, ""));
 });
 

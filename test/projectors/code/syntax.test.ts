@@ -156,7 +156,7 @@ it("agrees with JSON.parse", () => {
 it("writes the edit and notes it, whichever editor asked", async () => {
   const { edit, tag, target, get } = project({ "a.js": SCRIPT, "b.js": SCRIPT }, patient());
   const results = await Promise.all([
-    edit("a.js", await tag("a.js"), [{ startLine: 4, deleteCount: 1 }]),
+    edit("a.js", await tag("a.js"), [{ at: "4", newText: "" }]),
     target("b.js", { type: "delete", target: "  }\n" }),
   ]);
   expect(results.map(noteIn)).toEqual(['2: unclosed "{"', '2: unclosed "{"']);
@@ -187,6 +187,6 @@ it("works in Pi, from outline to note", async () => {
   const pi = await startPi(folder({ "a.ts": SCRIPT }).cwd);
   expect((await pi.call("read", { path: "a.ts", selector: "outline" })).text).toContain("1-6 m()");
   const tag = tagIn((await pi.call("read", { path: "a.ts", selector: "symbol=m" })).text);
-  const result = await pi.call("edit", { files: [{ path: "a.ts", tag, edits: [{ startLine: 4, deleteCount: 1 }] }] });
+  const result = await pi.call("edit", { path: "a.ts", tag, edits: [{ at: "4", newText: "" }] });
   expect([result.isError, noteIn(result.text)]).toEqual([false, '2: unclosed "{"']);
 });

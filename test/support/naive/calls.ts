@@ -56,6 +56,7 @@ function taggedCall(subjects: readonly Subject[], random: Random, tally: Tally):
       tally.safe.get(route)!.sent++;
       if (refused) tally.safe.get(route)!.refused++;
     }
+    if (refused) for (const { subject } of parts) subject.wasRefused(text);
     return parts.flatMap(({ subject, entry }) => {
       if (refused || text.includes(`[${subject.path}: unchanged]`)) return [];
       const section = sectionOf(text, subject.path);

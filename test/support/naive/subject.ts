@@ -43,6 +43,19 @@ export class Subject {
     this.handedOut(this.knowledge.write(before, after, [...written, ...rowsIn(result, after)]), result);
   }
 
+  /** Takes in the lines that a refusal shows. Under an older tag, they do not bring that version back. */
+  wasRefused(refusal: string): void {
+    const { knowledge, live } = this;
+    for (const [, path, tag, rows] of refusal.matchAll(/^\[(\S+)#(\w+)\]((?:\n(?:\d+:[^\n]*|…))*)/gm)) {
+      if (path !== this.path) continue;
+      const earlier = knowledge.views.get(tag!);
+      const shown = rowsIn(rows!, earlier && tag !== tagOf(live) ? earlier.text : live);
+      const [seen, known] = [earlier?.seen, earlier?.known].map((held) => new Set([...(held ?? []), ...shown]));
+      if (earlier) knowledge.views.set(tag!, { ...earlier, seen: seen!, known: known! });
+      else this.views.push(knowledge.show(live, shown));
+    }
+  }
+
   /** A read that raced the next write may have come first, and then that write carries its lines along. */
   mayHaveRead(result: string): void {
     if (result.includes(tagOf(this.live))) this.knowledge.show(this.live, [], rowsIn(result, this.live));

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { configOf, firstLineEdits, piExample, workplace } from "../../../support/pi.ts";
+import { configOf, firstLineEdits, firstLinesEdit, piExample, workplace } from "../../../support/pi.ts";
 
 const FILES = { ".env": "one\n", "a.txt": "one\n" };
 const guardOf = (body) => `export default (pi) => { pi.on("tool_call", (event) => { ${body} }); };`;
@@ -27,10 +27,16 @@ describe.each(["before", "after"])("Pi's protected-paths example, loaded %s us",
     const place = workplace(FILES);
     const pi = await place.start(options);
     const [tag] = [await pi.tag("a.txt"), await pi.tag(".env")];
-    const files = ["a.txt", ".env"].flatMap((path) => firstLineEdits(path, tag, "one", "two").edit.files);
+    const files = ["a.txt", ".env"].map((path) => ({ path, tag, appendLines: ["two"] }));
     const script = ["a.txt", ".env"].map((path) => `[${path}#${tag}]\nCUT 1.=1`).join("\n");
     const exact = { path: ".env", edits: [{ oldText: "one", newText: "two" }] };
-    for (const args of [{ files }, { files, path: "a.txt" }, { script }, exact])
+    for (const args of [
+      firstLinesEdit(["a.txt", ".env"], "two"),
+      { files },
+      { files, path: "a.txt" },
+      { script },
+      exact,
+    ])
       expect((await pi.call("edit", args)).text).toContain("protected");
     expect([place.get(".env"), place.get("a.txt")]).toEqual(["one\n", "one\n"]);
   });

@@ -27,16 +27,21 @@ async function watched(order, files = {}, agentFiles = {}, args = []) {
 
 /** Every way to turn the first line into `to`, with the files that it changes. */
 function shapes(tag, to) {
-  const [a, b] = ["a.txt", "b.txt"].map((path) => firstLineEdits(path, tag, "one", to));
+  const a = firstLineEdits("a.txt", tag, "one", to);
+  const files = ["a.txt", "b.txt"].map((path) => ({
+    path,
+    tag,
+    edits: [{ startLine: 1, deleteCount: 1, newLines: [to] }],
+  }));
   return [
     ["edit", { path: "a.txt", edits: [{ oldText: "one", newText: to }] }],
     ["edit", { path: "a.txt", oldText: "one", newText: to }],
-    ["edit", { path: "a.txt", tag, edits: [{ at: "1", newText: to }] }],
-    ["edit", a.edit.files[0]],
+    ["edit", a.edit],
+    ["edit", files[0]],
     ["edit", { script: `[a.txt#${tag}]\nPUT 1.=1:\n+${to}` }],
     ["quick_edit", a.quick_edit],
     ["target_edit", a.target_edit],
-    ["edit", { files: [...a.edit.files, ...b.edit.files] }, ["a.txt", "b.txt"]],
+    ["edit", { files }, ["a.txt", "b.txt"]],
     [
       "edit",
       { path: "a.txt", edits: [{ paths: ["a.txt", "b.txt"], oldText: "one", newText: to }] },

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { expect, it } from "vitest";
-import { configOf, firstLineEdits, workplace } from "../../../support/pi.ts";
+import { configOf, firstLineEdits, firstLinesEdit, workplace } from "../../../support/pi.ts";
 import { tagIn } from "../../../support/project.ts";
 
 const COMPACT_ALL = { "settings.json": '{ "compaction": { "keepRecentTokens": 1 } }' };
@@ -100,9 +100,7 @@ it("lists the files of every editor in Pi's compaction", async () => {
   const place = workplace(Object.fromEntries(names.map((name) => [name, "one\n"])), COMPACT_ALL);
   const pi = await place.start();
   const [tag] = [await pi.tag("edit"), await pi.tag("second"), await pi.tag("only-read")];
-  await pi.call("edit", {
-    files: ["edit", "second"].flatMap((path) => firstLineEdits(path, tag, "one", "two").edit.files),
-  });
+  await pi.call("edit", firstLinesEdit(["edit", "second"], "two"));
   for (const tool of ["quick_edit", "target_edit"]) await pi.call(tool, firstLineEdits(tool, tag, "one", "two")[tool]);
   await pi.prompt("hello");
   const { details } = await pi.send({ type: "compact" });
@@ -116,9 +114,8 @@ it("undoes edit calls one by one, and tells the model", async () => {
   const original = "\uFEFFone\r\ntwo\nthree";
   const place = workplace({ "a.txt": original, "b.txt": "one\n" });
   const pi = await place.start();
-  const files = [];
-  for (const path of ["a.txt", "b.txt"]) files.push(...firstLineEdits(path, await pi.tag(path), "one", "1").edit.files);
-  await pi.call("edit", { files });
+  for (const path of ["a.txt", "b.txt"]) await pi.tag(path);
+  await pi.call("edit", firstLinesEdit(["a.txt", "b.txt"], "1"));
   await pi.call("target_edit", { path: "a.txt", ops: [{ type: "delete", target: "two\n" }] });
 
   expect(await pi.command("/undo-edit b.txt")).toContain("takes no argument");

@@ -62,11 +62,11 @@ it("draws the diff of Pi's own edit, and clips a long row until it is expanded",
 
 it("draws each file's diff in colour, and a long one collapsed", async () => {
   const place = project({ a: "one\n", b: "one\n" });
-  const files = [];
-  for (const path of ["a", "b"]) files.push(...firstLineEdits(path, await place.tag(path), "one", "two").edit.files);
-  files[1].appendLines = Array(60).fill("more");
-  files[1].edits = [];
-  const result = await place.engine.edit("edit", { files });
+  const edits = [
+    { oldText: "one", newText: "two" },
+    { paths: ["b"], after: "end", newText: "more\n".repeat(60) },
+  ];
+  const result = await place.engine.edit("edit", { path: "a", edits });
   const collapsed = resultOf(edit, result);
   expect(collapsed).toContain("\u001b[");
   expect(stripVTControlCharacters(collapsed)).toMatch(/^a\n-1 one\n\+1 two\nb\n.*\.\.\. \(25 more lines/s);

@@ -1,0 +1,237 @@
+// Adds each task of a call to the draft of its file.
+import { type LocatedPiece, type NewPiece, type Range, Refusal, type TextFile } from "../../../core/api.ts";
+import { assertWithin, lengthOf, parseDocument, refuseCopiedNumbers, splitLines } from "../../../core/editing.ts";
+import type { TaggedBounds } from "../bounds.ts";
+import { hasSeenText } from "../seen/coverage.ts";
+import type { KnownFile } from "../seen/known-file.ts";
+import { isInsertion } from "../seen/numbered-place.ts";
+import { type Block, boundary } from "./blocks.ts";
+import { depthOf, indentLines, isBlank } from "./indent.ts";
+import { LineDraft, movesIntoItself } from "./line-draft.ts";
+import { findOnce, matchAll, matchOldText } from "./old-text.ts";
+import { PieceDraft } from "./piece-draft.ts";
+import type { Placed, PlacedLines } from "./resolve.ts";
+import { spacingAbove, spacingAround } from "./spacing.ts";
+import type { Reference, Task } from "./tasks.ts";
+
+/** What a task brings to its place: typed lines, or those of a move, a copy or an indent. */
+type Content = Omit<Block, "label" | "lines"> & Pick<NewPiece, "was">;
+
+/** The last newline of text for a place is optional. */
+const linesIn = (text: string): string[] => (text === "" ? [] : splitLines([text.replace(/\r?\n$/, "")]));
+
+export class Drafts {
+  readonly byFile = new Map<KnownFile, LineDraft | PieceDraft>();
+  private readonly placed: ReadonlyMap<Reference, Placed>;
+  private readonly bounds: TaggedBounds;
+  private size = 0;
+
+  constructor(placed: ReadonlyMap<Reference, Placed>, bounds: TaggedBounds) {
+    this.placed = placed;
+    this.bounds = bounds;
+  }
+
+  add(task: Task): void {
+    const where = task.where && this.placed.get(task.where)!;
+    if (task.source && where) refuseMoveIntoItself(task, where, this.placed.get(task.source)!);
+    if (where && "pieces" in where) this.addToPiece(task, where);
+    else this.addToLines(task, where);
+  }
+
+  /** `all` with no place takes in every piece, and none of the wrapping, whose own words may be the same. */
+  addToEveryPiece({ label, edit, known }: Task, located: LocatedPiece): void {
+    const documents = located.pieces.map(({ text }) => parseDocument(text));
+    for (const [index, matched] of matchAll(label, edit, documents, undefined, this.bounds.changes * 10).entries()) {
+      for (const { text } of matched.replacements) this.charge(text.length);
+      if (matched.replacements.length > 0) this.piecesOf(known, located).match(index, matched);
+    }
+  }
+
+  private addToLines(task: Task, where: PlacedLines | undefined): void {
+    const { label, edit, known, source } = task;
+    const { document } = known.file;
+    const draft = this.linesOf(known, where);
+    if (edit.finalNewline !== undefined) {
+      if (draft.finalNewline === !edit.finalNewline)
+        throw new Refusal("overlap", "finalNewline is both present and absent. Send one.");
+      draft.finalNewline = edit.finalNewline;
+      return;
+    }
+    if (edit.oldText !== undefined && !source) {
+      const matched = matchOldText(label, edit, document, where?.lines, this.bounds.changes * 10);
+      for (const { text } of matched.replacements) this.charge(text.length);
+      draft.matches.push(matched);
+      return;
+    }
+    const lines = where && edit.oldText === undefined ? spanOf(where) : wholeLinesOf(task, where?.lines);
+    const content = this.contentOf(task, where);
+    if (edit.newText && !known.file.missing) refuseRows(label, lines, content.newLines, known.file);
+    const { newLines } = content;
+    if (
+      edit.splice &&
+      newLines.length === lengthOf(lines) &&
+      newLines.every((line, at) => line === document.line(lines[0] + at))
+    )
+      throw new Refusal("no-change", `${label} changes nothing. Leave it out.`);
+    const spacing =
+      where && isInsertion(where.use) && content.spacing !== undefined ? spacingAt(where, content, known) : undefined;
+    draft.blocks.push({
+      ...content,
+      label,
+      lines,
+      spacing,
+      isSplice: Boolean(edit.splice),
+      closesUp: where?.by === "name" && edit.newText === "" && !isInsertion(where.use),
+    });
+  }
+
+  private addToPiece(task: Task, where: LocatedPiece): void {
+    const { label, edit, known } = task;
+    const { index, pieces } = where;
+    const draft = this.piecesOf(known, where);
+    if (edit.oldText !== undefined) {
+      if (task.source) throw new Error(`${label}: inside ${pieces[index]!.name}, oldText takes newText.`);
+      const matched = matchOldText(
+        label,
+        edit,
+        parseDocument(pieces[index]!.text),
+        undefined,
+        this.bounds.changes * 10,
+      );
+      for (const { text } of matched.replacements) this.charge(text.length);
+      draft.match(index, matched);
+      return;
+    }
+    const { newLines, was, origin, reindented } = this.contentOf(task, where);
+    const text = was && !reindented ? was.text : newLines.join("\n");
+    if (reindented) draft.noteStrings(text);
+    const piece = { text, was, copied: origin === "copied" };
+    const { use } = task.where!;
+    if (!isInsertion(use))
+      draft.replace(label, index, edit.newText === "" ? [] : [was ? piece : { text, was: pieces[index] }]);
+    else if (edit.newText !== "") draft.insert(Math.min(index + (use === "after" ? 1 : 0), pieces.length), piece);
+  }
+
+  /** The new lines of a task. For a move, this also takes them from where they were. */
+  private contentOf({ label, edit, known, source, where: reference }: Task, where: Placed | undefined): Content {
+    const { newText, indent = 0 } = edit;
+    if (newText !== undefined) return this.charged({ newLines: linesIn(newText) });
+    const from = source ? this.placed.get(source)! : where!;
+    const owner = (source ?? reference!).known;
+    const origin = edit.move ? "moved" : edit.copy ? "copied" : "indented";
+    const common = { origin, reindented: indent !== 0 } as const;
+    if ("pieces" in from) {
+      const was = from.pieces[from.index]!;
+      const document = parseDocument(was.text);
+      if (edit.move) this.piecesOf(owner, from).replace(label, from.index, []);
+      const newLines = indentLines(
+        { ...owner.file, document, path: from.textName ?? "" },
+        [1, document.lineCount],
+        indent,
+      );
+      return this.charged({ ...common, was, newLines, unseen: true });
+    }
+    const { lines, by } = from;
+    const { file } = owner;
+    this.charge(file.document.slice(lines).length + (lines[1] - lines[0] + 1) * Math.max(0, indent));
+    if (edit.move) this.linesOf(owner, from).blocks.push({ label, lines, newLines: [], closesUp: by === "name" });
+    return {
+      ...common,
+      newLines: indentLines(file, lines, indent, known.file),
+      unseen: !(by === "number" && !edit.copy) && !hasSeenText(lines, owner),
+      // With no sibling to go by, only the members of a list stand close together.
+      spacing: by === "name" ? (spacingAround(file.document, lines, "after") ?? (from.mend ? 0 : 1)) : undefined,
+    };
+  }
+
+  private linesOf(known: KnownFile, used: PlacedLines | undefined): LineDraft {
+    const draft = this.byFile.get(known) ?? new LineDraft();
+    if (!(draft instanceof LineDraft)) throw mixed(draft.located);
+    this.byFile.set(known, draft);
+    if (used?.mend && used.use !== "search") draft.mends.add(used.mend);
+    if (used?.sent) draft.moves.push({ from: used.sent.line, to: used.lines[0], outside: used.sent.outside });
+    return draft;
+  }
+
+  private piecesOf(known: KnownFile, located: LocatedPiece): PieceDraft {
+    const draft = this.byFile.get(known) ?? new PieceDraft(located);
+    if (!(draft instanceof PieceDraft)) throw mixed(located);
+    this.byFile.set(known, draft);
+    return draft;
+  }
+
+  private charged(content: Content): Content {
+    this.charge(content.newLines.reduce((sum, line) => sum + line.length + 1, 0));
+    return content;
+  }
+
+  /** Copies and `paths` multiply text, so it is counted before it is built. */
+  private charge(characters: number): void {
+    this.size += characters;
+    assertWithin(this.bounds, "plannedBytes", this.size);
+  }
+}
+
+function mixed({ pieces, index }: LocatedPiece): Refusal {
+  const example = (pieces[index] ?? pieces[0])?.name ?? "end";
+  return new Refusal(
+    "place",
+    `some edits name a part of the file and some do not. Give each one, as in at: "${example}".`,
+  );
+}
+
+function spanOf({ lines, use }: PlacedLines): Range {
+  return use === "before" ? boundary(lines[0]) : use === "after" ? boundary(lines[1] + 1) : lines;
+}
+
+/** Moved and copied text is whole lines, so the `oldText` that it replaces must be too. */
+function wholeLinesOf(
+  {
+    label,
+    edit,
+    known: {
+      file: { document },
+    },
+  }: Task,
+  within: Range | undefined,
+): Range {
+  const { from, to, first, last } = findOnce(label, edit.oldText!, document, within).occurrences[0]!;
+  const rest =
+    document.text.slice(document.offsetOf(first), from) + document.text.slice(to, document.offsetOf(last + 1));
+  if (isBlank(rest)) return [first, last];
+  throw new Error(
+    `${label}.oldText is part of a line, and move and copy bring whole ones. Send whole lines, or newText.`,
+  );
+}
+
+function refuseMoveIntoItself({ label, edit, known, source }: Task, where: Placed, from: Placed): void {
+  if (!edit.move || source!.known !== known) return;
+  const inside =
+    "pieces" in where || "pieces" in from
+      ? "pieces" in where && "pieces" in from && where.index === from.index
+      : where.by !== "end" &&
+        where.use !== "search" &&
+        from.lines[0] <= where.lines[0] &&
+        where.lines[1] <= from.lines[1];
+  if (inside) throw movesIntoItself(label);
+}
+
+/** A moved declaration gets the same blank lines around it as its new neighbours, or else those it had. */
+function spacingAt(
+  where: PlacedLines,
+  { newLines, spacing }: Content,
+  { file: { document } }: KnownFile,
+): number | undefined {
+  if (where.by === "name") return spacingAround(document, where.lines, where.use as "before" | "after") ?? spacing;
+  return spacing && (spacingAbove(document, spanOf(where)[0], depthOf(newLines[0] ?? "")) ?? spacing);
+}
+
+/** Rows copied from a read, numbers and all. */
+function refuseRows(label: string, [first, last]: Range, newLines: readonly string[], { document }: TextFile): void {
+  refuseCopiedNumbers({ startLine: first, deleteCount: last - first + 1, newLines });
+  const prefix = `${first}:`;
+  if (first <= last && newLines[0]?.startsWith(prefix) && !/^\d+:/.test(document.line(first)))
+    throw new Error(
+      `${label}.newText starts with read's number ("${prefix}"). Send it without, or with oldText if it is meant.`,
+    );
+}

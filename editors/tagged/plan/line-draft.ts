@@ -1,0 +1,230 @@
+import {
+  type Change,
+  type Document,
+  type Mend,
+  type Plan,
+  type Range,
+  Refusal,
+  type Replacement,
+  type Splice,
+} from "../../../core/api.ts";
+import {
+  covers,
+  formatRanges,
+  invertHunks,
+  laterLinesOf,
+  lengthOf,
+  mapRanges,
+  mapSpan,
+  mergeRanges,
+  refuseCopiedNumbers,
+  touching,
+} from "../../../core/editing.ts";
+import type { KnownFile } from "../seen/known-file.ts";
+import type { WriteFacts } from "../seen/label.ts";
+import { type Block, inOrder } from "./blocks.ts";
+import { isBlank } from "./indent.ts";
+import type { Matched } from "./old-text.ts";
+import { keepSpacing } from "./spacing.ts";
+
+const MAX_NOTES = 8;
+const MAX_MOVES = 4;
+
+/** Where a number that was sent lies in the live file. */
+export interface Move {
+  readonly from: number;
+  readonly to: number;
+  /** The file has changed from outside since the number's tag. */
+  readonly outside: boolean;
+}
+
+/** All that a call does to the lines of one file. It becomes one change, whichever forms the edits took. */
+export class LineDraft {
+  readonly blocks: Block[] = [];
+  readonly matches: Matched[] = [];
+  readonly mends = new Set<Mend>();
+  readonly moves: Move[] = [];
+  finalNewline: boolean | undefined;
+
+  async finish({ file, live }: KnownFile): Promise<Plan> {
+    const { document } = file;
+    refuseOverlaps(this.blocks, this.matches, document);
+    const replacements = this.matches.flatMap((match) => match.replacements);
+    const taken = mergeRanges(replacements.map(({ from, to }) => [document.lineAt(from), document.lineAt(to - 1)]));
+    const isTaken = (line: number): boolean => covers(taken, line);
+    const spaced = this.blocks.some((block) => block.closesUp || block.spacing !== undefined);
+    const blocks = inOrder(spaced ? keepSpacing(inOrder(this.blocks), document, isTaken) : this.blocks);
+
+    // Whole lines go first. No `oldText` overlaps them, so each then lies unchanged at a known distance.
+    const byLines =
+      replacements.length === 0 || blocks.length > 0
+        ? document.splice(splicesOf(blocks, document), this.finalNewline)
+        : undefined;
+    const placed = placesOf(blocks, byLines?.after.lineCount ?? 0);
+    const carry = carrierOf(blocks, document);
+    const carried = replacements.map(carry);
+    const byText = carried.length > 0 ? (byLines?.after ?? document).replace(carried) : undefined;
+    const planned = byLines && byText ? byLines.compose(byText) : (byLines ?? byText)!;
+    if (byText) refuseNumberedRows(byText);
+    let change = planned;
+    for (const mend of this.mends) change = await mend(change);
+
+    // A repair that adds or removes lines would shift these.
+    const isPlaced = change.after.lineCount === planned.after.lineCount;
+    const linesOf = (test: (block: Block) => unknown): Range[] =>
+      isPlaced ? mapRanges(byText?.hunks ?? [], mergeRanges(placed.filter((_, index) => test(blocks[index]!)))) : [];
+    const seen = mapRanges(byLines?.hunks ?? [], live.seen);
+    const sweeping = this.matches.some((match) => match.sweeping);
+    const typed = (byText?.ranges() ?? []).filter(
+      ({ removed }) => !sweeping || removed[0] > removed[1] || covers(seen, ...removed),
+    );
+    const reindented = this.matches.flatMap((match) => match.reindented).map(carry);
+    const indented = blocks.flatMap((block) => (block.origin === "indented" ? [block.lines] : []));
+    // Composing joins hunks that meet, which hides a shift within them.
+    const shifting = byLines && change !== byLines ? mergeRanges(shiftingLines(byLines)) : [];
+    const shuffled = change.ranges().flatMap(({ removed, added }) => {
+      const hidesShift = touching(shifting, removed).length > 0 && removed[1] - removed[0] === added[1] - added[0];
+      return hidesShift ? [removed] : [];
+    });
+    const facts: WriteFacts = {
+      shifts: this.moves.flatMap(({ from, to, outside }) => (outside ? to - from : [])),
+      indented: indented.length > 0 ? mergeRanges(indented) : undefined,
+      shuffled,
+    };
+    const carriedNotes = blocks
+      .filter(({ origin }) => origin === "moved" || origin === "copied")
+      .slice(0, MAX_NOTES)
+      .flatMap((block) =>
+        noteOn(
+          block,
+          linesOf((other) => other === block),
+          change.after,
+        ),
+      );
+    return {
+      file,
+      change,
+      facts,
+      authored: [...linesOf((block) => !block.unseen), ...(isPlaced ? typed.map(({ added }) => added) : [])],
+      reindented: [
+        ...linesOf((block) => block.reindented),
+        ...(byText ? laterLinesOf(byText, carried, reindented) : []),
+      ],
+      notes: [
+        ...new Set([...notesOnMoves(this.moves), ...this.matches.flatMap((match) => match.notes), ...carriedNotes]),
+      ].slice(0, MAX_NOTES),
+    };
+  }
+}
+
+function notesOnMoves(moves: readonly Move[]): string[] {
+  const moved = [...new Set(moves.flatMap(({ from, to }) => (from === to ? [] : `${from} to ${to}`)))];
+  const listed = moved.slice(0, MAX_MOVES).join(", ") + (moved.length > MAX_MOVES ? ", …" : "");
+  if (!moves.some(({ outside }) => outside)) return listed ? [`older tag; mapped line ${listed}`] : [];
+  return [`the file changed on disk since that tag; ${listed ? `moved line ${listed}` : "your lines had not moved"}`];
+}
+
+/** The old lines in and beside each hunk that changes the number of lines. */
+function shiftingLines({ hunks }: Change): Range[] {
+  return hunks.flatMap(({ start, removed, added }): Range[] =>
+    removed === added ? [] : [[start - 1, start + removed]],
+  );
+}
+
+function noteOn({ origin, reindented }: Block, [placed]: readonly Range[], after: Document): string[] {
+  if (!placed) return [];
+  let [first, last] = placed;
+  while (first < last && isBlank(after.line(first))) first++;
+  while (first < last && isBlank(after.line(last))) last--;
+  return [`${formatRanges([[first, last]])} ${origin} unchanged${reindented ? " but for indentation" : ""}`];
+}
+
+export const movesIntoItself = (label: string): Refusal =>
+  new Refusal("overlap", `${label} moves its lines into themselves. Send a place outside them.`);
+
+export function refuseOverlaps(blocks: readonly Block[], matches: readonly Matched[], document: Document): void {
+  const starts = new Set(blocks.map(({ lines }) => document.offsetOf(lines[0])));
+  const spans = [
+    ...blocks.map(({ label, lines: [first, last], isSplice }) => ({
+      label,
+      isSplice,
+      from: document.offsetOf(first),
+      to: document.offsetOf(last + 1),
+    })),
+    ...matches.flatMap(({ label, replacements }) =>
+      replacements.map((one) => ({
+        label,
+        isSplice: false,
+        from: one.from,
+        to: one.to + (starts.has(one.to) && joinsLines(one, document) ? 1 : 0),
+      })),
+    ),
+  ].sort((a, b) => a.from - b.from || a.to - b.to);
+  for (const [index, next] of spans.slice(1).entries()) {
+    const { label, from, to, isSplice } = spans[index]!;
+    if (isSplice && next.from === to && (from === to || next.from === next.to))
+      throw new Refusal("overlap", `${label} and ${next.label} touch. Merge them into one.`);
+    if (next.from >= to) continue;
+    if (label === next.label && !isSplice) throw movesIntoItself(label);
+    throw new Refusal(
+      "overlap",
+      `${label} and ${next.label} overlap on line ${document.lineAt(next.from)}. Merge them into one, or send them in two calls.`,
+    );
+  }
+}
+
+/** Whether it takes a line's ending away, so that whatever comes next goes on that line. */
+function joinsLines({ from, to, text }: Replacement, document: Document): boolean {
+  return document.text[to - 1] === "\n" && (text.at(-1) ?? document.text[from - 1] ?? "\n") !== "\n";
+}
+
+/** Lines that were retyped as they are keep their identity, and removals that meet become one. */
+function splicesOf(blocks: readonly Block[], document: Document): Splice[] {
+  const splices: Splice[] = [];
+  for (const { lines, newLines, origin, isSplice } of blocks) {
+    let [first, last] = lines;
+    let [head, tail] = [0, newLines.length];
+    if (origin !== "indented" && !isSplice) {
+      for (; first <= last && head < tail && newLines[head] === document.line(first); head++) first++;
+      for (; first <= last && head < tail && newLines[tail - 1] === document.line(last); tail--) last--;
+    }
+    const splice = { startLine: first, deleteCount: last - first + 1, newLines: newLines.slice(head, tail) };
+    const previous = splices.at(-1);
+    const joins =
+      previous?.newLines.length === 0 && head === tail && previous.startLine + previous.deleteCount === first;
+    if (joins) splices[splices.length - 1] = { ...previous, deleteCount: previous.deleteCount + splice.deleteCount };
+    else splices.push(splice);
+  }
+  return splices;
+}
+
+/** Where the new lines of each sorted block lie, in a result of `lineCount` lines. */
+function placesOf(blocks: readonly Block[], lineCount: number): Range[] {
+  const hunks = blocks.map(({ lines, newLines }) => ({
+    start: lines[0],
+    removed: lengthOf(lines),
+    added: newLines.length,
+  }));
+  return invertHunks(hunks).map(({ start, removed }) => [start, Math.min(start + removed - 1, lineCount)]);
+}
+
+/** Moves a replacement past the blocks above it. */
+function carrierOf(blocks: readonly Block[], document: Document): (replacement: Replacement) => Replacement {
+  const characters = blocks.map(({ lines, newLines }) => ({
+    start: document.offsetOf(lines[0]),
+    removed: document.slice(lines).length,
+    added: newLines.reduce((sum, line) => sum + line.length + 1, 0),
+  }));
+  return ({ from, to, text }) => {
+    const start = mapSpan(characters, from, 1)!;
+    return { from: start, to: start + to - from, text };
+  };
+}
+
+function refuseNumberedRows(change: Change): void {
+  for (const {
+    removed: [first, last],
+    added,
+  } of change.ranges())
+    refuseCopiedNumbers({ startLine: first, deleteCount: last - first + 1, newLines: change.after.lines(added) });
+}

@@ -1,0 +1,133 @@
+// Finds an edit's `oldText`.
+import { count, type Document, type Range, type Replacement } from "../../../core/api.ts";
+import {
+  type Found,
+  findText,
+  formatRanges,
+  missHints,
+  type Occurrence,
+  parseDocument,
+  substitute,
+} from "../../../core/editing.ts";
+import type { Edit } from "../input/edits.ts";
+
+const WORD_START = /^[\p{L}\p{M}\p{N}_$]/u;
+const WORD_END = /[\p{L}\p{M}\p{N}_$]$/u;
+const MAX_LISTED = 6;
+
+/** What one edit's `oldText` comes to in one document. */
+export interface Matched {
+  readonly label: string;
+  readonly replacements: readonly Replacement[];
+  readonly reindented: readonly Replacement[];
+  readonly notes: readonly string[];
+  /** The model has typed less than it changes. */
+  readonly sweeping?: boolean;
+}
+
+/** The text is in several places, which the caller may show with their numbers. */
+export class Repeated extends Error {
+  readonly places: readonly Range[];
+
+  constructor(message: string, places: readonly Range[]) {
+    super(message);
+    this.places = places;
+  }
+}
+
+export function search(
+  oldText: string,
+  document: Document,
+  within: Range | undefined,
+  limit: number,
+): Found | undefined {
+  return findText(document, { target: oldText, range: within && { startLine: within[0], endLine: within[1] } }, limit);
+}
+
+/** The one occurrence of `oldText`. */
+export function findOnce(label: string, oldText: string, document: Document, within: Range | undefined): Found {
+  const found = search(oldText, document, within, MAX_LISTED + 1);
+  if (!found) throw new Error(explainMiss(label, oldText, document, within));
+  const [first, second] = found.occurrences;
+  if (!second) return found;
+  const places = found.occurrences.slice(0, MAX_LISTED).map(({ first, last }): Range => [first, last]);
+  const where =
+    first!.first === second.first
+      ? `twice on line ${second.first}`
+      : `on line ${first!.first} and again on line ${second.first}`;
+  const all =
+    found.tier === "exact" && found.occurrences.every((one) => isWholeWord(one, document)) ? ", or all: true" : "";
+  throw new Repeated(`${label}.oldText is ${where}. Send more of its context${all}.`, places);
+}
+
+export function matchOldText(
+  label: string,
+  edit: Edit,
+  document: Document,
+  within: Range | undefined,
+  limit: number,
+): Matched {
+  const { oldText = "", newText = "" } = edit;
+  if (edit.all) return matchAll(label, edit, [document], within, limit)[0]!;
+  const found = findOnce(label, oldText, document, within);
+  const tier = found.tier === "exact" ? [] : [`${label} matched via ${found.tier}`];
+  if (found.tier === "trim" && newText === "") {
+    const { first, last } = found.occurrences[0]!;
+    return {
+      label,
+      replacements: [{ from: document.offsetOf(first), to: document.offsetOf(last + 1), text: "" }],
+      reindented: [],
+      notes: tier,
+    };
+  }
+  const made = substitute(document, found, { key: `${label}.oldText`, target: oldText, replacement: newText });
+  return { ...made, label, notes: [...tier, ...made.notes] };
+}
+
+/** The whole-word matches in each of the documents that make up one file. */
+export function matchAll(
+  label: string,
+  { oldText = "", newText = "" }: Edit,
+  documents: readonly Document[],
+  within: Range | undefined,
+  limit: number,
+): Matched[] {
+  const target = oldText.replaceAll("\r\n", "\n");
+  let [total, skipped] = [0, 0];
+  const found = documents.map((document) => {
+    const occurrences: Occurrence[] = [];
+    for (const from of document.find(target, ...(within ?? []))) {
+      const to = from + target.length;
+      if (from < (occurrences.at(-1)?.to ?? 0)) continue;
+      if (!isWholeWord({ from, to }, document)) skipped++;
+      else if (++total > limit)
+        throw new Error(`${label}.oldText has over ${limit} matches. Narrow it with at, or use a shell tool.`);
+      else occurrences.push({ from, to, first: document.lineAt(from), last: document.lineAt(to - 1) });
+    }
+    return occurrences;
+  });
+  if (total === 0 && skipped > 0)
+    throw new Error(`${label}.oldText is only in longer words, and all takes whole ones. Send the whole word.`);
+  if (total === 0) throw new Error(explainMiss(label, oldText, documents[0] ?? parseDocument(""), within));
+  const note = `${total} ${total === 1 ? "match" : "matches"}${skipped ? `; skipped ${count(skipped, "longer word")}` : ""}`;
+  const texts = { key: `${label}.oldText`, target, replacement: newText };
+  return documents.map((document, index) => {
+    const made = substitute(document, { tier: "exact", occurrences: found[index]! }, texts);
+    return { ...made, label, notes: [note, ...made.notes], sweeping: true };
+  });
+}
+
+function isWholeWord({ from, to }: Pick<Occurrence, "from" | "to">, { text }: Document): boolean {
+  const isInsideWord = (at: number): boolean =>
+    WORD_END.test(text.slice(Math.max(0, at - 2), at)) && WORD_START.test(text.slice(at, at + 2));
+  return !isInsideWord(from) && !isInsideWord(to);
+}
+
+function explainMiss(label: string, oldText: string, document: Document, within: Range | undefined): string {
+  const missed = `${label}.oldText is not in ${within ? `line ${formatRanges([within])}` : "the file"}.`;
+  const elsewhere = within && search(oldText, document, undefined, MAX_LISTED)?.occurrences;
+  if (!elsewhere || elsewhere.every(({ first, last }) => first >= within[0] && last <= within[1]))
+    return [`${missed} Copy it exactly.`, ...missHints(oldText, document, within?.[0])].join("\n");
+  const where = formatRanges(elsewhere.map(({ first, last }) => [first, last]));
+  return `${missed} It is on line ${where}.${elsewhere.length === 1 ? " If you mean that, send it with no at." : ""}`;
+}

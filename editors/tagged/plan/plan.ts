@@ -1,0 +1,130 @@
+import {
+  type EditContext,
+  type LocatedPiece,
+  type Plan,
+  type Range,
+  Refusal,
+  type TextFile,
+} from "../../../core/api.ts";
+import { assertWithin, parseDocument } from "../../../core/editing.ts";
+import type { TaggedBounds } from "../bounds.ts";
+import { type Problem, refusalFor } from "../explain/explain.ts";
+import { type Call, targetsOf } from "../input/edits.ts";
+import { linesOf } from "../input/places.ts";
+import type { KnownFile } from "../seen/known-file.ts";
+import { Drafts } from "./drafts.ts";
+import { Repeated, search } from "./old-text.ts";
+import { declarationNamedEnd, noSuchFile, Resolver } from "./resolve.ts";
+import { type Reference, type Task, tasksOf } from "./tasks.ts";
+
+/** Find every place, draft each file, and make one change of each draft. */
+export async function planCall(
+  call: Call,
+  files: readonly TextFile[],
+  context: EditContext<TaggedBounds>,
+): Promise<Plan[]> {
+  const count = call.edits.reduce((sum, edit) => sum + targetsOf(call, edit).length, 0);
+  assertWithin(context.bounds, "changes", count);
+  const tasks = tasksOf(call, files, context.journal);
+  const references = tasks.flatMap(({ where, source }) => [where ?? [], source ?? []].flat());
+  const resolver = new Resolver(context);
+  for (const group of Map.groupBy(references, ({ known, tag }) => `${tag}#${known.file.realPath}`).values())
+    await resolver.resolve(group);
+
+  const { placed, problems } = resolver;
+  const drafts = new Drafts(placed, context.bounds);
+  for (const task of tasks) {
+    if ([task.where, task.source].some((reference) => reference && !placed.has(reference))) continue;
+    try {
+      if (task.known.file.missing && !task.where) throw noSuchFile();
+      const whole = task.edit.all && !task.where ? await piecesOf(task.known, context) : undefined;
+      if (whole) drafts.addToEveryPiece(task, whole);
+      else drafts.add(task);
+    } catch (error) {
+      problems.push(await problemOf(error, task, references, placed.get(task.where!), context));
+    }
+  }
+
+  const plans: Plan[] = [];
+  for (const [known, draft] of problems.length > 0 ? [] : drafts.byFile) {
+    try {
+      const plan = await draft.finish(known);
+      await refuseBrokenWrapping(plan, tasks, known, context);
+      plans.push({ ...plan, notes: [...(plan.notes ?? []), ...(await notesOnEnd(tasks, known, context))] });
+    } catch (error) {
+      problems.push({ code: "fault", error, known });
+    }
+  }
+  if (problems.length > 0) throw refusalFor(problems, context);
+  const spared =
+    call.path &&
+    !files.some(({ path }) => path === call.path) &&
+    call.edits.every((edit) => !edit.paths?.includes(call.path) && edit.paths);
+  if (!spared) return plans;
+  // Last, where the model does not take it for a remark on some other file.
+  const last = plans.at(-1)!;
+  return plans.with(-1, { ...last, notes: [...last.notes!, `${call.path} is not in paths, and is unchanged`] });
+}
+
+async function problemOf(
+  error: unknown,
+  task: Task,
+  references: readonly Reference[],
+  where: object | undefined,
+  context: EditContext,
+): Promise<Problem> {
+  const { known } = task;
+  const inPieces = task.where || task.edit.all ? undefined : await adviceOnPieces(task, context);
+  if (inPieces) return { code: "fault", error: inPieces, known };
+  // A new tag would give the call's other numbers another meaning.
+  const keepsMeaning = (other: Reference): boolean =>
+    other === task.where ||
+    other.known !== known ||
+    !linesOf(other.place) ||
+    !other.tag ||
+    known.tagged(other.tag) === known.live;
+  const canChoose = error instanceof Repeated && !(where && "pieces" in where) && references.every(keepsMeaning);
+  return { code: "fault", error, known, choices: canChoose ? apart(error.places) : [] };
+}
+
+/** Those places that hold no other, so that `at` can pick one. */
+function apart(places: readonly Range[]): Range[] {
+  return places.filter(([first, last]) => places.filter(([from, to]) => from >= first && to <= last).length === 1);
+}
+
+async function piecesOf({ file }: KnownFile, context: EditContext): Promise<LocatedPiece | undefined> {
+  const located = await context.locate("end", file).catch(() => undefined);
+  return located && "pieces" in located ? located : undefined;
+}
+
+/** A read shows a file of pieces as their text, so that is what an `oldText` with no place is likely to be. */
+async function adviceOnPieces({ label, edit, known }: Task, context: EditContext): Promise<Error | undefined> {
+  const pieces = (edit.oldText !== undefined && (await piecesOf(known, context))?.pieces) || [];
+  const names = pieces
+    .filter(({ text }) => search(edit.oldText!, parseDocument(text), undefined, 1))
+    .map(({ name }) => `"${name}"`);
+  if (names.length === 0) return undefined;
+  return new Refusal(
+    "place",
+    `${label} needs the place that its oldText is in. Add at: ${names.slice(0, 6).join(" or ")}.`,
+  );
+}
+
+/** Such an `oldText` may also match inside the wrapping, where the new text would need escapes that it lacks. */
+async function refuseBrokenWrapping(
+  { file, change, inner }: Plan,
+  tasks: readonly Task[],
+  known: KnownFile,
+  context: EditContext,
+): Promise<void> {
+  const task = tasks.find((task) => task.known === known && !task.where && /["\\\n\t]/.test(task.edit.newText ?? ""));
+  const advice = task && !inner && (await adviceOnPieces(task, context));
+  if (advice) await context.locate("end", { ...file, document: change.after }).catch(() => Promise.reject(advice));
+}
+
+/** `after: "end"` is always the end of the file, which a model that meant a declaration of that name should hear. */
+async function notesOnEnd(tasks: readonly Task[], known: KnownFile, context: EditContext): Promise<string[]> {
+  const appends = tasks.some((task) => task.known === known && task.edit.after === "end" && !task.edit.splice);
+  const place = appends && /\bend ?\(/.test(known.file.document.text) && (await declarationNamedEnd(known, context));
+  return place ? [`"end" is the end of the file; the declaration is "${place}"`] : [];
+}

@@ -1,0 +1,103 @@
+import type { Document } from "../../../core/api.ts";
+import { Alignment } from "./alignment.ts";
+import { Occurrences } from "./occurrences.ts";
+
+const MAX_NEIGHBOURS = 8;
+const SIDES = ["old", "now"] as const;
+
+type Side = (typeof SIDES)[number];
+
+/** Follows lines across a change that we did not make, by their text alone. When in doubt, it does not. */
+export class OutsideChange {
+  private readonly old: Document;
+  private readonly now: Document;
+  private readonly alignment: Alignment;
+  private readonly occurrences: Partial<Record<Side, Occurrences>> = {};
+
+  constructor(old: Document, now: Document) {
+    this.old = old;
+    this.now = now;
+    this.alignment = new Alignment(old, now);
+  }
+
+  /** The new place of `length` lines from `start`, or of the boundary before it. */
+  follow(start: number, length: number): number | undefined {
+    // A boundary is its two neighbours, so it is lost if anything came between them.
+    const [first, size] = length === 0 ? [start - 1, 2] : [start, length];
+    const at = this.alignment.placeOf(first) ?? Number.NaN;
+    let together = true;
+    for (let offset = 0; together && offset < size; offset++)
+      together = this.alignment.placeOf(first + offset) === at + offset;
+
+    const isSure = together && this.isUnique(first, size, at, length > 0) && !this.isCopy(first, size, at);
+    return isSure ? at + start - first : undefined;
+  }
+
+  /** Whether lines are where they were, or were rewritten between two neighbours that are. */
+  isInPlace(first: number, last: number): boolean {
+    if (last > this.old.lineCount) return false;
+    if (this.follow(first, last - first + 1) === first) return true;
+    for (let line = first - 1; line <= last + 1; line++) {
+      const place = this.alignment.placeOf(line);
+      const rewritten = place === undefined && line >= first && line <= last && this.copiesOf("now", line, 1) === 0;
+      if (place !== line && !rewritten) return false;
+    }
+    return !this.isCopy(first, last - first + 1, first);
+  }
+
+  /** Whether the lines, with some of the neighbours that they kept, are in each version once. */
+  private isUnique(first: number, size: number, at: number, needsNeighbour: boolean): boolean {
+    const { old, now } = this.alignment;
+    const kept = (from: number, step: number): number => {
+      let length = 0;
+      const same = (line: number): boolean => old[line] !== undefined && old[line] === now[line + at - first];
+      while (length < MAX_NEIGHBOURS && same(from + step * length)) length++;
+      return length;
+    };
+    const [above, below] = [kept(first - 1, -1), kept(first + size, 1)];
+    if (needsNeighbour && above + below === 0) return false;
+    if (old.slice(first - above, first + size + below).some((id) => this.alignment.isAnchor(id))) return true;
+    const neighbours = Math.min(MAX_NEIGHBOURS, above + below);
+    for (let up = Math.max(0, neighbours - below); up <= Math.min(above, neighbours); up++) {
+      if (SIDES.every((side) => this.copiesOf(side, first - up, size + neighbours) === 1)) return true;
+    }
+    return false;
+  }
+
+  /** How often old lines are in a version: never, once, or 2 for more. */
+  private copiesOf(side: Side, first: number, size: number): number {
+    const numbers = Array.from({ length: size }, (_, offset) => first + offset);
+    const lines = numbers.filter((line) => line >= 1 && line <= this.old.lineCount);
+    const counted = this.occurrencesIn(side).copiesOf(lines.map((line) => this.alignment.old[line]!));
+    if (counted !== undefined) return counted;
+    const [once, again] = this[side].findLines(lines.map((line) => this.old.line(line)));
+    return once === undefined ? 0 : again === undefined ? 1 : 2;
+  }
+
+  private occurrencesIn(side: Side): Occurrences {
+    this.occurrences[side] ??= new Occurrences(this.alignment[side]);
+    return this.occurrences[side];
+  }
+
+  /**
+   * The shortest diff takes a fresh copy of some lines for their original, if that was changed. So look each way to the
+   * nearest anchor. It must still lie that way, and the lines in between must not have gained any of these lines or of
+   * their two neighbours, which is what a changed original would leave there.
+   */
+  private isCopy(first: number, size: number, at: number): boolean {
+    const { alignment } = this;
+    const remains = new Set(alignment.old.slice(Math.max(0, first - 1), first + size + 1));
+    const countBetween = (side: Side, a: number, b: number): number =>
+      this.occurrencesIn(side).countBetween(remains, a, b);
+
+    return ([-1, 1] as const).some((step) => {
+      const edge = step < 0 ? first : first + size - 1;
+      if (alignment.old[edge + step] === undefined) return false;
+      const anchor = alignment.anchorFrom(edge + step, step);
+      const [moved, newEdge] = [alignment.placeOf(anchor)!, edge + at - first];
+      if ((moved - newEdge) * step <= 0) return true;
+      if (moved - newEdge === anchor - edge) return false;
+      return countBetween("now", moved, newEdge) > countBetween("old", anchor, edge);
+    });
+  }
+}

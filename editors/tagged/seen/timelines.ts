@@ -1,0 +1,43 @@
+import type { Journal } from "../../../core/api.ts";
+import type { TagRecord } from "./records.ts";
+import { Timeline } from "./timeline.ts";
+
+const byJournal = new WeakMap<Journal["records"], Timelines>();
+
+/** The timeline of each file in the journal of one branch. It takes in each record once. */
+export class Timelines {
+  private readonly files = new Map<string, { timeline: Timeline; indexes: number[] }>();
+  private indexed = 0;
+
+  static of({ records }: Journal): Timelines {
+    const timelines = byJournal.get(records) ?? new Timelines();
+    byJournal.set(records, timelines);
+    for (; timelines.indexed < records.length; timelines.indexed++) {
+      const record = records[timelines.indexed] as TagRecord | undefined;
+      if (record?.version !== 1 && record?.version !== 2) continue;
+      const file = timelines.files.get(record.path) ?? { timeline: new Timeline(), indexes: [] };
+      timelines.files.set(record.path, file);
+      file.timeline.take(record);
+      file.indexes.push(timelines.indexed);
+    }
+    return timelines;
+  }
+
+  timeline(path: string): Timeline {
+    return this.files.get(path)?.timeline ?? new Timeline();
+  }
+
+  /** A file's timeline as the model knew it when it wrote the running call. */
+  delivered(path: string, journal: Journal): Timeline {
+    const indexes = this.files.get(path)?.indexes ?? [];
+    if (indexes.every((index) => (journal.standing?.(index) ?? "delivered") === "delivered"))
+      return this.timeline(path);
+    const timeline = new Timeline();
+    for (const index of indexes) timeline.take(journal.records[index] as TagRecord, journal.standing?.(index));
+    return timeline;
+  }
+
+  ownerOf(tag: string): string | undefined {
+    return [...this.files].find(([, { timeline }]) => timeline.tagged(tag).length > 0)?.[0];
+  }
+}
