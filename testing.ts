@@ -9,7 +9,7 @@ import defaults from "./plugins.config.ts";
 
 export type { EditorSample, GuardSample, Sample };
 
-/** Each sample that reads is also tried oversized, cut short, aborted and inside a zip. */
+/** Each sample that reads is also tried oversized, cut short, aborted, searched and inside a zip. */
 export function testProjector(projector: Projector, samples: readonly Sample[]): Promise<string[]> {
   return runTester(projector, samples, projectorTester(projector, defaults));
 }

@@ -9,6 +9,8 @@ export interface Sample {
   readonly name: string;
   readonly content: string | Uint8Array;
   readonly selector?: string;
+  /** A phrase to search for. The result is then the search's. */
+  readonly find?: string;
   /** What the result must contain. */
   readonly shows?: Patterns;
   /** For a file that must be refused: what the message must contain. */
@@ -18,9 +20,9 @@ export interface Sample {
 export const projectorTester = (projector: Projector, defaults: Config): Tester<Sample> => ({
   keys: [
     ["name", "content"],
-    ["selector", "shows", "refusal"],
+    ["selector", "find", "shows", "refusal"],
   ],
-  titleOf: ({ name, selector }) => [name, selector].filter(Boolean).join(":"),
+  titleOf: ({ name, selector, find }) => [name, selector].filter(Boolean).join(":") + (find ? `, find ${find}` : ""),
   async run(sample, folder) {
     const trial = new ReadTrial(projector, sample, defaults, folder);
     const { text, refused, projected } = await trial.read();
@@ -40,6 +42,21 @@ const bodyOf = (text: string): string[] =>
     .replace(/^(\d+(@\d+)?:)+/gm, "")
     .split("\n")
     .filter((row) => !row.startsWith("["));
+
+/** A few words from all through a result. One hit is enough, since a view may add labels that a scan leaves out. */
+function wordsIn(text: string): string[] {
+  const words = bodyOf(text).flatMap((row) => row.match(/\p{L}{3,40}/gu) ?? []);
+  return [...new Set([1, 0.75, 0.5, 0.25, 0].flatMap((share) => words[Math.floor(share * (words.length - 1))] ?? []))];
+}
+
+async function faultOfHits(trial: ReadTrial, hits: string): Promise<Fault> {
+  for (const [, quoted, plain] of hits.matchAll(/^\[selector (?:(".*")|(.*?))(?:, ranges [\d-]+)?\]$/gm)) {
+    const selector = quoted ? JSON.parse(quoted) : plain;
+    const { text, refused } = await trial.read({ selector, find: undefined });
+    if (refused) return `the part that a hit names, ${JSON.stringify(selector)}, is refused: ${text}`;
+  }
+  return undefined;
+}
 
 /** The cases that every sample gets unasked. Each has the sample's own result, and returns the fault that it finds. */
 const VARIATIONS: Record<string, (trial: ReadTrial, expected: string) => Promise<Fault>> = {
@@ -79,6 +96,20 @@ const VARIATIONS: Record<string, (trial: ReadTrial, expected: string) => Promise
     return same
       ? undefined
       : `it reads otherwise. Use input.bytes() or input.file(), as a member has no localPath:\n${text}`;
+  },
+
+  async searched(trial, expected) {
+    const phrases = trial.sample.find ? [trial.sample.find] : wordsIn(expected);
+    let text = "";
+    for (const find of phrases) {
+      const search = await trial.read({ find });
+      if (search.refused) return `the search for "${find}" is refused: ${search.text}`;
+      text = search.text;
+      if (!/^\[No hits/m.test(text)) return faultOfHits(trial, text);
+    }
+    return phrases.length === 0 || trial.sample.find
+      ? undefined
+      : `find misses words that the read shows (${phrases.join(", ")}). A scan must give all the text:\n${text}`;
   },
 
   async omissions(trial) {

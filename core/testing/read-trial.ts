@@ -18,6 +18,7 @@ interface Reading {
   readonly name: string;
   readonly content: string | Uint8Array;
   readonly selector?: string;
+  readonly find?: string;
 }
 
 /** Reads one sample, or a variation of it, with the projector over the default plugins. */
@@ -27,15 +28,15 @@ export class ReadTrial {
   private readonly defaults: Config;
   private readonly folder: string;
 
-  constructor(projector: Projector, { name, content, selector }: Reading, defaults: Config, folder: string) {
+  constructor(projector: Projector, { name, content, selector, find }: Reading, defaults: Config, folder: string) {
     this.projector = projector;
-    this.sample = { name: basename(name), content: Buffer.from(content), selector };
+    this.sample = { name: basename(name), content: Buffer.from(content), selector, find };
     this.defaults = defaults;
     this.folder = folder;
   }
 
   async read(changes: Partial<Reading & { projector: Projector; signal: AbortSignal }> = {}): Promise<Outcome> {
-    const { name, content, selector, projector = this.projector, signal } = { ...this.sample, ...changes };
+    const { name, content, selector, find, projector = this.projector, signal } = { ...this.sample, ...changes };
     let projected = false;
     const watched: Projector = {
       ...projector,
@@ -45,9 +46,15 @@ export class ReadTrial {
         return projection;
       },
     };
+    if (projector.scan)
+      watched.scan = (input, context) => {
+        const sections = projector.scan?.(input, context);
+        projected ||= sections !== undefined;
+        return sections;
+      };
     await writeFile(join(this.folder, name), content);
     const pipelines = new Standalone(this.folder, [this.defaults, { plugins: [watched] }]);
-    return pipelines.read({ path: name, selector }, signal).then(
+    return pipelines.read({ path: name, selector, find }, signal).then(
       ({ text, details }) => ({ text, refused: false, projected, omissions: details?.omissions ?? [] }),
       (error) => ({ text: messageOf(error), refused: true, projected, omissions: [] }),
     );

@@ -27,6 +27,15 @@ it.concurrent("passes a built-in one that isolates its parser", async () => {
   expect(text).toContain("two");
 });
 
+it.concurrent("a sample with a phrase is a search", async () => {
+  const scanning = { ...shout, scan: () => [{ text: "ONE TWO" }] };
+  const searches = [
+    { ...sample, find: "two", shows: "[1 hit]" },
+    { ...sample, find: "six", shows: "[No hits]" },
+  ];
+  expect((await testProjector(scanning, searches))[0]).toContain("ONE TWO\n[1 hit]");
+});
+
 const waitUnlessQuick = async (_, { signal }) => {
   await Promise.resolve();
   return signal.aborted ? new Promise(() => {}) : { text: "ONE TWO" };
@@ -47,6 +56,8 @@ it.concurrent.each([
   ],
   [{ project: waitUnlessQuick }, /aborted: it went on working/],
   [{ project: () => ({ text: "ONE TWO", next: { what: "more", part: "page=2" } }) }, /"page=2", is refused/],
+  [{ scan: () => [{ text: "other words" }] }, /searched: find misses words that the read shows \(TWO, ONE\)/],
+  [{ scan: () => [{ part: "page=2", text: "ONE TWO" }] }, /searched: the part that a hit names, "page=2", is refused/],
 ])("finds the fault in projector %#", async (flaw, fault) => {
   expect(await refusalOf(testProjector({ ...shout, ...flaw }, [sample]))).toMatch(fault);
 });
