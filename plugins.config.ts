@@ -9,11 +9,27 @@ import { directory } from "./projectors/directory/index.ts";
 import { githubPr } from "./projectors/github-pr/index.ts";
 import { html } from "./projectors/html/index.ts";
 import { notebook } from "./projectors/notebook/index.ts";
+import { office } from "./projectors/office/index.ts";
 import { pdf } from "./projectors/pdf/index.ts";
 import { sqlite } from "./projectors/sqlite/index.ts";
 import { url } from "./projectors/url/index.ts";
 
-export { archive, directory, githubPr, html, line, notebook, outline, pdf, sqlite, syntax, tagged, target, url };
+export {
+  archive,
+  directory,
+  githubPr,
+  html,
+  line,
+  notebook,
+  office,
+  outline,
+  pdf,
+  sqlite,
+  syntax,
+  tagged,
+  target,
+  url,
+};
 
 export default defineConfig({
   plugins: [
@@ -29,6 +45,8 @@ export default defineConfig({
     html(),
     pdf(),
     notebook(),
+    // Before `archive`, which takes any zip.
+    office(),
     archive(),
     sqlite(),
   ],

@@ -8,29 +8,24 @@ import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { EXAMPLES } from "./support/docs.ts";
+import { docx, paragraph } from "./support/office.ts";
 import { firstLineEdits, workplace } from "./support/pi.ts";
 import { folder } from "./support/project.ts";
 import { piCli } from "./support/scripted/rpc.ts";
 import { PACKAGE_ROOT } from "./support/scripted/scripted-pi.ts";
 import { pdfOf } from "./support/writers/pdf-writer.ts";
-import { zipOf } from "./support/writers/zip-writer.ts";
 
 const SLOW = 600_000;
-const WORDS = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
 const FILES = {
   "a.pdf": pdfOf(["Words on a page"]),
   "a.ts": "let one;\n",
-  "a.docx": zipOf([
-    {
-      name: "word/document.xml",
-      data: `<w:document ${WORDS}><w:body><w:p><w:r><w:t>A letter</w:t></w:r></w:p></w:body></w:document>`,
-    },
-  ]),
+  "a.docx": docx(paragraph("A letter")),
+  "a.eml": "Subject: Hello\nContent-Type: text/html\n\n<p>A <b>note</b></p>\n",
 };
 
 const shelf = mkdtempSync(join(tmpdir(), "splice-install-"));
 const source = join(shelf, "owner/pi-splice.git");
-const tarball = { splice: join(shelf, "pi-splice-0.2.0.tgz"), office: join(shelf, "pi-splice-office-0.1.0.tgz") };
+const tarball = { splice: join(shelf, "pi-splice-0.2.0.tgz"), eml: join(shelf, "pi-splice-eml-0.1.0.tgz") };
 
 const run = (cwd, program, args, env) =>
   promisify(execFile)(program, args, {
@@ -48,7 +43,7 @@ beforeAll(async () => {
   await run(source, "git", ["add", "."]);
   await run(source, "git", ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-qm", "test"]);
   symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(source, "node_modules"));
-  for (const cwd of [source, join(source, "examples/pi-splice-office")])
+  for (const cwd of [source, join(source, "examples/pi-splice-eml")])
     await run(cwd, "npm", ["pack", "--pack-destination", shelf]);
 }, SLOW);
 
@@ -70,22 +65,23 @@ async function expectItToWork(place) {
   const pi = await place.start({ extensions: [] });
   expect((await pi.call("read", { path: "a.pdf" })).text).toContain("Words on a page");
   expect((await pi.call("read", { path: "a.docx" })).text).toBe("[a.docx: Word document, read-only]\nA letter");
+  expect((await pi.call("read", { path: "a.eml" })).text).toContain("Subject: Hello\n\nA **note**");
   const { text } = await pi.call("edit", firstLineEdits("a.ts", await pi.tag("a.ts"), "", "function two() {").edit);
   expect(place.get("a.ts")).toBe("function two() {\n");
   expect(text).toContain("syntax error");
   expect(pi.stderr + pi.told()).toBe("");
 }
 
-it("installs from a tarball, with the office package after it", { timeout: SLOW }, async () => {
+it("installs from a tarball, with the example package after it", { timeout: SLOW }, async () => {
   const place = workplace(FILES);
   await piInstall(place, `npm:pi-splice@file:${tarball.splice}`);
-  await piInstall(place, `npm:pi-splice-office@file:${tarball.office}`);
+  await piInstall(place, `npm:pi-splice-eml@file:${tarball.eml}`);
   await expectItToWork(place);
 });
 
-it("installs from a git URL, with the office package before it", { timeout: SLOW }, async () => {
+it("installs from a git URL, with the example package before it", { timeout: SLOW }, async () => {
   const place = workplace(FILES);
-  await piInstall(place, `npm:pi-splice-office@file:${tarball.office}`);
+  await piInstall(place, `npm:pi-splice-eml@file:${tarball.eml}`);
   await piInstall(place, await serveGit());
   await expectItToWork(place);
 });
@@ -96,16 +92,16 @@ it("installs from a folder", async () => {
   expect(await (await place.start({ extensions: [] })).tools()).toHaveProperty("read.parameters.properties.selector");
 });
 
-it("passes the office package's own tests against the tarball", { timeout: SLOW }, async () => {
+it("passes the example package's own tests against the tarball", { timeout: SLOW }, async () => {
   const { cwd } = folder();
-  cpSync(join(source, "examples/pi-splice-office"), cwd, { recursive: true });
+  cpSync(join(source, "examples/pi-splice-eml"), cwd, { recursive: true });
   await run(cwd, "npm", ["install", "--save-dev", tarball.splice]);
   expect((await run(cwd, "npm", ["test"])).stdout).toMatch(/pass [1-9]/);
 });
 
 it("type-checks and runs the docs' examples in a project that has installed it", { timeout: SLOW }, async () => {
   const place = workplace({ ...FILES, "a.shout": "hi", "package.json": '{ "type": "module" }' });
-  await run(place.cwd, "npm", ["install", tarball.splice, tarball.office, "@types/node@22"]);
+  await run(place.cwd, "npm", ["install", tarball.splice, tarball.eml, "@types/node@22"]);
   const configs = EXAMPLES.filter(({ file }) => file.endsWith("plugins.config.ts"));
   const names = EXAMPLES.map((example, index) =>
     configs.includes(example) ? `config-${index}/plugins.config.ts` : example.file,

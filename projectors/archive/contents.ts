@@ -59,7 +59,7 @@ export class Contents {
       .sort(([one], [other]) => (one < other ? -1 : one > other ? 1 : 0));
   }
 
-  has(key: string): boolean {
+  private has(key: string): boolean {
     return this.files.has(key) || this.folders.has(key);
   }
 

@@ -8,9 +8,6 @@ import { open } from "./open.ts";
 
 type ArchiveInput = Input<ArchiveBounds>;
 
-const DOCUMENT_NAME = /\.(docx|xlsx|pptx|epub)$/i;
-const DOCUMENT_PARTS = ["word/document.xml", "xl/workbook.xml", "ppt/presentation.xml", "META-INF/container.xml"];
-
 /** Runs in the isolated process. */
 export default async function project(input: ArchiveInput, options: { nameEncoding?: string }): Promise<Projection> {
   const { name, part, bounds } = input;
@@ -30,11 +27,7 @@ async function* bounded(chunks: Chunks, bounds: ArchiveBounds): Chunks {
 }
 
 /** Hands a member on to core, or lists a folder. */
-function select(
-  { kind, members, comment }: Archive,
-  names: Names,
-  { name, part = "", bounds }: ArchiveInput,
-): Projection {
+function select({ kind, members, comment }: Archive, names: Names, { part = "", bounds }: ArchiveInput): Projection {
   const contents = new Contents(members);
   const found = contents.find(part);
   if (found.member) {
@@ -43,11 +36,7 @@ function select(
     const path = posix.extname(found.sent) ? found.sent : found.key;
     return { inner: { name: posix.basename(path), bytes: found.member.bytes(), part: found.rest } };
   }
-  const isDocument = kind === "zip" && (DOCUMENT_NAME.test(name) || DOCUMENT_PARTS.some((key) => contents.has(key)));
   const notes = [
-    ...(isDocument && !found.key
-      ? ["To read it as a document, the user can install pi-splice's examples/pi-splice-office"]
-      : []),
     ...(comment?.trim() && !found.key ? [`Comment: ${JSON.stringify(clip(comment.trim(), 300))}`] : []),
     ...(names.usedLegacy ? [`Names that are not UTF-8 are read as ${names.legacy} (nameEncoding)`] : []),
   ];

@@ -6,6 +6,7 @@ import { kindOfHost } from "../../core/net/policy.ts";
 import { entriesOf, packWith, tarOf, zipOf } from "../support/archives.ts";
 import { compilePi } from "../support/bun.ts";
 import { mockGithub } from "../support/github.ts";
+import { docx, paragraph, xlsx } from "../support/office.ts";
 import { configOf, firstLineEdits, piExample, workplace } from "../support/pi.ts";
 import { PACKAGE_ROOT } from "../support/scripted/scripted-pi.ts";
 import { redirect, reply, serve } from "../support/server.ts";
@@ -22,6 +23,8 @@ it("reads through each projector", async () => {
     "a.html": "<!doctype html><html><body><h1>A heading</h1><p>Some words.</p></body></html>",
     "a.ipynb": JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata: {}, cells: [cell] }),
     "a.py": "x = 1\ndef f():\n    pass\n",
+    "a.docx": docx(paragraph("A letter")),
+    "a.xlsx": xlsx({ Rates: [[{ value: 0.075, format: "0.0%" }, "a year"]] }),
     "a.zip": zipOf(members),
     "a.tar.gz": gzipSync(tarOf(members)),
     "a.tar.zst": packWith("zstd", tarOf(members)),
@@ -38,6 +41,8 @@ it("reads through each projector", async () => {
     "a.html": "# A heading",
     "a.ipynb": "print('a cell')",
     "a.py:symbol=f": "2:def f():",
+    "a.docx": "A letter",
+    "a.xlsx": "| 7.5% | a year |",
     "a.zip:m.txt": "a member",
     "a.tar.gz:m.txt": "a member",
     "a.tar.zst:m.txt": "a member",

@@ -91,17 +91,6 @@ test("a static library has GNU's or BSD's long names, and its index is no member
   expect((await Array.fromAsync((await view("lib.a", ar, "b s.o")).inner.bytes)).join("")).toBe("bsd");
 });
 
-test.each([
-  ["a.DOCX", "any", true],
-  ["a.epub", "any", true],
-  ["download", "ppt/presentation.xml", true],
-  ["a.nupkg", "[Content_Types].xml", false],
-])("the listing of %s with %s names the Office package: %s", async (name, member, named) => {
-  const { text } = await view(name, zipOf([{ name: member }]));
-  expect(text).toContain(member);
-  expect(text.includes("pi-splice-office")).toBe(named);
-});
-
 test("a zip member's comment is listed", async () => {
   const zip = zipOf([{ name: "a" }]);
   const [record, end] = [zip.indexOf("PK\x01\x02"), zip.indexOf("PK\x05\x06")];

@@ -1,0 +1,16 @@
+import type { Package } from "./file/package.ts";
+import { EXTENSIONS } from "./formats.ts";
+import type { Reader } from "./reader.ts";
+
+/** The content tells the format, since names often lie. Other zips of this family, such as NuGet's, have no reader. */
+export async function readerOf(file: Package): Promise<Reader | undefined> {
+  if (file.has("META-INF/container.xml")) return (await import("./book.ts")).openBook(file);
+  const main = (await file.linksOf("")).find(({ type }) => type === "officeDocument");
+  const part = main && !main.target.endsWith(".bin") ? await file.part(main.target) : undefined;
+  if (part?.links.some(({ type }) => type === "vbaProject")) file.omit("macros");
+  if (part?.root.name === "document") return (await import("./word/document.ts")).openDocument(part);
+  if (part?.root.name === "workbook") return (await import("./excel/workbook.ts")).openWorkbook(part);
+  if (part?.root.name === "presentation") return (await import("./presentation.ts")).openPresentation(part);
+  if (!EXTENSIONS.some((extension) => file.input.name.toLowerCase().endsWith(extension))) return undefined;
+  throw new Error('it is a zip, but holds no document that can be read. The selector "./" lists its members.');
+}
