@@ -152,8 +152,8 @@ export const MUTANTS: readonly Mutant[] = [
   {
     name: "New lines take the ending of line 1",
     file: "core/text/document.ts",
-    sound: "this.crlf[Math.max(0, model)]",
-    broken: "this.crlf[0]",
+    sound: "this.ends[Math.max(0, model)]",
+    broken: "this.ends[0]",
     suite: "test/laws/change.test.ts",
   },
   {

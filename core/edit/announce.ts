@@ -53,7 +53,7 @@ function factsOf({ loaded, bytes, plan: { file, change } }: Outcome): string[] {
   const layout = [...describeEncoding(loaded.encoding, bytes), ...describeLayout(after)];
   if (file.missing) return ["created", ...layout];
   const kept = (fact: string): boolean =>
-    fact === loaded.encoding || (fact.endsWith("CRLF") && before.endings === after.endings);
+    fact === loaded.encoding || (/^CR$|CRLF$/.test(fact) && before.endings === after.endings);
   const added = after.finalNewline && !before.finalNewline && after.lineCount > 0;
   return [...layout.map((fact) => (kept(fact) ? `${fact} kept` : fact)), ...(added ? ["final newline added"] : [])];
 }

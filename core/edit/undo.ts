@@ -78,7 +78,7 @@ async function changeBack(logged: ShrunkFile, { file }: Loaded): Promise<Change 
   if (missing !== (removed !== undefined)) return undefined;
   const exactly = (content: string): Change => new ChangeOf(document, Document.parse(content), invertHunks(hunks));
   if (removed !== undefined) return exactly((await decode(Buffer.from(removed, "base64"), encoding)).text);
-  if (file.digest === digests[1]) return exactly(stretches ? restoreExactly(document.toString(), stretches) : "");
+  if (file.digest === digests[1]) return exactly(stretches ? restoreExactly(document, stretches) : "");
   const splices = stretches && findSplices(document, stretches);
   return splices && document.splice(splices);
 }

@@ -46,18 +46,29 @@ export function encodingOf(head: Buffer, configured: string | undefined): string
 export function isBinary(bytes: Buffer, encoding: string): boolean {
   if (/^(utf-?(16|32)|ucs)/i.test(encoding)) return false;
   const head = bytes.subarray(0, HEAD_BYTES);
-  let controls = 0;
-  // Indexed, because the iterator is slow and this runs three times for a read and its edit.
-  for (let at = 0; at < head.length; at++) {
-    const byte = head[at]!;
-    if (byte < 32 && (byte < 7 || (byte > 13 && byte !== 27))) controls++;
-  }
-  if (controls === 0) return false;
+  const controls = countControls(head);
+  if (controls === 0 || isLinesWithGaps(head)) return false;
   // The last character may be cut short.
   const invalid = head.toString().slice(0, -1).includes("\uFFFD");
   return head.includes(0)
     ? invalid || (controls > 1 && controls * 100 > head.length)
     : invalid && controls * 10 > head.length;
+}
+
+/** A power cut leaves a long run of NULs in a log. The padding of a binary format has other control bytes beside it. */
+function isLinesWithGaps(head: Buffer): boolean {
+  const rest = head.toString("latin1").replace(/\0{16,}|\0+$/g, "");
+  return rest.includes("\n") && countControls(Buffer.from(rest, "latin1")) === 0;
+}
+
+function countControls(bytes: Buffer): number {
+  let controls = 0;
+  // Indexed, because the iterator is slow and this runs three times for a read and its edit.
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at]!;
+    if (byte < 32 && (byte < 7 || (byte > 13 && byte !== 27))) controls++;
+  }
+  return controls;
 }
 
 /** The text with any BOM kept, and whether encoding it again gives the same bytes. */

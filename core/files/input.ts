@@ -1,6 +1,7 @@
 import { fstatSync, read, readSync } from "node:fs";
 import { promisify } from "node:util";
 import type { Input, Loan, ReadBounds } from "../contract/reading.ts";
+import { crToLf } from "../text/document.ts";
 import { decode, describeUndecodable } from "./encoding.ts";
 import type { Scratch } from "./scratch.ts";
 import type { SourceFacts } from "./source.ts";
@@ -73,7 +74,7 @@ export function createInput(facts: InputFacts, fd: number, scratch: Scratch, sig
     stream,
     async text() {
       const { text, exact } = await decode(await bytes(), encoding);
-      if (exact) return text.replace(/^\uFEFF/, "");
+      if (exact) return crToLf(text.replace(/^\uFEFF/, ""));
       throw new Error(projectPath ? `${describeUndecodable(encoding, projectPath)}.` : `not valid ${encoding}.`);
     },
     file: async () => (await scratch.store(stream(), Infinity, signal)).path,

@@ -4,11 +4,16 @@ import { join, parse, relative, sep } from "node:path";
 /** Past this many spellings of one path, the rest are not tried. */
 const MAX_SPELLINGS = 16;
 
+const CJK = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}]`;
+/** Models put these in, or leave them out, by habit of typesetting. */
+const SPACE_BESIDE_CJK = new RegExp(`(?<=${CJK}) +| +(?=${CJK})`, "gu");
+
 /** A name as it looks. macOS, for one, decomposes accents and puts a narrow space in a screenshot's name. */
 function fold(name: string): string {
   return name
     .normalize("NFC")
     .replace(/\p{Zs}/gu, " ")
+    .replace(SPACE_BESIDE_CJK, "")
     .replace(/[\u2018-\u201B\u02BC\u2032]/g, "'")
     .replace(/[\u201C-\u201F\u2033]/g, '"')
     .replace(/[\u2010-\u2015\u2212]/g, "-");

@@ -6,7 +6,7 @@ import { readChunks } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
 import type { Reading } from "./result.ts";
 
-const LF = 10;
+const [LF, CR] = [10, 13];
 
 /** A byte of a text, and the line that it is in. */
 export interface Mark {
@@ -21,15 +21,25 @@ export function isSizeless({ size, head }: Source): boolean {
   return size === 0 && head.length > 0;
 }
 
-/** A text source as UTF-8. */
-export function chunksOf(
+/** A text source as UTF-8, with LF for lines that end in CR alone. */
+export async function* chunksOf(
   source: Source,
   { registry, signal }: Omit<Reading, "selector">,
   start = 0,
   reused?: Buffer,
 ): AsyncIterable<Buffer> {
   const end = isSizeless(source) ? registry.setup.bounds.unpackedBytes : source.size;
-  return toUtf8(readChunks(source.handle!.fd, start, end, signal, reused), source.encoding);
+  const from = (byte: number) => toUtf8(readChunks(source.handle!.fd, byte, end, signal, reused), source.encoding);
+  const endsInCr = source.head.includes(CR) && !(await hasLf(from(0)));
+  for await (const chunk of from(start)) {
+    if (endsInCr) for (let at = chunk.indexOf(CR); at >= 0; at = chunk.indexOf(CR, at)) chunk[at] = LF;
+    yield chunk;
+  }
+}
+
+async function hasLf(chunks: AsyncIterable<Buffer>): Promise<boolean> {
+  for await (const chunk of chunks) if (chunk.includes(LF)) return true;
+  return false;
 }
 
 /** Numbers a selection of last lines, by counting them all, and gives a place before it from which to read again. */

@@ -33,11 +33,13 @@ export function displayDiff(change: Change): string {
     .slice(0, -1);
 }
 
-/** A patch that turns the old text into the new one exactly, with its endings and BOM. */
+/** A patch that turns the old text into the new one exactly, with its endings and BOM. It has LF for a CR alone. */
 export function unifiedPatch(path: string, change: Change): string {
   const format = (run: Run): string =>
     rowsOf(run, (line) => {
-      const text = exactLine(run.sign === "+" ? change.after : change.before, line);
+      const document = run.sign === "+" ? change.after : change.before;
+      const exact = exactLine(document, line);
+      const text = document.ending(line) === "\r" ? `${exact.slice(0, -1)}\n` : exact;
       return run.sign + (text.endsWith("\n") ? text : `${text}\n\\ No newline at end of file\n`);
     });
   const span = (start: number, length: number): string => `${length ? start : start - 1},${length}`;

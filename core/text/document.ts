@@ -5,6 +5,13 @@ import { indexesOf, placesOfLines } from "./search.ts";
 import { countBefore } from "./sorted.ts";
 
 const BOM = "\uFEFF";
+const ENDINGS = ["\n", "\r\n", "\r"] as const;
+const [LF, CRLF, CR] = [0, 1, 2];
+
+/** A CR ends a line only in a text with no LF, as old Mac programs save it. This gives such a text LF endings. */
+export function crToLf(text: string): string {
+  return text.includes("\n") ? text : text.replaceAll("\r", "\n");
+}
 
 /** What every editor returns. */
 export type Change = ChangeOf<Document>;
@@ -19,42 +26,43 @@ export class Document {
   readonly bom: boolean;
   /** Where each line begins in `text`, and where one more would, as if the last line had an ending. */
   private readonly starts: Uint32Array;
-  /** 1 for each line that ends in CRLF. A last line with no ending holds the one that it would get. */
-  private readonly crlf: Uint8Array;
+  /** Each line's index in `ENDINGS`. A last line with no ending holds the one that it would get. */
+  private readonly ends: Uint8Array;
 
-  private constructor(text: string, bom: boolean, starts: Uint32Array, crlf: Uint8Array) {
+  private constructor(text: string, bom: boolean, starts: Uint32Array, ends: Uint8Array) {
     this.text = text;
     this.bom = bom;
     this.starts = starts;
-    this.crlf = crlf;
+    this.ends = ends;
   }
 
   static parse(content: string): Document {
     const bom = content.startsWith(BOM);
-    const body = bom ? content.slice(1) : content;
+    const saved = bom ? content.slice(1) : content;
+    const body = crToLf(saved);
     const unterminated = body !== "" && !body.endsWith("\n");
     let lineCount = unterminated ? 1 : 0;
     for (let at = body.indexOf("\n"); at >= 0; at = body.indexOf("\n", at + 1)) lineCount++;
 
     const starts = new Uint32Array(lineCount + 1);
-    const crlf = new Uint8Array(lineCount);
+    const ends = new Uint8Array(lineCount).fill(body === saved ? LF : CR);
     let returns = 0;
     for (let line = 0, at = body.indexOf("\n"); at >= 0; line++, at = body.indexOf("\n", at + 1)) {
       if (body.charCodeAt(at - 1) === 13) {
-        crlf[line] = 1;
+        ends[line] = CRLF;
         returns++;
       }
       starts[line + 1] = at + 1 - returns;
     }
     if (unterminated) {
       starts[lineCount] = body.length + 1 - returns;
-      crlf[lineCount - 1] = crlf[lineCount - 2] ?? 0;
+      ends[lineCount - 1] = ends[lineCount - 2] ?? LF;
     }
-    return new Document(returns ? body.replaceAll("\r\n", "\n") : body, bom, starts, crlf);
+    return new Document(returns ? body.replaceAll("\r\n", "\n") : body, bom, starts, ends);
   }
 
   get lineCount(): number {
-    return this.crlf.length;
+    return this.ends.length;
   }
 
   /** True for an empty document too, so that its first lines get endings. */
@@ -62,10 +70,11 @@ export class Document {
     return this.starts[this.lineCount] === this.text.length;
   }
 
-  get endings(): "LF" | "CRLF" | "mixed" {
-    const written = this.finalNewline ? this.crlf : this.crlf.subarray(0, -1);
-    if (!written.includes(1)) return "LF";
-    return written.includes(0) ? "mixed" : "CRLF";
+  get endings(): "LF" | "CRLF" | "CR" | "mixed" {
+    const written = this.finalNewline ? this.ends : this.ends.subarray(0, -1);
+    if (written[0] === CR) return "CR";
+    if (!written.includes(CRLF)) return "LF";
+    return written.includes(LF) ? "mixed" : "CRLF";
   }
 
   /** A line that exists, without its ending. */
@@ -82,9 +91,9 @@ export class Document {
     return this.text.slice(this.offsetOf(first), this.offsetOf(last + 1));
   }
 
-  ending(number: number): "" | "\n" | "\r\n" {
+  ending(number: number): "" | (typeof ENDINGS)[number] {
     if (number === this.lineCount && !this.finalNewline) return "";
-    return this.crlf[number - 1] ? "\r\n" : "\n";
+    return ENDINGS[this.ends[number - 1] ?? LF]!;
   }
 
   /** Where a line begins in `text`. Past the last line, that is the end of `text`. */
@@ -112,9 +121,9 @@ export class Document {
   toString(): string {
     const bom = this.bom ? BOM : "";
     if (this.endings === "LF") return bom + this.text;
-    if (this.endings === "CRLF") return bom + this.text.replaceAll("\n", "\r\n");
+    if (this.endings !== "mixed") return bom + this.text.replaceAll("\n", this.ending(1));
     let line = 0;
-    return bom + this.text.replaceAll("\n", () => (this.crlf[line++] ? "\r\n" : "\n"));
+    return bom + this.text.replaceAll("\n", () => this.ending(++line));
   }
 
   /** Replaces characters of `text`, literally. The replacements must not overlap. */
@@ -125,7 +134,12 @@ export class Document {
 
   /** Applies splices, all numbered by this document. The final newline stays as it is unless `finalNewline` is given. */
   splice(requested: readonly Splice[], finalNewline?: boolean): Change {
-    const splices = requested.toSorted((a, b) => a.startLine - b.startLine || a.deleteCount - b.deleteCount);
+    const atEachCr = (splice: Splice): Splice => ({
+      ...splice,
+      newLines: splice.newLines.flatMap((line) => line.split("\r")),
+    });
+    const split = this.ends[0] === CR ? requested.map(atEachCr) : requested;
+    const splices = split.toSorted((a, b) => a.startLine - b.startLine || a.deleteCount - b.deleteCount);
     const hunks = splices.map(({ startLine: start, deleteCount: removed, newLines }) => ({
       start,
       removed,
@@ -135,24 +149,28 @@ export class Document {
     const tail = hunks[writerOfLastLine(splices, this.lineCount)];
     if (finalNewline === undefined && !this.finalNewline && tail && after.line(after.lineCount) === "") {
       // An empty last line with no ending is the same bytes as a final newline.
-      after = new Document(after.text.slice(0, -1), this.bom, after.starts.slice(0, -1), after.crlf.slice(0, -1));
+      after = new Document(after.text.slice(0, -1), this.bom, after.starts.slice(0, -1), after.ends.slice(0, -1));
       tail.added--;
     } else if (!(finalNewline ?? this.finalNewline) && after.lineCount > 0) {
       // A blank line is nothing but its ending, so taking that away would delete a line that nobody named.
       if (after.line(after.lineCount) !== "")
-        after = new Document(after.text.slice(0, -1), this.bom, after.starts, after.crlf);
+        after = new Document(after.text.slice(0, -1), this.bom, after.starts, after.ends);
       else if (finalNewline === false) throw new Error("The last line is blank. Delete it to end without a newline.");
     }
     if (after.text.startsWith(BOM) && !this.text.startsWith(BOM) && (this.bom || after.text === BOM)) {
       const what = this.bom ? "start with a second BOM" : "be a BOM alone";
       throw new Error(`line 1 would ${what}. Send that line without U+FEFF; a file keeps its own.`);
     }
-    // To the next reader, a CR that now meets an LF is an ending, and a U+FEFF that now comes first is a BOM.
-    const readsOtherwise = after.text.includes("\r\n") || after.text.startsWith(BOM);
+    // To the next reader, a CR that now meets an LF is an ending, as is each in a text with no LF left, and a U+FEFF
+    // that now comes first is a BOM.
+    const breaksAtCr = crToLf(after.text) !== after.text;
+    if (breaksAtCr || after.text.includes("\r\n") || after.text.startsWith(BOM))
+      after = Document.parse(after.toString());
+    const made = breaksAtCr ? [{ start: 1, removed: this.lineCount, added: after.lineCount }] : hunks;
     return new ChangeOf<Document>(
       this,
-      readsOtherwise ? Document.parse(after.toString()) : after,
-      hunks.filter((hunk) => hunk.removed + hunk.added > 0),
+      after,
+      made.filter((hunk) => hunk.removed + hunk.added > 0),
     );
   }
 
@@ -163,7 +181,7 @@ export class Document {
       this.lineCount,
     );
     const starts = new Uint32Array(Math.max(0, lineCount) + 1);
-    const crlf = new Uint8Array(Math.max(0, lineCount));
+    const ends = new Uint8Array(Math.max(0, lineCount));
     const source = this.finalNewline ? this.text : `${this.text}\n`;
     let text = "";
     let [read, written] = [0, 0];
@@ -171,7 +189,7 @@ export class Document {
     const keepUpTo = (end: number): void => {
       const shift = text.length - this.starts[read]!;
       text += source.slice(this.starts[read], this.starts[end]);
-      crlf.set(this.crlf.subarray(read, end), written);
+      ends.set(this.ends.subarray(read, end), written);
       while (read < end) starts[++written] = this.starts[++read]! + shift;
     };
 
@@ -185,14 +203,14 @@ export class Document {
         if (line.includes("\n")) throw new RangeError("A new line must not hold a line break");
         // New lines pair off with the removed ones, last with last. An insertion follows the line above it.
         const model = index === newLines.length - 1 ? end - 1 : Math.min(first + index, end - 1);
-        crlf[written] = this.crlf[Math.max(0, model)] ?? 0;
+        ends[written] = this.ends[Math.max(0, model)] ?? LF;
         text += `${line}\n`;
         starts[++written] = text.length;
       });
       read = end;
     }
     keepUpTo(this.lineCount);
-    return new Document(text, this.bom, starts, crlf);
+    return new Document(text, this.bom, starts, ends);
   }
 }
 
@@ -212,6 +230,7 @@ function writerOfLastLine(splices: readonly Splice[], lineCount: number): number
 export function describeLayout(document: Document): string[] {
   return [
     document.endings === "CRLF" && "CRLF",
+    document.endings === "CR" && "CR",
     document.endings === "mixed" && "mixed LF and CRLF",
     document.text.includes("\r") && "has a lone CR, which ends no line",
     document.bom && "BOM",

@@ -5,7 +5,7 @@ import { newLine, saved } from "../support/naive/naive.ts";
 export const holds = (property, runs) =>
   fc.assert(property, { seed: 1, numRuns: runs * Number(process.env.LAW_RUNS ?? 1) });
 
-const piece = fc.constantFrom("a", "b", "ab", " ", "\t", "}", "$&", "é", "e\u0301", "😀", "\u2028", "\u00A0", "x\ry");
+const piece = fc.constantFrom("a", "b", "ab", " ", "\t", "}", "$&", "é", "e\u0301", "😀", "\u2028", "\u00A0", "\f");
 
 /** Few and short, so that lines repeat. */
 export const lineText = fc.string({ unit: piece, maxLength: 3 });
@@ -22,7 +22,7 @@ export const textOf = (line, maxLength = 8) =>
 
 export const text = textOf(lineText);
 
-/** Content with characters that mean something only in some places: CR before LF, and U+FEFF at the start. */
+/** Content with characters that mean something only in some places: CR before LF or with no LF, and U+FEFF at the start. */
 export const treacherous = fc.string({ unit: fc.constantFrom("a", "b", "\n", "\r", "\r\n", "\uFEFF"), maxLength: 8 });
 
 /** A function from a line count to disjoint cuts that fit it. They may touch. */

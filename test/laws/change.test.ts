@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { unifiedPatch } from "../../core/text/diff.ts";
-import { Document } from "../../core/text/document.ts";
+import { crToLf, Document } from "../../core/text/document.ts";
 import { invertHunks, mapRanges, mapSpan } from "../../core/text/hunks.ts";
 import { mergeRanges, subtractRanges } from "../../core/text/ranges.ts";
 import { applyCuts, contentOf, placeOf } from "../support/naive/naive.ts";
@@ -141,8 +141,22 @@ test("a changed document is what the next reader of its bytes finds, and its pat
       expect(change.hunks.reduce((sum, hunk) => sum + hunk.added - hunk.removed, document.lineCount)).toBe(
         reread.lineCount,
       );
-      expect(applyPatch(content, unifiedPatch("f", change))).toBe(reread.toString());
+      expect(applyPatch(crToLf(content), unifiedPatch("f", change))).toBe(crToLf(reread.toString()));
     }),
     4000,
+  );
+});
+
+test("a text with CR endings changes as the same text with LF does", async () => {
+  await holds(
+    fc.property(text, cuts, (start, step) => {
+      const content = contentOf(start).replaceAll("\r", "");
+      fc.pre(content.includes("\n"));
+      const [lf, cr] = [content, content.replaceAll("\n", "\r")].map((saved) =>
+        Document.parse(saved).splice(toSplices(step(start.lines.length))),
+      );
+      expect([cr.after.toString(), cr.hunks]).toEqual([lf.after.toString().replaceAll("\n", "\r"), lf.hunks]);
+    }),
+    1000,
   );
 });

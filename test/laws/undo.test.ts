@@ -17,7 +17,7 @@ test("the stretches of any change give back the exact old content", async () => 
       } catch {
         return fc.pre(false);
       }
-      expect(restoreExactly(change.after.toString(), stretchesOf(change))).toBe(content);
+      expect(restoreExactly(change.after, stretchesOf(change))).toBe(content);
     }),
     2000,
   );

@@ -1,7 +1,7 @@
 // What a write took out of a text, kept without the lines that it left alone.
 import type { Splice } from "../../text/change.ts";
 import { byteHunks, exactLine } from "../../text/diff.ts";
-import type { Change, Document } from "../../text/document.ts";
+import { type Change, crToLf, type Document } from "../../text/document.ts";
 import { composeHunks, type Hunk, invertHunks } from "../../text/hunks.ts";
 import { LandmarkIndex, type Landmarks } from "./landmarks.ts";
 
@@ -20,7 +20,7 @@ export function stretchesOf(change: Change): Stretch[] {
   const { before, after } = change;
   let stretches = cut(change, byteHunks(change));
   // Hunks can miss what a change does to bytes, as when a CR comes to meet an LF.
-  if (restoreExactly(after.toString(), stretches) !== before.toString()) {
+  if (restoreExactly(after, stretches) !== before.toString()) {
     const linesOf = ({ lineCount, bom }: Document): number => lineCount || +bom;
     stretches = cut(change, [{ start: 1, removed: linesOf(before), added: linesOf(after) }]);
   }
@@ -53,11 +53,12 @@ function cut({ before, after }: Change, coarse: readonly Hunk[]): Stretch[] {
 }
 
 /** The old content, given the new one exactly as it was written. */
-export function restoreExactly(content: string, stretches: readonly Stretch[]): string {
+export function restoreExactly(document: Document, stretches: readonly Stretch[]): string {
+  const [content, newline] = [document.toString(), document.endings === "CR" ? "\r" : "\n"];
   let [restored, line, at] = ["", 1, 0];
   const readUpTo = (end: number): string => {
     const from = at;
-    for (; line < end; line++) at = content.indexOf("\n", at) + 1 || content.length;
+    for (; line < end; line++) at = content.indexOf(newline, at) + 1 || content.length;
     return content.slice(from, at);
   };
   for (const stretch of stretches) {
@@ -76,7 +77,8 @@ export function findSplices(document: Document, stretches: readonly Stretch[]): 
     const startLine = landmarks && index.find(count, landmarks);
     if (!startLine || startLine < free) return undefined;
     free = startLine + count;
-    const text = line === 1 ? old.replace(/^\uFEFF/, "") : old;
+    const saved = line === 1 ? old.replace(/^\uFEFF/, "") : old;
+    const text = saved.endsWith("\r") ? crToLf(saved) : saved;
     splices.push({ startLine, deleteCount: count, newLines: text ? text.replace(/\r?\n$/, "").split(/\r?\n/) : [] });
   }
   return splices;

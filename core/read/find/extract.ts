@@ -9,6 +9,7 @@ import type { Source } from "../../files/source.ts";
 import { messageOf } from "../../messages/words.ts";
 import { matches } from "../../plugins/match.ts";
 import type { Answer, BoundedText } from "../../plugins/readers.ts";
+import { crToLf } from "../../text/document.ts";
 import { charsetOf, type Descent } from "../descent.ts";
 import { chunksOf } from "../stream-lines.ts";
 import type { Passage } from "./hits.ts";
@@ -138,7 +139,7 @@ export class Extractor {
         if (!exact) this.emit({ part: asText, skipped: `bytes that are not valid ${source.encoding}` });
         this.emit({
           part: asText,
-          text: text.replace(/^\uFEFF/, ""),
+          text: crToLf(text.replace(/^\uFEFF/, "")),
           line: 1,
           inView: selector.inView,
           style: "plain",

@@ -31,6 +31,8 @@ const PAIRS = [
   ["it's", "it\u2019s"],
   ['"q"', "\u201Cq\u201D"],
   ["a-b", "a\u2013b"],
+  ["API 说明", "API说明"],
+  ["データ 2 件", "データ2件"],
   ["caf\u00E9", "cafe\u0301"],
 ];
 
@@ -93,4 +95,8 @@ it("shows hooks the file that is really used, whether or not they take an @ off"
     ]);
     expect((await pi.calls(calls)).map(({ text }) => text)).toEqual(calls.map(() => "guarded"));
   }
+});
+
+it("takes no name for another that differs by a space between Latin letters", async () => {
+  expect(await refusalOf(project({ "说明ab.md": "" }).read("说明a b.md"))).toContain("no such file");
 });
