@@ -45,7 +45,8 @@ export default async function project(input: Input<HtmlBounds>, local?: string):
   const section = id && !(url && id === "top") && body && new Sections(body).section(id);
   if (section) {
     const text = toMarkdown(weigh(section, input.name).get(section)!.kept, place) || toMarkdown(section, place);
-    const rest = { what: "the rest of the page", part: "view" };
+    // A search goes on into `full`, and should: an anchor that came with a link was not sent to narrow it.
+    const rest = { what: "the rest of the page", part: url ? "full" : "view" };
     if (text) return { kind: kind(`html as Markdown, at #${id}`), text, omissions: [...omissions, rest] };
   }
   // A link's anchor is often for the page's scripts, and a browser then shows the page from its top.

@@ -146,9 +146,8 @@ export class Sections {
 /** Some pages give the id to a box that has a version or a link before the heading, and nothing after it. */
 function wrapperOf(heading: Element): Element | undefined {
   const parent = parentOf(heading)!;
-  if (has(heading, "id") || !has(parent, "id")) return undefined;
-  const last = childrenOf(parent).findLast((child) => charactersIn(child) > 0);
-  return last === heading && find(parent, HEADING) === heading ? parent : undefined;
+  if (has(heading, "id") || !has(parent, "id") || find(parent, HEADING) !== heading) return undefined;
+  return childrenOf(parent).findLast((child) => charactersIn(child) > 0) === heading ? parent : undefined;
 }
 
 /** Without the sign of its permalink. */

@@ -85,6 +85,7 @@ test("a URL's anchor gives its section, or the page if it has none or a selector
   const { origin, host } = await serve({ "/": reply(PAGE, { "content-type": "text/html" }) });
   const { read } = project({}, { plugins: [url({ allow: [host] })] });
   expect(textOf(await read(`${origin}/#oil`))).toBe("Oil it.");
+  expect(await read(`${origin}/#oil`, { find: "the end" })).toContain("[1 hit]");
   for (const [anchor, selector] of [["/route"], ["oil", "view"], ["oil", "full"], ["oil", "raw"]])
     expect(await read(`${origin}/#${anchor}`, { selector })).toContain("The end.");
 });
