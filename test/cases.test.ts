@@ -50,7 +50,7 @@ describe.each(Object.entries(editors))("%s", (name, send) => {
   test("refuses Latin-1 until its encoding is configured, and then keeps its bytes", async () => {
     const files = { f: latin1("n=1\n# se\xF1or\n") };
     const [plain, told] = [project(files), project(files, { encodings: { f: "windows-1252" } })];
-    expect(await refusalOf(send(plain, "f", 1, ["n=1"], ["n=2"]))).toMatch(/not UTF-8.*encodings/);
+    expect(await refusalOf(send(plain, "f", 1, ["n=1"], ["n=2"]))).toMatch(/not UTF-8.*encoding=/);
     expect(plain.bytes("f")).toEqual(files.f);
     await send(told, "f", 1, ["n=1"], ["n=é"]);
     expect(told.bytes("f")).toEqual(latin1("n=\xE9\n# se\xF1or\n"));

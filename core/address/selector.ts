@@ -123,7 +123,7 @@ export function descend(selector: Selector, rest = ""): Selector {
   return withPart(taken ? { ...selector, used: [...used, taken], fragment: undefined } : selector, rest);
 }
 
-function withPart(selector: Selector, part: string | undefined): Selector {
+export function withPart(selector: Selector, part: string | undefined): Selector {
   if (part && isSelection(part)) return { ...withLines(selector, part), part: undefined };
   return { ...selector, part: part || undefined };
 }

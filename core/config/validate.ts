@@ -2,7 +2,7 @@ import type { TSchema } from "@sinclair/typebox";
 import { Value } from "@sinclair/typebox/value";
 import type { Config } from "../contract/config.ts";
 import type { Plugin } from "../contract/plugin.ts";
-import { loadIconv } from "../files/encoding.ts";
+import { encodingFault } from "../files/encoding.ts";
 import { nearMisses } from "./near-misses.ts";
 import { ConfigSchema, KINDS, type Kind, optionsSchema, pluginSchema } from "./schemas.ts";
 import { flatten, type Layer } from "./setup.ts";
@@ -27,17 +27,14 @@ export async function faultsOfConfig(
   const editors = pluginsIn(layers).filter((plugin) => "plan" in plugin);
   const tools = flatten(layers).editors.map((editor) => editor.tool.name);
   const routed = (config.models ?? []).flatMap((rule) => rule.editors);
-  const encodings = Object.values(config.encodings ?? {});
-  const iconv = encodings.length > 0 ? await loadIconv() : undefined;
+  const encodings = await Promise.all(Object.values(config.encodings ?? {}).map(encodingFault));
   return [
     ...repeated(plugins.map((plugin) => plugin.name)).map((name) => `two plugins are named ${name}`),
     ...repeated([...new Set([...RESERVED_TOOLS, ...foreignTools]), ...tools]).map(
       (name) => `the tool name ${name} is taken`,
     ),
     ...unknownNames("editor", routed, editors),
-    ...encodings
-      .filter((encoding) => !iconv?.encodingExists(encoding))
-      .map((encoding) => `unknown encoding "${encoding}" (valid: iconv-lite's, such as windows-1252, gbk, shift_jis)`),
+    ...encodings.filter((fault) => fault !== undefined),
   ];
 }
 

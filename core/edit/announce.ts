@@ -1,4 +1,5 @@
 import { describeEncoding } from "../files/encoding.ts";
+import { keepChoice } from "../files/encoding-choice.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { describeLayout } from "../text/document.ts";
 import { mergeRanges } from "../text/ranges.ts";
@@ -26,6 +27,7 @@ export async function announce(
 async function announceFile(outcome: Outcome, report: Report, registry: Registry, authored: boolean): Promise<string> {
   const { plan, file, details, editor } = outcome;
   if (outcome.removes) return `[${file.path}: removed]`;
+  await keepChoice(file, outcome.bytes, registry);
   const { change } = plan;
   const wrote = authored ? mergeRanges(plan.authored ?? change.ranges().map(({ added }) => added)) : [];
   const shown = {

@@ -1,11 +1,12 @@
 // The calls here are synchronous, as the write's are: for most files, a trip to the thread pool takes longer.
 import { accessSync, constants, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { isUrl } from "../address/selector.ts";
 import type { TextFile } from "../contract/sight.ts";
-import { configuredEncoding, describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
+import { describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
+import { encodingFor } from "../files/encoding-choice.ts";
 import { look } from "../files/in-place.ts";
-import { type FilePath, isMention, resolvePath, withoutLabel } from "../files/paths.ts";
+import { type FilePath, isMention, nameIn, resolvePath, withoutLabel } from "../files/paths.ts";
 import { createTextFile, parse } from "../files/text-file.ts";
 import { overLimit } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";
@@ -50,18 +51,15 @@ export async function assertWritable({ stats, place }: Loaded): Promise<void> {
 }
 
 /** Reads a file for editing. Whatever could not be written back unharmed is refused here. */
-export async function load(
-  place: FilePath,
-  fileBytes: number,
-  { setup, host }: Registry,
-  configured = configuredEncoding(setup.encodings, host.cwd, place.absolutePath),
-): Promise<Loaded> {
+export async function load(place: FilePath, fileBytes: number, registry: Registry, named?: string): Promise<Loaded> {
+  const { setup, host } = registry;
+  const encodingIn = async (bytes: Buffer) => encodingOf(bytes, named ?? (await encodingFor(place, [bytes], registry)));
   const { realPath } = place;
   const found = look(realPath, fileBytes);
   if (!found) {
     if (!place.creatable) throw Object.assign(new Error("no such file"), { code: "ENOENT" });
     const bytes = Buffer.alloc(0);
-    const encoding = encodingOf(bytes, configured);
+    const encoding = await encodingIn(bytes);
     const file = createTextFile(place, { bytes, encoding, document: Document.parse("") }, setup.bounds);
     return { place, file: { ...file, missing: true }, bytes, encoding };
   }
@@ -70,8 +68,8 @@ export async function load(
     throw new Error(`it is ${stats.isDirectory() ? "a folder" : "not a regular file"}. Send a file's path.`);
   if (!bytes) throw new Error(`${overLimit(stats.size, fileBytes)}. Use a shell tool.`);
 
-  const name = relative(host.cwd, place.absolutePath);
-  const encoding = encodingOf(bytes, configured);
+  const name = nameIn(host.cwd, place.absolutePath);
+  const encoding = await encodingIn(bytes);
   if (isBinary(bytes, encoding)) throw new Error(`it is ${describeBinary(bytes, name)}.`);
   const parsed = await parse(bytes, encoding, setup.bounds);
   if (!parsed.exact) throw new Error(`it is ${describeUndecodable(encoding, name)}.`);

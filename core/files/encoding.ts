@@ -1,8 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { basename, relative, sep } from "node:path";
 import { lazy } from "../async/lazy.ts";
-import { matchesGlob } from "../matching/glob.ts";
-import { realPathOf } from "./paths.ts";
+import { readCall } from "../messages/words.ts";
 
 export type Encodings = readonly (readonly [pattern: string, encoding: string])[];
 
@@ -20,26 +18,18 @@ const BOMS = {
   [UTF8]: "efbbbf",
 };
 
-/** The encoding that the config gives a file. As in .gitignore, a pattern with no slash applies in every folder. */
-export function configuredEncoding(encodings: Encodings, cwd: string, path: string): string | undefined {
-  if (encodings.length === 0) return undefined;
-  const byName = (from: string, file: string): string | undefined => {
-    const names = [relative(from, file), file].map((name) => name.replaceAll(sep, "/"));
-    const applies = (pattern: string): boolean =>
-      pattern.includes("/")
-        ? names.some((name) => matchesGlob(pattern, name) || matchesGlob(pattern.replaceAll("**/", ""), name))
-        : matchesGlob(pattern, basename(file));
-    return encodings.find(([pattern]) => applies(pattern.replace(/^\.\//, "")))?.[1];
-  };
-  // A file has one encoding, whichever link leads to it.
-  return byName(realPathOf(cwd), realPathOf(path)) ?? byName(cwd, path);
+export const isUtf8Name = (encoding: string): boolean => /^utf-?8$/i.test(encoding);
+
+export async function encodingFault(name: string): Promise<string | undefined> {
+  if ((await loadIconv()).encodingExists(name)) return undefined;
+  return `unknown encoding ${JSON.stringify(name)} (valid: iconv-lite's, such as windows-1252, gbk, shift_jis)`;
 }
 
-/** A BOM names the encoding, or else the config does. Nothing is guessed. */
-export function encodingOf(head: Buffer, configured: string | undefined): string {
+/** A BOM names the encoding, or else the user or the model has. Nothing is guessed. */
+export function encodingOf(head: Buffer, given: string | undefined): string {
   const start = head.toString("hex", 0, 4);
-  const named = Object.entries(BOMS).find(([, bom]) => start.startsWith(bom))?.[0] ?? configured ?? UTF8;
-  return /^utf-?8$/i.test(named) ? UTF8 : named;
+  const named = Object.entries(BOMS).find(([, bom]) => start.startsWith(bom))?.[0] ?? given ?? UTF8;
+  return isUtf8Name(named) ? UTF8 : named;
 }
 
 /** Source files do hold the odd control character, even NUL, so it takes more than one to call a file binary. */
@@ -100,10 +90,11 @@ export async function encode(text: string, encoding: string): Promise<Buffer> {
   );
 }
 
-/** Says why text did not decode, and which config line would mend that. */
+/** Says why a local file did not decode, and gives the read that names another encoding for it. */
 export function describeUndecodable(encoding: string, path: string, example = "windows-1252"): string {
-  if (encoding !== UTF8) return `not valid ${encoding}, or it would not be written back the same`;
-  return `not UTF-8. If it is ${example}, say, add encodings: { ${JSON.stringify(path)}: "${example}" } to .pi/plugins.config.ts`;
+  if (encoding !== UTF8)
+    return `not valid ${encoding}, or it would not be written back the same. To try another, read it with selector encoding=NAME`;
+  return `not UTF-8. To try ${example}, say, send ${readCall({ path, selector: `encoding=${example}` })}`;
 }
 
 export function describeBinary(head: Buffer, path: string): string {

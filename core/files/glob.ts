@@ -17,6 +17,11 @@ export function isGlob(path: string, cwd: string): boolean {
   return /[*?]|\[.+\]|\{.*,.*\}/.test(path) && !existsSync(expandPath(path, cwd));
 }
 
+/** Brackets as in `(admin)` are part of a name, unless they make an extended glob such as `@(a|b)`. */
+export function globMatcher(pattern: string, options?: { nocase: boolean }): (name: string) => boolean {
+  return picomatch(pattern.replace(/(?<![!@?*+])\(([^()]*)\)/g, "\\($1\\)"), { dot: true, nonegate: true, ...options });
+}
+
 /** The files that a glob matches, dotfiles too, without what git ignores. */
 export async function expandGlob(glob: string, cwd: string, signal: AbortSignal): Promise<Expansion> {
   const whole = expandPath(glob, cwd);
@@ -29,8 +34,7 @@ export async function expandGlob(glob: string, cwd: string, signal: AbortSignal)
     return { files: [], skipped: [{ name: spelt(""), why: "ignored by git" }] };
 
   const pattern = relative(base, whole).replaceAll(sep, "/");
-  // Brackets as in `(admin)` are part of a name, unless they make an extended glob such as `@(a|b)`.
-  const matches = picomatch(pattern.replace(/(?<![!@?*+])\(([^()]*)\)/g, "\\($1\\)"), { dot: true, nonegate: true });
+  const matches = globMatcher(pattern);
   const depth = pattern.includes("**") ? Infinity : pattern.split("/").length;
   const [files, skipped]: [string[], Skipped[]] = [[], []];
   for await (const folder of walk(rulesFor(base, cwd), signal)) {

@@ -1,9 +1,9 @@
 import { type BigIntStats, constants, fstatSync, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
-import { basename, relative } from "node:path";
+import { basename } from "node:path";
 import { Refusal } from "../contract/refusal.ts";
 import { encodingOf, HEAD_BYTES, isBinary } from "./encoding.ts";
-import { realPathOf } from "./paths.ts";
+import { nameIn, realPathOf } from "./paths.ts";
 
 /** What is known of a source without reading on. It is plain data, so that it can go to an isolated process. */
 export interface SourceFacts {
@@ -14,7 +14,7 @@ export interface SourceFacts {
   readonly mediaType?: string;
   readonly url?: string;
   readonly localPath?: string;
-  /** A local file as the config would name it. */
+  /** A local file as a call would name it. */
   readonly projectPath?: string;
 }
 
@@ -27,20 +27,22 @@ export interface Source extends SourceFacts {
   readonly stats: BigIntStats;
 }
 
-export async function openLocal(path: string, cwd: string, configuredEncoding: string | undefined): Promise<Source> {
+export async function openLocal(path: string, cwd: string): Promise<Source> {
   // /dev/stdin and its like resolve to names that do not exist, so they keep their own.
   const localPath = realPathOf(path);
-  return openSource(
-    localPath,
-    { name: basename(path), localPath, projectPath: relative(cwd, path) },
-    configuredEncoding,
-  );
+  return openSource(localPath, { name: basename(path), localPath, projectPath: nameIn(cwd, path) }, undefined);
+}
+
+/** A file that was opened before its encoding was known. */
+export function inEncoding(source: Omit<Source, "encoding" | "kind">, named: string | undefined): Source {
+  const encoding = encodingOf(source.head, named);
+  return { ...source, encoding, kind: isBinary(source.head, encoding) ? "binary" : "text" };
 }
 
 export async function openSource(
   file: string,
   facts: Pick<SourceFacts, "name" | "mediaType" | "url" | "localPath" | "projectPath">,
-  configuredEncoding: string | undefined,
+  encoding: string | undefined,
 ): Promise<Source> {
   // Opening a device can have effects of its own, so look first.
   const seen = statSync(file, { bigint: true });
@@ -54,9 +56,7 @@ export async function openSource(
     const stats = fstatSync(handle.fd, { bigint: true });
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
     const head = buffer.subarray(0, bytesRead);
-    const encoding = encodingOf(head, configuredEncoding);
-    const kind = isBinary(head, encoding) ? "binary" : "text";
-    return { ...facts, file, kind, handle, stats, size: Number(stats.size), head, encoding };
+    return inEncoding({ ...facts, file, handle, stats, size: Number(stats.size), head }, encoding);
   } catch (error) {
     await handle.close();
     throw error;

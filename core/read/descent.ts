@@ -5,12 +5,15 @@ import {
   type Selector,
   withAnchoredLines,
   withoutFragment,
+  withPart,
   withTail,
 } from "../address/selector.ts";
 import { lazy } from "../async/lazy.ts";
-import { configuredEncoding, loadIconv } from "../files/encoding.ts";
+import { loadIconv } from "../files/encoding.ts";
+import { chooseEncoding, encodingFor, splitEncoding } from "../files/encoding-choice.ts";
+import { readChunks } from "../files/input.ts";
 import { resolvePath } from "../files/paths.ts";
-import { openLocal, openSource, type Source } from "../files/source.ts";
+import { inEncoding, openLocal, openSource, type Source } from "../files/source.ts";
 import { clip } from "../messages/words.ts";
 import type { Answer, Budget, Scanner } from "../plugins/readers.ts";
 import type { Registry } from "../plugins/registry.ts";
@@ -40,10 +43,22 @@ export class Descent {
 
   async open(): Promise<void> {
     if (isUrl(this.selector.path)) return;
-    const { setup, host } = this.registry;
-    const path = resolvePath(this.selector.path, host.cwd);
-    await host.log.recover([path]);
-    this.stand(await openLocal(path, host.cwd, configuredEncoding(setup.encodings, host.cwd, path)));
+    const { registry } = this;
+    const absolutePath = resolvePath(this.selector.path, registry.host.cwd);
+    await registry.host.log.recover([absolutePath]);
+    const source = await openLocal(absolutePath, registry.host.cwd);
+    this.stand(source);
+    const { handle, file: realPath, size } = source;
+    if (!handle) return;
+    const content = () => readChunks(handle.fd, 0, size, this.budget.signal);
+    const { encoding, rest } = await splitEncoding(this.selector.part);
+    // For a compressed file, it is the encoding of what is inside.
+    if (encoding && inEncoding(source, encoding).kind === "text") {
+      await chooseEncoding({ absolutePath, realPath }, encoding, content(), registry);
+      this.selector = withPart(this.selector, rest);
+    }
+    const named = await encodingFor({ absolutePath, realPath }, content(), registry);
+    if (named) this.source = inEncoding(source, named);
   }
 
   /** What the plugins make of the source that has been reached. */
@@ -72,8 +87,9 @@ export class Descent {
   async enter(selector: Selector, { bytes, part, name, mediaType, url }: Inner): Promise<void> {
     const { nesting } = this.registry.setup.bounds;
     if (++this.depth > nesting) throw new Error(`sources nest over ${nesting} deep (nesting).`);
-    this.selector = descend(selector, part);
-    this.stand(await openSource(bytes.path, { name, mediaType, url }, await charsetOf(mediaType)));
+    const { encoding, rest } = await splitEncoding(part);
+    this.selector = descend(selector, rest);
+    this.stand(await openSource(bytes.path, { name, mediaType, url }, encoding ?? (await charsetOf(mediaType))));
   }
 
   /** Another way down from here, to be closed before this one. */

@@ -31,6 +31,8 @@ export class Extractor {
   stop: Stop | undefined;
   /** Something went wrong that may go right another time. */
   failed = false;
+  /** Whether streamed text had bytes that did not decode, in which a phrase could not be found. */
+  undecodable = false;
   private readonly emit: (passage: Passage) => void;
   private breathed = performance.now();
 
@@ -70,7 +72,9 @@ export class Extractor {
     const passage = { part, line: 1, inView: selector.inView, style: "plain" } as const;
     for await (const chunk of chunksOf(source!, { registry, signal: budget.signal })) {
       budget.signal.throwIfAborted();
-      this.emit({ ...passage, text: decoder.decode(chunk, { stream: true }), continues: true });
+      const text = decoder.decode(chunk, { stream: true });
+      this.undecodable ||= text.includes("\uFFFD");
+      this.emit({ ...passage, text, continues: true });
       if (enough?.()) break;
     }
     this.emit({ ...passage, text: decoder.decode() });

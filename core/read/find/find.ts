@@ -94,6 +94,6 @@ async function searchText(
   if (picked) await assertUnchanged(source);
 
   const { rows, seen } = hits.list("");
-  const undecodable = whole ? !whole.exact : rows.some((row) => row.includes("\uFFFD"));
+  const undecodable = whole ? !whole.exact : extractor.undecodable;
   return { rows, header: await headerFor(source, { page: { seen }, whole, undecodable }, reading) };
 }

@@ -22,8 +22,8 @@ it.each([
 it.each([
   ["a character that does not fit", "a\n", "windows-1252", "→", 'windows-1252 cannot hold "→"'],
   ["a file that would not round-trip", "a\n\x87\x90\n", "shift_jis", "b", "would not be written back the same"],
-  ["an encoding that nobody declared", "a\n\xF1\n", undefined, "b", 'encodings: { "f": "windows-1252" }'],
-  ["UTF-16 with no BOM", "a\0\n\0b\0c\0d\0e\0f\0\n\0", undefined, "b", 'encodings: { "f": "UTF-16LE" }'],
+  ["an encoding that nobody declared", "a\n\xF1\n", undefined, "b", '"selector":"encoding=windows-1252"'],
+  ["UTF-16 with no BOM", "a\0\n\0b\0c\0d\0e\0f\0\n\0", undefined, "b", '"selector":"encoding=UTF-16LE"'],
 ])("refuses %s", async (_, content, encoding, to, reason) => {
   const bytes = Buffer.from(content, "latin1");
   const place = project({ f: bytes }, { encodings: encoding && { f: encoding } });
@@ -31,9 +31,20 @@ it.each([
   expect(place.bytes("f")).toEqual(bytes);
 });
 
-it("shows the config line when an outline meets an undeclared encoding", async () => {
-  const { read } = project({ "src/a.js": Buffer.from("// \xE9\nfunction f() {}\n", "latin1") });
-  expect(await refusalOf(read("src/a.js:symbol=f"))).toContain('encodings: { "src/a.js": "windows-1252" }');
+it.each([
+  ["*.{ini,bat}", ["run.bat", "x/A.INI", ".bat"], ["a.batch"]],
+  ["old/", ["old/a", "old/.b/c"], ["x/old/a", "older/a"]],
+  ["/top/*.txt", ["top/a.txt"], ["x/top/a.txt", "top/x/a.txt"]],
+  ["/a.txt", ["a.txt"], ["x/a.txt"]],
+  ["./a.txt", ["a.txt"], ["x/a.txt"]],
+  ["src/**/res/**/*.rc", ["src/res/de/a.rc", "src/x/res/a.rc"], ["res/a.rc"]],
+  ["Data (old)/[id]/*.csv", ["Data (old)/[id]/a.csv"], ["Data old/[id]/a.csv"]],
+])("applies the pattern %s", async (pattern, inside, outside) => {
+  const place = project({}, { encodings: { [pattern]: "windows-1252" } });
+  for (const path of [...inside, ...outside]) {
+    await place.call("edit", { path, edits: [{ after: "end", newText: "é" }] });
+    expect(place.bytes(path), path).toEqual(Buffer.from("é\n", inside.includes(path) ? "latin1" : "utf8"));
+  }
 });
 
 it("warns when the config makes it write another encoding into what looks like UTF-8", async () => {

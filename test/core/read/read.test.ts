@@ -159,10 +159,10 @@ describe("files that get no tag", () => {
     expect(await place.read("a.txt")).toMatch(/^\[a\.txt#\w+\]\n1:a$/);
   });
 
-  it("shows text that is not UTF-8, with the config line that would mend it", async () => {
+  it("shows text that is not UTF-8, with the read that names an encoding", async () => {
     const text = await project({ "old/a.txt": Buffer.from("se\xF1or\n", "latin1") }).read("old/a.txt");
     expect(text).toMatch(
-      /^\[old\/a\.txt: no tag, not UTF-8.*encodings: \{ "old\/a\.txt": "windows-1252" \}.*\]\n1:se\uFFFDor$/,
+      /^\[old\/a\.txt: no tag, not UTF-8.*read \{"path":"old\/a\.txt","selector":"encoding=windows-1252"\}\]\n1:se\uFFFDor$/,
     );
   });
 
