@@ -50,6 +50,7 @@ export type {
   Guard,
   GuardBounds,
   Plan,
+  Rename,
   Verdict,
   Write,
 } from "./contract/writing.ts";

@@ -17,6 +17,10 @@ export interface TextFile {
   readonly untagged?: string;
   /** There is no such file yet, and a plan for it creates it. See `Editor.creates`. */
   readonly missing?: boolean;
+  /** The call renames it to this path. See `Editor.renames`. */
+  readonly renamedTo?: string;
+  /** What it is, such as "binary data", if it is not text. Only a file that is renamed or removed can be so. */
+  readonly opaque?: string;
 }
 
 /**

@@ -54,6 +54,13 @@ export interface Plan {
   readonly facts?: unknown;
 }
 
+export interface Rename {
+  readonly from: string;
+  readonly to: string;
+  /** The arguments can mean something else. So if `from` is missing or `to` exists, leave it out and do not refuse. */
+  readonly optional?: boolean;
+}
+
 export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> extends Declaration<Bounds, TextFile> {
   readonly tool: { readonly name: string; readonly description: string; readonly parameters: object };
   /** With `false`, the tool can be called, but the model is told of it only if the user asks or it has no other. */
@@ -67,6 +74,13 @@ export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> 
   paths(args: Args): readonly string[];
   /** Those of `paths(args)` that need not exist. A missing one comes as an empty file. */
   creates?(args: Args): readonly string[];
+  /**
+   * The files that the call renames. In `plan`, both names give the source, and a plan for it changes it too.
+   * A link is renamed itself, and anything but text comes `opaque`, with an empty document.
+   */
+  renames?(args: Args): readonly Rename[];
+  /** The files that the call removes. They need no plan, nor a place in `paths(args)`. */
+  removes?(args: Args): readonly string[];
   /**
    * Gets a file for each of `paths(args)`, in order; two names of one file get the same object.
    * Returns at most one plan a file, or throws an `Error` that says what to send instead.
@@ -92,6 +106,10 @@ export interface Write {
   readonly change: Change;
   /** The lines of the result whose indentation the editor chose, where the model sent another. */
   readonly reindented?: readonly Range[];
+  /** The file goes, and the change takes out all its text. A rename is this for the old name, and then a second write. */
+  readonly removes?: boolean;
+  /** In that second write, the old real path. */
+  readonly renamedFrom?: string;
 }
 
 /** `broken` says that the note is of a new fault in the file, such as a syntax error. */

@@ -3,6 +3,7 @@ import { keepChoice } from "../files/encoding-choice.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { describeLayout } from "../text/document.ts";
 import { mergeRanges } from "../text/ranges.ts";
+import { eventOf } from "./details.ts";
 import type { Outcome } from "./outcome.ts";
 import { type Report, report } from "./report.ts";
 
@@ -26,7 +27,7 @@ export async function announce(
 
 async function announceFile(outcome: Outcome, report: Report, registry: Registry, authored: boolean): Promise<string> {
   const { plan, file, details, editor } = outcome;
-  if (outcome.removes) return `[${file.path}: removed]`;
+  if (details.event === "removed" || file.opaque) return `[${file.path}: ${eventOf(details)}]`;
   await keepChoice(file, outcome.bytes, registry);
   const { change } = plan;
   const wrote = authored ? mergeRanges(plan.authored ?? change.ranges().map(({ added }) => added)) : [];
@@ -50,10 +51,10 @@ async function announceFile(outcome: Outcome, report: Report, registry: Registry
 }
 
 /** What a model would otherwise look at the file again to learn. */
-function factsOf({ loaded, bytes, plan: { file, change } }: Outcome): string[] {
+function factsOf({ loaded, bytes, details, plan: { change } }: Outcome): string[] {
   const { before, after } = change;
   const layout = [...describeEncoding(loaded.encoding, bytes), ...describeLayout(after)];
-  if (file.missing) return ["created", ...layout];
+  if (details.event) return [eventOf(details), ...(details.from ? [] : layout)];
   const kept = (fact: string): boolean =>
     fact === loaded.encoding || (/^CR$|CRLF$/.test(fact) && before.endings === after.endings);
   const added = after.finalNewline && !before.finalNewline && after.lineCount > 0;

@@ -2,12 +2,12 @@ import { realpathSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import type { TextFile } from "../contract/sight.ts";
 import type { Plan } from "../contract/writing.ts";
-import { apply, CHANGED, type Found, look, missingFolders, putBack, removeFolders } from "../files/in-place.ts";
+import { CHANGED, type Found, isLink, look, missingFolders, type Rewrite } from "../files/in-place.ts";
 import { keysOf } from "../files/log/claim.ts";
 import type { LoggedFile } from "../files/log/entry.ts";
-import { judge, type State } from "../files/log/recovery.ts";
 import { failureAt } from "../files/log/store.ts";
-import { causeOf } from "../files/paths.ts";
+import { causeOf, type FilePath } from "../files/paths.ts";
+import { dropFolders, isTaken, judge, perform, revert, type State } from "../files/rewrites.ts";
 import type { Registry } from "../plugins/registry.ts";
 import type { Loaded } from "./load.ts";
 
@@ -16,10 +16,8 @@ export interface Pending {
   readonly bytes: Buffer;
   readonly plan: Plan;
   readonly file: TextFile;
-  /** The file goes, and with it these folders. Only an undo does that. */
-  readonly removes?: readonly string[];
-  /** The mode of a file that comes back. */
-  readonly mode?: number;
+  /** For an undo: the folders that were made for the name that goes, and what a file that comes back was. */
+  readonly undone?: Pick<Rewrite, "folders" | "mode" | "owner">;
 }
 
 /** The one failure after which some file is not as it was. The message gives each file's state. */
@@ -34,7 +32,10 @@ export function commit(
   signal: AbortSignal,
   undoes?: string,
 ): Promise<void> {
-  return registry.host.log.withRoom(() => attempt(writes, registry, signal, undoes), undoes);
+  // A removed file can come back only as a copy, so removals wait until all else has worked.
+  const rank = ({ loaded: { place } }: Pending): number => (place.isRemoved ? 2 : place.to ? 1 : 0);
+  const ordered = writes.toSorted((a, b) => rank(a) - rank(b));
+  return registry.host.log.withRoom(() => attempt(ordered, registry, signal, undoes), undoes);
 }
 
 async function attempt(
@@ -53,10 +54,12 @@ async function attempt(
     for (current of writes.slice(1)) assertUntouched(current.loaded);
     for (const [index, file] of files.entries()) {
       current = writes[index]!;
-      apply(file, assertUntouched(current.loaded), () => opened++);
+      perform(file, assertUntouched(current.loaded), () => {
+        opened = index + 1;
+      });
     }
   } catch (error) {
-    const failure = `${current.loaded.place.path}: ${causeOf(error)}`;
+    const failure = `${current.file.path}: ${causeOf(error)}`;
     transaction.revert();
     // Last first, which frees the room that a half-grown file took.
     const states = files
@@ -65,42 +68,53 @@ async function attempt(
       .reverse();
     if (states.every((state) => state === UNCHANGED)) {
       transaction.drop();
-      throw failureAt(current.loaded.place.realPath, failure, error);
+      throw failureAt(current.file.realPath, failure, error);
     }
-    const list = writes.map(({ loaded }, index) => `${loaded.place.path}: ${states[index]}`).join("\n");
+    const list = writes.map(({ file }, index) => `${file.path}: ${states[index]}`).join("\n");
     throw new PartialWrite(`The write failed part-way. ${failure}\n${list}\nRead these files before going on.`);
   }
   transaction.finish(setup.bounds);
 }
 
-function toLogged({ loaded, bytes, plan, file, removes, mode }: Pending): LoggedFile {
+function toLogged({ loaded, bytes, plan, file, undone }: Pending): LoggedFile {
   const { stats, place, encoding } = loaded;
-  const { realPath, absolutePath } = place;
+  const { realPath, absolutePath } = place.to ?? place;
+  const vacated = undone?.folders ?? [];
   return {
     realPath,
     absolutePath,
-    keys: keysOf(realPath),
+    from: place.to && { realPath: place.realPath, absolutePath: place.absolutePath, folders: vacated },
+    keys: [...keysOf(place.realPath), ...(place.to ? [realPath] : [])],
     before: stats && loaded.bytes,
-    after: removes ? undefined : bytes,
+    after: place.isRemoved ? undefined : bytes,
     digests: [loaded.file.digest, file.digest],
-    mode: stats?.mode ?? mode,
-    folders: removes ?? (stats ? [] : missingFolders(realPath)),
+    mode: stats?.mode ?? undone?.mode,
+    owner: stats ? [stats.uid, stats.gid] : undone?.owner,
+    folders: place.isRemoved ? vacated : stats && !place.to ? [] : missingFolders(realPath),
     encoding,
+    opaque: loaded.file.opaque ?? file.opaque,
     hunks: plan.change.hunks,
   };
 }
 
 /** The locks keep out only Pi's writers, so look once more for any other. */
-function assertUntouched({ place: { realPath, absolutePath }, stats, bytes }: Loaded): Found | undefined {
-  const now = look(realPath, bytes.length);
+function assertUntouched({ place, stats, bytes }: Loaded): Found | undefined {
+  const { realPath, absolutePath, to } = place;
+  const now = look(realPath, bytes.length, isLink(stats?.mode));
   const keys = ["ino", "dev", "mode", "uid", "gid", "nlink"] satisfies (keyof Stats)[];
-  const anchor = stats ? realPath : dirname(missingFolders(realPath).at(-1) ?? realPath);
   const same =
     keys.every((key) => now?.stats[key] === stats?.[key]) &&
     (!stats || now?.bytes?.equals(bytes)) &&
-    realpathSync.native(stats ? absolutePath : anchor) === anchor;
+    (stats?.isFile() ? realpathSync.native(absolutePath) === realPath : hasItsFolder(place)) &&
+    (!to || (!isTaken(to.realPath, realPath) && hasItsFolder(to)));
   if (!same) throw new Error(CHANGED);
   return now;
+}
+
+/** No link has taken the place of a folder above it. */
+function hasItsFolder({ realPath }: FilePath): boolean {
+  const folder = dirname(missingFolders(realPath).at(-1) ?? realPath);
+  return realpathSync.native(folder) === folder;
 }
 
 export function isUntouched(loaded: Loaded): boolean {
@@ -120,10 +134,10 @@ function restore(file: LoggedFile, wasOpened: boolean): string {
       const judged = judge(file, false);
       state = judged.state;
       if (state === "changed") return "edited, and not restored (something else changed it since)";
-      if (state !== "old") putBack(file, judged.found);
+      if (state !== "old") revert(file, judged.found);
       state = "old";
     }
-    if (!file.before) removeFolders(file.folders);
+    dropFolders(file, "old");
     return UNCHANGED;
   } catch (error) {
     return `${state === "old" ? "not created, but its folder stays" : "may be half written"} (${causeOf(error)})`;

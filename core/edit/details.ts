@@ -8,7 +8,9 @@ export interface FileDetails {
   readonly firstChangedLine?: number;
   readonly notes: readonly string[];
   /** What became of the file as a whole, if more than its text changed. */
-  readonly event?: "created" | "removed";
+  readonly event?: "created" | "renamed" | "removed";
+  /** The old path of a renamed file. */
+  readonly from?: string;
 }
 
 /** Stored in Pi's conversation files, hence the version. Its first three keys are those of Pi's own `edit`. */
@@ -23,18 +25,16 @@ export interface EditDetails {
 
 interface Changed {
   readonly details: FileDetails;
-  readonly plan: { readonly change: Change; readonly file: { readonly missing?: boolean } };
-  readonly removes?: unknown;
+  readonly plan: { readonly change: Change };
 }
 
 export function detailsOf(outcomes: readonly Changed[]): EditDetails {
-  return gather(
-    outcomes.map(({ details, plan, removes }) => ({
-      ...details,
-      firstChangedLine: firstChangedLine(plan.change),
-      event: removes ? "removed" : plan.file.missing ? "created" : undefined,
-    })),
-  );
+  return gather(outcomes.map(({ details, plan }) => ({ ...details, firstChangedLine: firstChangedLine(plan.change) })));
+}
+
+/** `created`, `removed` or `renamed from a.ts`. Empty if only the file's text changed. */
+export function eventOf({ event, from }: Pick<FileDetails, "event" | "from">): string {
+  return from ? `${event} from ${from}` : (event ?? "");
 }
 
 /** Each file's part. A result of Pi's own `edit` has none. */

@@ -9,6 +9,7 @@ import { detailsOf, type EditDetails } from "./details.ts";
 import type { Outcome } from "./outcome.ts";
 import { type EditRequest, type PlannedEdit, planEdit, resolveRequest } from "./plan.ts";
 import { nothingWritten } from "./refusal.ts";
+import { placesOf } from "./targets.ts";
 
 export interface EditCall {
   readonly signal: AbortSignal;
@@ -32,7 +33,7 @@ export async function preview(
 ): Promise<PlannedEdit> {
   try {
     const request = await resolveRequest(editor, args, registry);
-    await registry.host.log.recover([...request.paths.values()].map(({ realPath }) => realPath));
+    await registry.host.log.recover(placesOf(request.paths.values()).map(({ realPath }) => realPath));
     return await planEdit(request, registry, signal);
   } catch (error) {
     throw nothingWritten(signal.aborted ? new Error("Operation aborted") : error, editor.name);
@@ -45,7 +46,7 @@ export function edit(editor: Editor, args: unknown, registry: Registry, call: Ed
     editor: editor.name,
     async places() {
       request = await resolveRequest(editor, args, registry);
-      return [...request.paths.values()];
+      return placesOf(request.paths.values());
     },
     async plan() {
       const { previewed, signal } = call;

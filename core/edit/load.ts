@@ -12,8 +12,15 @@ import { overLimit } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";
 
+/** A file that a call names, and what becomes of that name. */
+export interface Target extends FilePath {
+  /** The call renames it to this. */
+  readonly to?: FilePath;
+  readonly isRemoved?: boolean;
+}
+
 export interface Loaded {
-  readonly place: FilePath;
+  readonly place: Target;
   readonly file: TextFile;
   readonly bytes: Buffer;
   readonly encoding: string;
@@ -21,12 +28,13 @@ export interface Loaded {
   readonly stats?: Stats;
 }
 
-export async function resolveFile(
+export function resolveFile(
   name: string,
   cwd: string,
   labels: readonly RegExp[],
   creatable: boolean,
-): Promise<FilePath> {
+  realPathOf = (path: string, creatable: boolean): string => (creatable ? futureRealPath : realpathSync.native)(path),
+): FilePath {
   if (name === "") throw new Error("the path is empty. Send a file's path.");
   if (isUrl(name)) throw new Error("a URL is read-only.");
   const path = withoutLabel(name, labels, cwd);
@@ -34,28 +42,29 @@ export async function resolveFile(
   if (creatable && /[\\/]$/.test(path)) throw new Error("it names a folder. Send a file's path.");
   if (creatable && isMention(path, cwd))
     throw new Error(`send "${path.slice(1)}" for the file that exists, or "./${path}" for a new one.`);
-  return { path, absolutePath, creatable, realPath: (creatable ? futureRealPath : realpathSync.native)(absolutePath) };
+  return { path, absolutePath, creatable, realPath: realPathOf(absolutePath, creatable) };
 }
 
-function futureRealPath(path: string): string {
+export function futureRealPath(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })) return join(futureRealPath(dirname(path)), basename(path));
   if (!statSync(path, { throwIfNoEntry: false })) throw new Error("it leads through a link to nothing.");
   return realpathSync.native(path);
 }
 
 export async function assertWritable({ stats, place }: Loaded): Promise<void> {
-  if (!stats) return;
+  if (!stats?.isFile()) return;
   // Root may write anything, but a file marked read-only is meant to stay as it is.
   if (!(stats.mode & 0o222)) throw new Error("it is read-only. Ask the user before making it writable.");
   accessSync(place.realPath, constants.W_OK);
 }
 
 /** Reads a file for editing. Whatever could not be written back unharmed is refused here. */
-export async function load(place: FilePath, fileBytes: number, registry: Registry, named?: string): Promise<Loaded> {
+export async function load(place: Target, fileBytes: number, registry: Registry, named?: string): Promise<Loaded> {
   const { setup, host } = registry;
   const encodingIn = async (bytes: Buffer) => encodingOf(bytes, named ?? (await encodingFor(place, [bytes], registry)));
   const { realPath } = place;
-  const found = look(realPath, fileBytes);
+  const isLink = place.isEntry && look(realPath, -1)?.stats.isSymbolicLink();
+  const found = look(realPath, fileBytes, isLink);
   if (!found) {
     if (!place.creatable) throw Object.assign(new Error("no such file"), { code: "ENOENT" });
     const bytes = Buffer.alloc(0);
@@ -64,15 +73,18 @@ export async function load(place: FilePath, fileBytes: number, registry: Registr
     return { place, file: { ...file, missing: true }, bytes, encoding };
   }
   const { bytes, stats } = found;
-  if (!stats.isFile())
+  if (stats.isDirectory() && place.isEntry) throw new Error("it is a folder. Name its files, or use a shell tool.");
+  if (!stats.isFile() && !isLink)
     throw new Error(`it is ${stats.isDirectory() ? "a folder" : "not a regular file"}. Send a file's path.`);
   if (!bytes) throw new Error(`${overLimit(stats.size, fileBytes)}. Use a shell tool.`);
 
   const name = nameIn(host.cwd, place.absolutePath);
   const encoding = await encodingIn(bytes);
-  if (isBinary(bytes, encoding)) throw new Error(`it is ${describeBinary(bytes, name)}.`);
-  const parsed = await parse(bytes, encoding, setup.bounds);
-  if (!parsed.exact) throw new Error(`it is ${describeUndecodable(encoding, name)}.`);
-  const file = createTextFile(place, parsed, setup.bounds);
-  return { place, file, bytes, encoding, stats };
+  const binary = isLink ? "a link" : isBinary(bytes, encoding) && describeBinary(bytes, name);
+  const parsed = binary ? undefined : await parse(bytes, encoding, setup.bounds);
+  const opaque = parsed?.exact ? undefined : binary || describeUndecodable(encoding, name);
+  if (opaque && !place.isEntry) throw new Error(`it is ${opaque}.`);
+  const content = parsed?.exact ? parsed : { bytes, encoding, document: Document.parse("") };
+  const file = createTextFile(place, content, setup.bounds);
+  return { place, file: place.isEntry ? { ...file, opaque, renamedTo: place.to?.path } : file, bytes, encoding, stats };
 }

@@ -1,19 +1,19 @@
-import { labelPatternsOf } from "../config/setup.ts";
 import type { EditContext, Editor, Plan } from "../contract/writing.ts";
-import { type FilePath, spellingNotes } from "../files/paths.ts";
+import { spellingNotes } from "../files/paths.ts";
 import { callToRead } from "../plugins/read-call.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { runChecks } from "../plugins/runner.ts";
-import { assertSound, assertWithin, assertWithinBounds } from "./bounds.ts";
-import { assertWritable, type Loaded, load, resolveFile } from "./load.ts";
-import { type Outcome, prepareOutcome } from "./outcome.ts";
+import { assertSound, assertWithinBounds } from "./bounds.ts";
+import { assertWritable, type Loaded, load, type Target } from "./load.ts";
+import { type Outcome, planOfEntry, prepareOutcome, writesOf } from "./outcome.ts";
 import { about, asRefusal } from "./refusal.ts";
+import { resolveTargets } from "./targets.ts";
 
 /** A call, and each file that it names, by the name that it uses. */
 export interface EditRequest {
   readonly editor: Editor;
   readonly args: unknown;
-  readonly paths: ReadonlyMap<string, FilePath>;
+  readonly paths: ReadonlyMap<string, Target>;
 }
 
 /** All that a call would write. Making one needs no lock, and changes no file. */
@@ -24,18 +24,8 @@ export interface PlannedEdit {
   readonly unchanged: readonly string[];
 }
 
-export async function resolveRequest(editor: Editor, args: unknown, { setup, host }: Registry): Promise<EditRequest> {
-  const names = [...new Set(editor.paths(args))];
-  assertWithin(editor.bounds, "files", names.length);
-  const [labels, creatable] = [labelPatternsOf(setup), editor.creates?.(args) ?? []];
-  const ifMissing = host.offers("write") ? ", or create the file with write" : "";
-  const resolve = (name: string) =>
-    about(name, () => resolveFile(name, host.cwd, labels, creatable.includes(name)), { ifMissing });
-  return {
-    editor,
-    args,
-    paths: new Map(await Promise.all(names.map(async (name) => [name, await resolve(name)] as const))),
-  };
+export async function resolveRequest(editor: Editor, args: unknown, registry: Registry): Promise<EditRequest> {
+  return { editor, args, paths: await resolveTargets(editor, args, registry) };
 }
 
 /**
@@ -52,12 +42,15 @@ export async function planEdit(
   const loaded = await loadAll(request, registry);
   const isAsBefore = (name: string, { file }: Loaded): boolean => {
     const before = earlier?.loaded.get(name)?.file;
-    return before?.digest === file.digest && before.realPath === file.realPath && before.missing === file.missing;
+    return (["digest", "realPath", "missing", "renamedTo"] as const).every((key) => before?.[key] === file[key]);
   };
   const changed = [...loaded].find(([name, now]) => !isAsBefore(name, now))?.[1];
   if (earlier && !changed) {
     const fresh = new Map([...loaded.values()].map((now) => [now.file.realPath, now]));
-    const outcomes = earlier.outcomes.map((outcome) => ({ ...outcome, loaded: fresh.get(outcome.file.realPath)! }));
+    const outcomes = earlier.outcomes.map((outcome) => ({
+      ...outcome,
+      loaded: fresh.get(outcome.loaded.file.realPath)!,
+    }));
     for (const { loaded } of outcomes) await about(loaded.file.path, () => assertWritable(loaded));
     return { ...earlier, loaded, outcomes };
   }
@@ -93,25 +86,31 @@ async function planLoaded(
     );
   });
   assertSound(planned, files);
-  const plans = planned.filter(changesBytes);
+  const byFile = new Map([...loaded.values()].map((one) => [one.file, one]));
+  const edited = planned.filter((plan) => changesBytes(plan) && !byFile.get(plan.file)!.place.isRemoved);
+  const entries = [...byFile.values()].filter(
+    ({ place, file }) => place.isEntry && !edited.some((plan) => plan.file === file),
+  );
+  const plans = [...entries.map(planOfEntry), ...edited];
   if (plans.length === 0) throw new Error("This call changes nothing. If the text is already as you want it, go on.");
   assertWithinBounds(plans, bounds);
 
-  const byFile = new Map([...loaded.values()].map((one) => [one.file, one]));
   const outcomes: Outcome[] = [];
   for (const plan of plans) {
-    const { file, change, reindented } = plan;
+    const { file } = plan;
     const own = byFile.get(file)!;
     await about(file.path, () => assertWritable(own));
-    const write = { origin: "edit", editor: editor.name, file, change, reindented } as const;
-    const verdicts = await about(file.path, () => registry.check(write, signal), {
-      quotes: file.missing ? [] : [file],
-    });
-    const notes = [...spellingNotes(own.place, host.cwd), ...verdicts.map(({ note }) => note)];
+    const notes = spellingNotes(own.place.to ?? own.place, host.cwd);
+    for (const write of writesOf(plan, own)) {
+      const check = () => registry.check({ ...write, origin: "edit", editor: editor.name }, signal);
+      const verdicts = await about(write.file.path, check, { quotes: file.missing ? [] : [file] });
+      notes.push(...verdicts.map(({ note }) => note));
+    }
     const outcome = await about(file.path, () => prepareOutcome(plan, own, notes, setup.bounds));
     outcomes.push({ ...outcome, editor: editor.name });
   }
-  return { loaded, outcomes, unchanged: planned.flatMap((plan) => (plans.includes(plan) ? [] : plan.file.path)) };
+  const unchanged = planned.filter(({ file }) => !plans.some((plan) => plan.file === file));
+  return { loaded, outcomes, unchanged: unchanged.map(({ file }) => file.path) };
 }
 
 function changesBytes({ file, change: { before, after } }: Plan): boolean {
@@ -122,6 +121,7 @@ function textOf({ outcomes }: PlannedEdit): string {
   return JSON.stringify(
     outcomes.map(({ plan: { file, change } }) => [
       file.realPath,
+      file.renamedTo,
       change.ranges().map(({ removed, added }) => [change.before.slice(removed), change.after.slice(added)]),
     ]),
   );

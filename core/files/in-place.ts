@@ -3,8 +3,9 @@ import fs from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "./paths.ts";
 
-const { O_RDONLY, O_RDWR, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+const { O_RDONLY, O_RDWR, O_NOFOLLOW, O_NONBLOCK, S_IFLNK, S_IFMT } = fs.constants;
 const FOLDER_STAYS = ["ENOENT", "ENOTEMPTY", "EEXIST", "ENOTDIR", "EACCES", "EPERM", "EBUSY", "EROFS"];
+const NOT_OURS = ["EPERM", "EINVAL", "ENOTSUP"];
 const SET_ID = 0o6000;
 const BLOCK = 4096;
 const NOTHING = Buffer.alloc(0);
@@ -14,9 +15,13 @@ export interface Rewrite {
   readonly realPath: string;
   readonly before?: Buffer;
   readonly after?: Buffer;
+  /** If it is that of a symbolic link, the bytes are the link's text. */
   readonly mode?: number;
+  readonly owner?: readonly [uid: number, gid: number];
   /** The folders that come and go with the file, deepest first. */
   readonly folders: readonly string[];
+  /** The name that the file had before, and the folders that go when it leaves. */
+  readonly from?: { readonly realPath: string; readonly absolutePath: string; readonly folders: readonly string[] };
 }
 
 export interface Found {
@@ -25,10 +30,13 @@ export interface Found {
   readonly bytes?: Buffer;
 }
 
-/** What is at a path now, if anything. A link is not followed. */
-export function look(realPath: string, limit: number): Found | undefined {
+export const isLink = (mode = 0): boolean => (mode & S_IFMT) === S_IFLNK;
+
+/** What is at a path now, if anything. A link is not followed. With `asLink`, it alone has bytes: its own text. */
+export function look(realPath: string, limit: number, asLink = false): Found | undefined {
   const stats = ignoring(["ENOTDIR"], () => fs.lstatSync(realPath, { throwIfNoEntry: false }));
-  if (!stats?.isFile() || stats.size > limit) return stats && { stats };
+  if (asLink && stats?.isSymbolicLink()) return { stats, bytes: fs.readlinkSync(realPath, "buffer") };
+  if (asLink || !stats?.isFile() || stats.size > limit) return stats && { stats };
   return { stats, bytes: using(realPath, O_RDONLY | O_NOFOLLOW | O_NONBLOCK, (fd) => fs.readFileSync(fd)) };
 }
 
@@ -40,7 +48,8 @@ export function missingFolders(realPath: string): string[] {
 export const CHANGED = "something else changed it during this call. Read it again.";
 
 /** `seen` is the last look at the file. `onOpen` is called once it is ours to write: until then, no file has changed. */
-export function apply({ realPath, before, after, mode, folders }: Rewrite, seen?: Found, onOpen?: () => void): void {
+export function apply(file: Rewrite, seen?: Found, onOpen?: () => void): void {
+  const { realPath, before, after, mode, owner, folders } = file;
   if (!after) {
     if (before) fs.unlinkSync(realPath);
     onOpen?.();
@@ -48,14 +57,23 @@ export function apply({ realPath, before, after, mode, folders }: Rewrite, seen?
     return;
   }
   if (!before) fs.mkdirSync(dirname(realPath), { recursive: true });
+  if (isLink(mode)) {
+    fs.symlinkSync(after, realPath);
+    onOpen?.();
+    return;
+  }
   const write = (fd: number): void => {
     // Only the bytes that differ are written, which would garble a file that took this one's place.
     const now = fs.fstatSync(fd);
     if (seen && (now.ino !== seen.stats.ino || now.size !== seen.stats.size)) throw new Error(CHANGED);
     onOpen?.();
+    // Only the owner can set a mode, and only root can give a file away.
+    const setMode = (): unknown => mode && ignoring(NOT_OURS, () => fs.fchmodSync(fd, mode & 0o7777));
+    // The umask narrows a file that comes back, and a write clears the set-id bits.
+    if (!before && owner) ignoring(NOT_OURS, () => fs.fchownSync(fd, ...owner));
+    if (!before) setMode();
     overwrite(fd, before ?? NOTHING, after);
-    // A write clears the set-id bits, and the umask narrows a file that comes back. Only the owner can set them.
-    if (mode !== undefined && (!before || mode & SET_ID)) ignoring(["EPERM"], () => fs.fchmodSync(fd, mode & 0o7777));
+    if ((mode ?? 0) & SET_ID) setMode();
   };
   using(realPath, before ? O_RDWR | O_NOFOLLOW | O_NONBLOCK : "wx", write, mode);
 }

@@ -12,6 +12,8 @@ export interface FilePath {
   readonly realPath: string;
   /** It need not exist yet. */
   readonly creatable?: boolean;
+  /** The name itself comes or goes. So it may be a link, which `realPath` does not follow, or a file that is not text. */
+  readonly isEntry?: boolean;
 }
 
 /** The absolute path that a model means. One that is missing gives way to its only look-alike. */

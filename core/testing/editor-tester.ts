@@ -8,8 +8,8 @@ export interface EditorSample {
   readonly files: Files;
   /** The tool's arguments, or a function that makes them from what `read` showed of each file. */
   readonly args: Readonly<Record<string, unknown>> | ((reads: Files) => object);
-  /** The files that the call changes, as they must be after it. */
-  readonly after?: Files;
+  /** The files that the call changes or makes, as they must be after it. One that it removes or renames is `null`. */
+  readonly after?: Readonly<Record<string, string | null>>;
   /** What the result must contain. */
   readonly shows?: Patterns;
   /** For a call that must be refused: what the message must contain. */
@@ -24,7 +24,8 @@ export const editorTester = (editor: Editor, defaults: Config): Tester<EditorSam
   titleOf: ({ files }) => Object.keys(files).join(" and "),
   async run(sample, folder) {
     const { files: before, args } = sample;
-    const after = { ...before, ...sample.after };
+    const entries = Object.entries({ ...before, ...sample.after });
+    const after = Object.fromEntries(entries.filter(([, text]) => text !== null)) as Files;
 
     async function call(files: Files, plugin = editor, signal?: AbortSignal) {
       const { pipelines, contents } = await createWorkspace(folder, files, [defaults, { plugins: [plugin] }]);
@@ -41,7 +42,8 @@ export const editorTester = (editor: Editor, defaults: Config): Tester<EditorSam
     const layouts = Object.entries(LAYOUTS).map(([name, save]) => [
       name,
       async () => {
-        const saved = (files: Files): Files => mapFiles(files, (text, path) => save(text, before[path]!));
+        const saved = (files: Files): Files =>
+          mapFiles(files, (text, path) => (path in before ? save(text, before[path]!) : plain(text)));
         const { text, contents } = await call(saved(before));
         // Saving the outcome again leaves an editor free to end the last line.
         const difference = differenceOf(saved(await contents()), saved(after));
@@ -72,8 +74,11 @@ export const editorTester = (editor: Editor, defaults: Config): Tester<EditorSam
   },
 });
 
+/** A new name has the layout of the file that was renamed to it, or that of no file. */
+const plain = (text: string): string => text.replace(/^\uFEFF|\r?\n$|\r(?=\n)/g, "");
+
 function differenceOf(found: Files, expected: Files): Fault {
-  const name = Object.keys(expected).find((name) => found[name] !== expected[name]);
+  const name = Object.keys({ ...expected, ...found }).find((name) => found[name] !== expected[name]);
   if (name === undefined) return undefined;
   const quote = (files: Files): string => clip(JSON.stringify(files[name] ?? null), 800);
   return `${name} holds ${quote(found)}, not ${quote(expected)}`;

@@ -1,5 +1,5 @@
-import { mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
-import { dirname, join, sep } from "node:path";
+import { mkdir, mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join, relative, sep } from "node:path";
 import type { Config } from "../contract/config.ts";
 import { messageOf } from "../messages/words.ts";
 import { Standalone } from "./standalone.ts";
@@ -36,7 +36,7 @@ export const settle = (call: Promise<{ text: string }>): Promise<Result> =>
 export interface Workspace {
   readonly cwd: string;
   readonly pipelines: Standalone;
-  /** The files as they are now. */
+  /** Every file in it now. */
   contents(): Promise<Files>;
 }
 
@@ -50,10 +50,11 @@ export async function createWorkspace(parent: string, files: Files, configs: rea
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, text);
   }
-  const entryOf = async (name: string): Promise<string[]> => [name, await readFile(join(cwd, name), "utf8")];
-  return {
-    cwd,
-    pipelines: new Standalone(cwd, configs),
-    contents: async () => Object.fromEntries(await Promise.all(Object.keys(files).map(entryOf))),
-  };
+  async function contents(): Promise<Files> {
+    const entries = await readdir(cwd, { recursive: true, withFileTypes: true });
+    const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+    const entryOf = async (path: string) => [relative(cwd, path).replaceAll(sep, "/"), await readFile(path, "utf8")];
+    return Object.fromEntries(await Promise.all(paths.map(entryOf)));
+  }
+  return { cwd, pipelines: new Standalone(cwd, configs), contents };
 }

@@ -1,6 +1,6 @@
 import { type Editor, lazy, type Options } from "../../core/api.ts";
 import type { TaggedBounds } from "./bounds.ts";
-import { type Call, createdBy, parameters, pathsOf } from "./input/edits.ts";
+import { type Call, createdBy, parameters, pathsOf, renameOf } from "./input/edits.ts";
 import { TAG_SUFFIX } from "./input/places.ts";
 import { prepare, synonyms } from "./input/prepare.ts";
 
@@ -31,6 +31,7 @@ export function tagged(options?: Options<TaggedBounds>): Editor<Call, TaggedBoun
       [path, [files].flat().map((file) => Object(file).path), [edits].flat().map((edit) => Object(edit).paths)].flat(2),
     paths: pathsOf,
     creates: createdBy,
+    renames: (call) => call.edits.flatMap((edit) => renameOf(call, edit) ?? []),
     plan: async (call, files, context) => (await loadPlanner()).planCall(call, files, context),
     warm: loadPlanner,
     labelPattern: TAG_SUFFIX,

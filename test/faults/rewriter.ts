@@ -3,20 +3,25 @@ import { openStore } from "../../core/files/log/store.ts";
 import { WriteLog } from "../../core/files/log/write-log.ts";
 import { Standalone } from "../../core/testing/standalone.ts";
 
-/** The write path alone: an editor that gives each of many files new lines, and may be stopped anywhere. */
+/** The write path alone: an editor that gives each of many files new lines, `null` to remove it, or `{ from, text }`. */
 const rewriter = {
   name: "rewriter",
   api: 1,
   summary: "whole files",
   bounds: { fileBytes: 1 << 24, files: 200, changes: 200, argumentBytes: 1 << 24, plannedBytes: 1 << 24 },
   tool: { name: "rewrite", description: "", parameters: {} },
-  paths: (contents) => Object.keys(contents),
+  paths: (contents) => Object.keys(contents).filter((path) => contents[path] !== null),
   creates: (contents) => Object.keys(contents).filter((path) => path.startsWith("made")),
+  renames: (contents) =>
+    Object.entries(contents).flatMap(([to, value]) => (value?.from ? { from: value.from, to } : [])),
+  removes: (contents) => Object.keys(contents).filter((path) => contents[path] === null),
   plan: (contents, files) =>
-    files.map((file) => ({
-      file,
-      change: file.document.replace([{ from: 0, to: file.document.text.length, text: contents[file.path] }]),
-    })),
+    files.flatMap((file) => {
+      const value = contents[file.renamedTo ?? file.path];
+      const text = value.from ? value.text : value;
+      const to = file.document.text.length;
+      return text === undefined ? [] : { file, change: file.document.replace([{ from: 0, to, text }]) };
+    }),
 };
 
 const outcomeOf = (promise) =>

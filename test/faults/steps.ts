@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 
-const SYNC = "open close write readFile readdir lstat ftruncate fchmod mkdir rmdir rename unlink".split(" ");
+const SYNC = "open close write readFile readdir lstat ftruncate fchmod mkdir rmdir rename unlink link symlink".split(
+  " ",
+);
 const ASYNC = ["access", "open", "realpath", "stat"];
 
 /** The calls that change what a kill would leave. */
-export const CHANGES = ["create", "write", "ftruncate", "mkdir", "rmdir", "rename", "unlink"];
+export const CHANGES = ["create", "write", "ftruncate", "mkdir", "rmdir", "rename", "unlink", "link", "symlink"];
 
 /**
  * Runs `task`, and calls `before({ name, path, index })` ahead of each file system call under `root`, which fails if
@@ -33,7 +35,10 @@ export async function stepping(root, before, task) {
 
   for (const name of SYNC) {
     fs[`${name}Sync`] = (...args) => {
-      const isOurs = step(name === "open" && /^w/.test(args[1]) ? "create" : name, args[0]);
+      const isOurs = step(
+        name === "open" && /^w/.test(args[1]) ? "create" : name,
+        args[/^(sym)?link$/.test(name) ? 1 : 0],
+      );
       if (isOurs && name === "write") args[3] = Math.min(args[3], args[3] > 64 ? 600 : 8);
       if (name === "close") paths.delete(args[0]);
       // Node's readFileSync makes further calls of its own.

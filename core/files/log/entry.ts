@@ -12,6 +12,8 @@ export interface LoggedFile extends Rewrite {
   readonly absolutePath: string;
   readonly keys: readonly string[];
   readonly encoding: string;
+  /** Why the bytes are not text, if they are not. */
+  readonly opaque?: string;
   readonly hunks: readonly Hunk[];
   /** SHA-256 of the old bytes and the new. They also show whether the entry is whole. */
   readonly digests: readonly [before: string, after: string];

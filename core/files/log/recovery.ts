@@ -1,6 +1,7 @@
 import { join, relative } from "node:path";
 import { listSome } from "../../messages/words.ts";
-import { type Found, isTorn, look, putBack, type Rewrite, removeFolders } from "../in-place.ts";
+import { isLink, look } from "../in-place.ts";
+import { dropFolders, judge, revert, type State } from "../rewrites.ts";
 import { decodeCall, digestOf, type Header } from "./entry.ts";
 import type { FinishedCalls } from "./finished-calls.ts";
 import { type Active, activeName } from "./owner.ts";
@@ -19,23 +20,12 @@ export interface Notice {
   readonly model?: string;
 }
 
-export type State = "old" | "new" | "torn" | "changed";
-
 const STATE_WORDS: Record<State, string> = {
   old: "as before the edit",
   new: "holds the whole edit",
   torn: "looks half written",
   changed: "holds other changes, and may be half written",
 };
-
-export function judge(file: Rewrite, reverting: boolean): { state: State; found?: Found } {
-  const { before, after } = file;
-  const found = look(file.realPath, Math.max(before?.length ?? 0, after?.length ?? 0));
-  const holds = (bytes?: Buffer): boolean => (bytes ? Boolean(found?.bytes?.equals(bytes)) : !found);
-  if (holds(before)) return { state: "old", found };
-  if (holds(after)) return { state: "new", found };
-  return { state: found?.bytes && isTorn(found.bytes, file, reverting) ? "torn" : "changed", found };
-}
 
 /**
  * Ends an abandoned call, whose files the caller has locked, and returns what to say of it. If it throws or is
@@ -59,8 +49,8 @@ export function settle(
   const call = decodeCall(entry);
   if (!call) {
     // No file is touched before its entry is whole, so they should all be old.
-    const doubted = header.files.filter(({ realPath, sizes, digests }) => {
-      const found = look(realPath, sizes[0] ?? 0);
+    const doubted = header.files.filter(({ realPath, from, mode, sizes, digests }) => {
+      const found = look(from?.realPath ?? realPath, sizes[0] ?? 0, isLink(mode));
       return sizes[0] === null ? found : !found?.bytes || digestOf(found.bytes) !== digests[0];
     });
     const rest = doubted.length > 0 && join(store.root, finished.keep("damaged", entry));
@@ -73,17 +63,18 @@ export function settle(
 
   const files = call.files.map((file) => ({ ...file, ...judge(file, active.kind === "reverting") }));
   if (files.every(({ state }) => state === "new")) {
-    for (const { after, folders } of files) if (!after) removeFolders(folders);
+    for (const file of files) dropFolders(file, "new");
     finished.add(active.name, call, entry.length);
     return toCaller(`${subject}, but all of it was written.`);
   }
-  const changed = files.filter(
-    ({ state, found }) =>
-      state === "changed" || (state !== "old" && (found?.stats.mtimeMs ?? 0) > active.time + OURS_MS),
-  );
+  const changed = files.filter(({ state, found, from }) => {
+    // A rename does not count as a modification.
+    const touched = (from ? found?.stats.ctimeMs : found?.stats.mtimeMs) ?? 0;
+    return state === "changed" || (state !== "old" && touched > active.time + OURS_MS);
+  });
   if (changed.length > 0) {
-    const places = files.map(({ before, state, realPath, found }) => {
-      const now = `${nameOf({ realPath })}: ${state === "changed" && !found ? "is gone" : STATE_WORDS[state]}`;
+    const places = files.map(({ before, state, realPath, found, from }) => {
+      const now = `${nameOf({ realPath })}${from ? `, once ${nameOf(from)}` : ""}: ${state === "changed" && !found ? "is gone" : STATE_WORDS[state]}`;
       if (state === "old") return now;
       if (!before) return `${now}; it did not exist before`;
       return `${now}; its old content is in ${join(store.root, finished.keep(realPath, before))}`;
@@ -98,8 +89,8 @@ export function settle(
 
   const name = activeName("reverting");
   store.move(active.name, name);
-  for (const file of files.toReversed()) if (file.state !== "old") putBack(file, file.found);
-  for (const { before, folders } of files) if (!before) removeFolders(folders);
+  for (const file of files.toReversed()) if (file.state !== "old") revert(file, file.found);
+  for (const file of files) dropFolders(file, "old");
   store.remove(name);
   return files.some(({ state }) => state !== "old")
     ? toBoth(`${subject}. All its files are back as they were before it.`)

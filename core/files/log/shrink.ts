@@ -3,10 +3,11 @@ import fs from "node:fs";
 import { uptime } from "node:os";
 import { dirname, join } from "node:path";
 import { errorCode } from "../paths.ts";
+import { judge } from "../rewrites.ts";
 import { type Call, decodeCall, headerOf } from "./entry.ts";
 import { type FinishedCalls, nameOf, type Stored } from "./finished-calls.ts";
 import { activeName } from "./owner.ts";
-import { judge, type Notice } from "./recovery.ts";
+import type { Notice } from "./recovery.ts";
 import { encodeShrunk, shrinkCall } from "./shrunk-entry.ts";
 import { quietly, type Store, sync } from "./store.ts";
 
@@ -42,9 +43,10 @@ export async function shrink(stored: Stored, store: Store, finished: FinishedCal
 /** A name that comes or goes is on disk only once its folder is. */
 function pathsToSync(call: Call | undefined): Set<string> {
   return new Set(
-    call?.files.flatMap(({ realPath, before, after, folders }) =>
-      before && after ? realPath : [realPath, ...[realPath, ...folders].map((path) => dirname(path))],
-    ),
+    call?.files.flatMap(({ realPath, before, after, folders, from }) => {
+      const names = before && after && !from ? [] : [realPath, from?.realPath ?? realPath, ...folders];
+      return [realPath, ...names.map((name) => dirname(name))];
+    }),
   );
 }
 

@@ -23,6 +23,7 @@ export async function shrinkCall({ files }: Call): Promise<ShrunkFile[]> {
 async function shrinkFile({ before, after, keys: _, ...file }: LoggedFile): Promise<ShrunkFile> {
   if (!after) return { ...file, removed: before?.toString("base64") };
   if (!before) return { ...file, size: after.length };
+  if (before.equals(after)) return { ...file, size: after.length, stretches: [] };
   const parse = async (bytes: Buffer): Promise<Document> => Document.parse((await decode(bytes, file.encoding)).text);
   const stretches = stretchesOf(new ChangeOf(await parse(before), await parse(after), file.hunks));
   return { ...file, size: after.length, stretches };

@@ -2,6 +2,7 @@ import { join, sep } from "node:path";
 import { createQueue } from "../../async/queue.ts";
 import type { CoreBounds } from "../../contract/config.ts";
 import { causeOf, type FilePath } from "../paths.ts";
+import { pathsOf } from "../rewrites.ts";
 import { Busy, type Claim, claim, keysOf } from "./claim.ts";
 import { type Call, decodeCall, encodeCall, type Header, headerOf, type LoggedFile } from "./entry.ts";
 import { FinishedCalls } from "./finished-calls.ts";
@@ -208,7 +209,7 @@ export class WriteLog {
 
   /** A live call holds its files' locks, so getting them proves that this one was abandoned. */
   private async end({ active, header }: Unfinished, waitMs: number, signal?: AbortSignal): Promise<void> {
-    const keys = header.files.flatMap(({ realPath }) => keysOf(realPath));
+    const keys = header.files.flatMap(pathsOf).flatMap(keysOf);
     const { release } = await this.claim(keys, waitMs, signal);
     try {
       const notice = settle(active, header, this.store, this.finished, this.user.cwd);

@@ -33,6 +33,10 @@ export async function executeProposal(proposal: Proposal, execution: Execution):
       if (reason !== undefined) throw hooks.objection(path, reason);
     }
     amended = await runCallHooks(proposal, hooks, execution);
+    if (amended && "planned" in outcome && outcome.planned.outcomes.some(({ loaded }) => loaded.place.isEntry))
+      throw new Error(
+        "Nothing written. Another extension changed this call, which it cannot do to one that renames or removes a file. Send the other edits apart; if there are none, tell the user.",
+      );
     // The model has not seen the text that a hook put in.
     if (amended && ("planned" in outcome || proposal.files[0]![0]!.edits.length > 0))
       result = await conversation.edit(amending(editor), amended, ctx, { signal, restores: true }, id);

@@ -53,6 +53,8 @@ export function amending(editor: Editor): Editor<readonly HookInput[]> {
     ...(editor as Editor<readonly HookInput[]>),
     paths: (inputs) => inputs.map(({ path }) => path),
     creates: (inputs) => inputs.flatMap(({ path, edits }) => (edits[0]?.oldText === "" ? path : [])),
+    renames: undefined,
+    removes: undefined,
     plan(inputs, files) {
       if (new Set(files).size < files.length) throw new Error("Another extension sent two of its files to one.");
       return files.map((file, index) => planInput(inputs[index]!, file));

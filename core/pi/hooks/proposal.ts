@@ -4,9 +4,10 @@ import type { Refusal } from "../../contract/refusal.ts";
 import type { Editor } from "../../contract/writing.ts";
 import { preview } from "../../edit/edit.ts";
 import type { PlannedEdit } from "../../edit/plan.ts";
+import type { FilePath } from "../../files/paths.ts";
 import type { Registry } from "../../plugins/registry.ts";
 import { type HookInput, namesOf, namesOfPath, textEditsIn } from "./hook-input.ts";
-import { textEditsOf } from "./text-edits.ts";
+import { type TextEdit, textEditsOf } from "./text-edits.ts";
 
 /** A call as it is put to Pi's hooks, before anything is written. */
 export interface Proposal {
@@ -14,7 +15,7 @@ export interface Proposal {
   readonly args: unknown;
   /** For each file, an input under each of its names. */
   readonly files: readonly (readonly HookInput[])[];
-  /** The files that the call only copies from. */
+  /** The files that the call only copies from, or renames. */
   readonly sources: readonly string[];
   readonly outcome: { readonly planned: PlannedEdit } | { readonly refusal: Refusal };
 }
@@ -38,11 +39,17 @@ export async function propose(
     const refusal = error as Refusal;
     return { editor, args, files: filesBehind(refusal, editor, args, cwd), sources: [], outcome: { refusal } };
   }
-  const files = planned.outcomes.map(({ loaded, plan }) => {
-    const edits = textEditsOf(plan.change);
-    return namesOf(loaded.place, cwd).map((path) => ({ path, edits }));
-  });
-  const changed = new Set(planned.outcomes.map(({ loaded }) => loaded));
+  const inputsOf = (place: FilePath, edits: readonly TextEdit[]): HookInput[] =>
+    namesOf(place, cwd).map((path) => ({ path, edits }));
+  const renamed = planned.outcomes.map(({ loaded }) => loaded).filter(({ place }) => place.to);
+  // A rename is a new file, and the removal of the old one.
+  const files = [
+    ...planned.outcomes.map(({ loaded: { place }, plan: { change } }) =>
+      inputsOf(place.to ?? place, place.to ? [{ oldText: "", newText: change.after.text }] : textEditsOf(change)),
+    ),
+    ...renamed.map(({ place, file }) => inputsOf(place, [{ oldText: file.document.text, newText: "" }])),
+  ];
+  const changed = new Set(planned.outcomes.map(({ loaded }) => loaded).filter(({ place }) => !place.to));
   const sources = [...new Set(planned.loaded.values())].flatMap((loaded) =>
     changed.has(loaded) ? [] : loaded.place.path,
   );

@@ -51,10 +51,11 @@ export async function undoEdit(
 const namesOf = (paths: readonly string[]): string => listSome([...new Set(paths)], NAMED_FILES);
 
 function summaryOf({ files }: EditDetails, direction: Direction): string {
+  const restored = direction === "undo" ? "Restored" : "Redid the edit of";
   const verbOf = ({ event }: Pick<FileDetails, "event">): string =>
-    event === "removed" ? "Removed" : direction === "undo" ? "Restored" : "Redid the edit of";
+    event === "removed" ? "Removed" : event === "renamed" ? "Renamed" : restored;
   return [...Map.groupBy(files, verbOf)]
-    .map(([verb, group]) => `${verb} ${namesOf(group.map(({ path }) => path))}.`)
+    .map(([verb, group]) => `${verb} ${namesOf(group.map(({ path, from }) => (from ? `${from} to ${path}` : path)))}.`)
     .join(" ");
 }
 

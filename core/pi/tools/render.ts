@@ -10,7 +10,7 @@ import {
 import { Text } from "@earendil-works/pi-tui";
 import type { Editor } from "../../contract/writing.ts";
 import { draftPaths } from "../../edit/arguments.ts";
-import { type EditDetails, filesOf } from "../../edit/details.ts";
+import { type EditDetails, eventOf, filesOf } from "../../edit/details.ts";
 import { clip, printable } from "../../messages/words.ts";
 import type { ReadDetails } from "../../read/result.ts";
 
@@ -90,9 +90,10 @@ export const renderUndo: EntryRenderer<UndoEntry> = ({ data }, { expanded }, the
 function diffRows(details: EditDetails, expanded: boolean, theme: Theme): string[] {
   const [{ diff }, files] = [details, filesOf(details)];
   // A result of Pi's own `edit`, from before the install or from another model, has only the diff.
-  return (files.length > 0 ? files : [{ path: "", diff, notes: [] }]).flatMap(({ path, diff, notes }) => [
+  return (files.length > 0 ? files : [{ path: "", diff, notes: [] }]).flatMap(({ path, diff, notes, ...file }) => [
     ...(files.length > 1 ? [theme.fg("accent", printable(path))] : []),
-    ...renderDiff(printable(expanded ? diff : clipRows(diff))).split("\n"),
+    ...(eventOf(file) ? [theme.fg("muted", printable(eventOf(file)))] : []),
+    ...(diff ? renderDiff(printable(expanded ? diff : clipRows(diff))).split("\n") : []),
     ...notes.map((note) => theme.fg("warning", printable(note))),
   ]);
 }

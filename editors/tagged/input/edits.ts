@@ -1,6 +1,7 @@
 // The declared shape of `edit`: Pi's own, and places.
 import { Type } from "@sinclair/typebox";
-import { splitPath } from "./places.ts";
+import type { Rename } from "../../../core/api.ts";
+import { linesOf, splitPath } from "./places.ts";
 
 export interface Edit {
   readonly oldText?: string;
@@ -112,4 +113,14 @@ export function pathsOf(call: Call): string[] {
 
 export function createdBy(call: Call): string[] {
   return call.edits.flatMap((edit) => (edit.after === "end" && !edit.splice ? targetsOf(call, edit) : []));
+}
+
+/** A move of a bare word to the end of a file. It is a rename if the word is a file's name, and that file is missing. */
+export function renameOf(call: Call, edit: Edit): Rename | undefined {
+  const { after, move: from, indent } = edit;
+  const [to] = targetsOf(call, edit);
+  if (after !== "end" || !from || !to || indent || linesOf(from) || splitPath(from, "").path) return undefined;
+  // It may then be a declaration of the file in `path`, and a script of the same name must not be renamed instead.
+  const mayBeName = call.path && call.path !== to && call.path !== from && !/[\\/.]/.test(from);
+  return mayBeName ? undefined : { from, to, optional: true };
 }

@@ -14,6 +14,7 @@ import { linesOf } from "../input/places.ts";
 import type { KnownFile } from "../seen/known-file.ts";
 import { Drafts } from "./drafts.ts";
 import { Repeated, search } from "./old-text.ts";
+import { adviceOnSources, withoutRenames } from "./renames.ts";
 import { declarationNamedEnd, noSuchFile, Resolver } from "./resolve.ts";
 import { type Reference, type Task, tasksOf } from "./tasks.ts";
 
@@ -25,13 +26,14 @@ export async function planCall(
 ): Promise<Plan[]> {
   const count = call.edits.reduce((sum, edit) => sum + targetsOf(call, edit).length, 0);
   assertWithin(context.bounds, "changes", count);
-  const tasks = tasksOf(call, files, context.journal);
+  const tasks = withoutRenames(call, tasksOf(call, files, context.journal));
   const references = tasks.flatMap(({ where, source }) => [where ?? [], source ?? []].flat());
   const resolver = new Resolver(context);
   for (const group of Map.groupBy(references, ({ known, tag }) => `${tag}#${known.file.realPath}`).values())
     await resolver.resolve(group);
 
   const { placed, problems } = resolver;
+  problems.push(...adviceOnSources(call, tasks, placed));
   const drafts = new Drafts(placed, context.bounds);
   for (const task of tasks) {
     if ([task.where, task.source].some((reference) => reference && !placed.has(reference))) continue;
@@ -57,6 +59,7 @@ export async function planCall(
   }
   if (problems.length > 0) throw refusalFor(problems, context);
   const spared =
+    plans.length > 0 &&
     call.path &&
     !files.some(({ path }) => path === call.path) &&
     call.edits.every((edit) => !edit.paths?.includes(call.path) && edit.paths);

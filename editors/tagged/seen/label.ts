@@ -27,7 +27,7 @@ export function label(header: string, shown: Shown, journal: Journal, { snapshot
   else {
     const { previous, change } = write;
     const { shifts = [], pieces, citedPieces, ...rest } = (facts ?? {}) as WriteFacts;
-    const { latest } = Timelines.of(journal).timeline(path);
+    const { latest } = Timelines.of(journal).timeline(previous.realPath);
     let carried: Range[] | undefined;
     if (latest && latest.digest !== previous.digest && !previous.untagged) {
       carried = mapRanges(change.hunks, stillKnown(latest, previous.document, shifts));
@@ -40,7 +40,8 @@ export function label(header: string, shown: Shown, journal: Journal, { snapshot
       ...rest,
       shuffled: shuffled.length ? shuffled : undefined,
     };
-    journal.add({ ...record, listed, carried, pieces, citedPieces, write: made });
+    const renamedFrom = previous.realPath === path ? undefined : previous.realPath;
+    journal.add({ ...record, listed, carried, pieces, citedPieces, write: made, renamedFrom });
   }
   if (!file.untagged) snapshots.keep(digest, document, snapshotBytes);
   return `${header}#${tagOf(digest)}`;

@@ -27,6 +27,8 @@ export interface TagRecord {
   /** Otherwise a read showed them or, with `write`, a result. Another tool's `rows` come with no tag. */
   readonly by?: "rows" | "refusal";
   readonly write?: Write;
+  /** The real path that the file had before this write. All that was seen of it there comes along. */
+  readonly renamedFrom?: string;
   /** A fingerprint of each piece shown or written, by its name. */
   readonly pieces?: Readonly<Record<string, string>>;
   /** The same for pieces whose names were given without their whole text. */

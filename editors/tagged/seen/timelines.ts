@@ -15,8 +15,10 @@ export class Timelines {
     for (; timelines.indexed < records.length; timelines.indexed++) {
       const record = records[timelines.indexed] as TagRecord | undefined;
       if (record?.version !== 1 && record?.version !== 2) continue;
-      const file = timelines.files.get(record.path) ?? { timeline: new Timeline(), indexes: [] };
-      timelines.files.set(record.path, file);
+      const { path, renamedFrom } = record;
+      const file = timelines.files.get(renamedFrom ?? path) ?? { timeline: new Timeline(), indexes: [] };
+      if (renamedFrom) timelines.files.delete(renamedFrom);
+      timelines.files.set(path, file);
       file.timeline.take(record);
       file.indexes.push(timelines.indexed);
     }
