@@ -28,7 +28,7 @@ export async function announce(
 async function announceFile(outcome: Outcome, report: Report, registry: Registry, authored: boolean): Promise<string> {
   const { plan, file, details, editor } = outcome;
   if (details.event === "removed" || file.opaque) return `[${file.path}: ${eventOf(details)}]`;
-  await keepChoice(file, outcome.bytes, registry);
+  await keepChoice(plan.file, file, outcome.bytes, registry);
   const { change } = plan;
   const wrote = authored ? mergeRanges(plan.authored ?? change.ranges().map(({ added }) => added)) : [];
   const shown = {

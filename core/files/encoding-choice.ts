@@ -52,10 +52,12 @@ export async function chooseEncoding(
   record({ realPath: place.realPath, encoding, digest: utf8?.digest }, context);
 }
 
-/** Our own write does not end a choice, even where it takes out the last character that is not ASCII. */
-export async function keepChoice({ realPath, encoding }: TextFile, written: Buffer, context: Context): Promise<void> {
-  const utf8 = choiceFor(realPath, context)?.encoding === encoding && (await asUtf8([written]));
-  if (utf8) record({ realPath, encoding, digest: utf8.digest }, context);
+/** Our own write does not end a choice, even if it renames the file or takes out its last character that is not ASCII. */
+export async function keepChoice(old: TextFile, now: TextFile, written: Buffer, context: Context): Promise<void> {
+  const { realPath, encoding } = now;
+  if (choiceFor(old.realPath, context)?.encoding !== encoding) return;
+  const utf8 = await asUtf8([written]);
+  if (utf8 || realPath !== old.realPath) record({ realPath, encoding, digest: utf8?.digest }, context);
 }
 
 /** Takes `encoding=NAME` off the front of a selector's part. */

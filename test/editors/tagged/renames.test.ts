@@ -52,6 +52,13 @@ it("renames several files, a binary one and one with no extension too", async ()
   expect([p.bytes("img/b.png"), readdirSync(p.cwd)]).toEqual([png, ["README.md", "img"]]);
 });
 
+it("keeps the encoding that the model chose", async () => {
+  const p = project({ "a.csv": Buffer.from("caf\xE9\n", "latin1") });
+  await p.read("a.csv", { selector: "encoding=windows-1252" });
+  await p.call("edit", { path: "b.csv", edits: [rename("a.csv")] });
+  expect(await p.read("b.csv")).toContain("café");
+});
+
 it("takes a bare word for a declaration where the file exists, though another file has that name", async () => {
   const p = project({ "pot.py": "def pour():\n    pass\n\n\ndef boil():\n    pass\n", pour: "a script\n" });
   await p.call("edit", { path: "pot.py", edits: [rename("pour")] });
