@@ -51,6 +51,15 @@ export function within(picked: readonly Range[], selection: Selection): Range[] 
   return intersectRanges(mergeRanges(picked), ranges);
 }
 
+export function firstLines(ranges: readonly Range[], count: number): Range[] {
+  let left = count;
+  return ranges.flatMap(([first, last]): Range[] => {
+    const taken = Math.min(left, last - first + 1);
+    left -= taken;
+    return taken > 0 ? [[first, first + taken - 1]] : [];
+  });
+}
+
 export function formatSelection({ ranges, column, tail }: Selection): string {
   if (tail) return `-${tail}`;
   return formatRanges(ranges).replace(/^\d+/, column > 1 ? `$&@${column}` : "$&");

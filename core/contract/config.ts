@@ -15,6 +15,11 @@ export interface CoreBounds {
   /** The hits in one answer of `find`, and the memory for extracted text that the next search may use. */
   readonly findBytes: number;
   readonly findCacheBytes: number;
+  /** A read that goes through a folder: its time, the largest file that it opens, its hits and its map. */
+  readonly folderMs: number;
+  readonly folderFileBytes: number;
+  readonly folderFindBytes: number;
+  readonly mapTokens: number;
   /** The write log's finished calls: one conversation's, which `/undo-edit` can take back, and all of them. */
   readonly undoBytes: number;
   readonly logBytes: number;

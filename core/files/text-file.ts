@@ -5,7 +5,7 @@ import { formatBytes } from "../messages/words.ts";
 import { Document } from "../text/document.ts";
 import { decode } from "./encoding.ts";
 
-interface Parsed {
+export interface Parsed {
   readonly bytes: Buffer;
   readonly encoding: string;
   readonly document: Document;

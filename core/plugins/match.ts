@@ -3,7 +3,9 @@ import type { TextFile } from "../contract/sight.ts";
 import { HEAD_BYTES } from "../files/encoding.ts";
 import type { Source } from "../files/source.ts";
 
-export function matches(match: Match, source: Source): boolean {
+type Matched = Pick<Source, "kind" | "name" | "size" | "head" | "mediaType">;
+
+export function matches(match: Match, source: Matched): boolean {
   if (source.kind === "folder") return match.directory === true;
   if (hasMagic(match, source.head)) return true;
   // A text file that only borrows the name, such as notes.db, or an error page served as a PDF.
@@ -30,6 +32,6 @@ function hasMagic({ magic = [] }: Match, head: Buffer): boolean {
 }
 
 /** An executable jar starts with a script, which can outlast the head. */
-function mayBeLauncher({ head, size }: Source): boolean {
+function mayBeLauncher({ head, size }: Matched): boolean {
   return size > head.length && head.toString("latin1", 0, 2) === "#!";
 }

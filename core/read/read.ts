@@ -1,19 +1,18 @@
-import { within } from "../address/selection.ts";
-import { addressOf, callFor, selectionOf, selectorOf } from "../address/selector.ts";
+import { addressOf, matchPart, selectionOf, selectorOf } from "../address/selector.ts";
 import { Clock } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import { labelPatternsOf } from "../config/setup.ts";
-import type { LinesProjection } from "../contract/reading.ts";
 import { describeBinary } from "../files/encoding.ts";
 import { causeOf, errorCode } from "../files/paths.ts";
 import { Scratch } from "../files/scratch.ts";
-import { assertUnchanged, type Source } from "../files/source.ts";
+import type { Source } from "../files/source.ts";
 import { clip, formatBytes } from "../messages/words.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Descent, textSelector } from "./descent.ts";
 import { adviceOnPart, normalizeRequest, noteOnUnknownKeys } from "./request.ts";
 import type { Reading, ReadResult } from "./result.ts";
+import { showLines } from "./show-lines.ts";
 import { noteOmissions, showProjection } from "./show-projection.ts";
 import { showText } from "./show-text.ts";
 
@@ -30,13 +29,15 @@ export interface ReadCall<Image> {
 }
 
 const loadFind = lazy(() => import("./find/find.ts"));
+const loadFolder = lazy(() => import("./folder/folder.ts"));
 
 /** The read pipeline: open the address, let projectors unwrap it until one gives text or none applies, show a page. */
 export async function read<Image = never>(
   args: unknown,
   registry: Registry,
-  { signal, image, onProgress }: ReadCall<Image>,
+  call: ReadCall<Image>,
 ): Promise<ReadResult | Image> {
+  const { signal, image, onProgress } = call;
   const { setup, host } = registry;
   const request = normalizeRequest(args, host.cwd, labelPatternsOf(setup));
   const scratch = new Scratch(setup.bounds.unpackedBytes);
@@ -44,8 +45,12 @@ export async function read<Image = never>(
   try {
     signal.throwIfAborted();
     await descent.open();
-    const result = request.find ? await (await loadFind()).find(descent, onProgress) : await show(descent, image);
-    return withNote(result, noteOnUnknownKeys(request));
+    const result = isFolderForm(descent)
+      ? (await loadFolder()).readFolder(descent, call)
+      : request.find
+        ? (await loadFind()).find(descent, onProgress)
+        : show(descent, image);
+    return withNote(await result, noteOnUnknownKeys(request));
   } catch (cause) {
     if (signal.aborted) throw new Error("Operation aborted");
     const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(request, host.cwd) : "";
@@ -53,6 +58,15 @@ export async function read<Image = never>(
   } finally {
     await Promise.allSettled([descent.close(), scratch.remove()]);
   }
+}
+
+/** Whether core is to go through a folder's files. A projector of folders that has such a part comes first. */
+function isFolderForm({ source, selector, registry }: Descent): boolean {
+  if (source?.kind !== "folder") return false;
+  const isTaken = registry.setup.projectors.some(
+    ({ match, parts }) => match.directory && matchPart(selector, parts?.pattern),
+  );
+  return Boolean(selector.request.find) || (!isTaken && /^(outline(=all)?$|symbol=)/.test(selector.part ?? ""));
 }
 
 /** Adds a line to a result that is text. */
@@ -78,17 +92,6 @@ async function show<Image>(descent: Descent, image: ReadCall<Image>["image"]): P
       ? showLines(source!, projection, reading)
       : showProjection(projection as BoundedText, reading, source);
   return withNote(await result, notes.join("\n"));
-}
-
-/** The lines that a projector picked. A line selection narrows them, in the file's own numbers. */
-async function showLines(source: Source, { lines, kind }: LinesProjection, reading: Reading): Promise<ReadResult> {
-  const { selector } = reading;
-  const ranges = within(lines, selectionOf(selector));
-  if (ranges.length === 0)
-    throw new Error(`those lines lie outside the part. Send ${callFor(selector, selector.part)}`);
-  const result = await showText(source, { ranges, column: 1 }, "source", reading);
-  await assertUnchanged(source);
-  return kind ? { ...result, text: result.text.replace(/\]$/m, () => `] ${clip(kind, 200)}`) } : result;
 }
 
 async function showUnprojected<Image>(

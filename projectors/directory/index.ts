@@ -10,7 +10,7 @@ export function directory(options?: Options<DirectoryBounds>): Projector<Directo
     api: 1,
     summary: "folders",
     match: { directory: true },
-    parts: { pattern: /^from=\d+$/, forms: "from=ENTRY" },
+    parts: { pattern: /^from=\d+$/, forms: "outline, symbol=NAME, from=ENTRY" },
     bounds: { inputBytes: Infinity, outputBytes: 2 << 20, timeoutMs: 30_000, entries: 500, inProcessEntries: 10_000 },
     options,
     async project(input, context) {

@@ -1,3 +1,4 @@
+import type { Dirent } from "node:fs";
 import { lstat, opendir, readlink, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { formatBytes, type Input, type ReadBounds, type TextProjection } from "../../core/api.ts";
@@ -44,8 +45,8 @@ export default async function list(
 }
 
 async function describe({ name, isFolder }: Entry, path: string): Promise<string> {
+  if (isFolder) return `${quoteIfOdd([name, ...(await chainBelow(path))].join("/"))}/`;
   const label = quoteIfOdd(name);
-  if (isFolder) return `${label}/`;
   try {
     const stats = await lstat(path);
     if (stats.isSymbolicLink()) return `${label} -> ${await describeTarget(path)}`;
@@ -54,6 +55,20 @@ async function describe({ name, isFolder }: Entry, path: string): Promise<string
   } catch (error) {
     return `${label} (${name.includes("\uFFFD") ? "the name is not UTF-8" : (error as NodeJS.ErrnoException).code})`;
   }
+}
+
+/** The folders that follow one another with nothing beside them, as in `org/acme/app`. */
+async function chainBelow(folder: string): Promise<string[]> {
+  let only: Dirent | undefined;
+  try {
+    for await (const entry of await opendir(folder, { bufferSize: 2 })) {
+      if (only || !entry.isDirectory()) return [];
+      only = entry;
+    }
+  } catch {
+    // A read of that folder says what is wrong with it.
+  }
+  return only ? [only.name, ...(await chainBelow(join(folder, only.name)))] : [];
 }
 
 async function describeTarget(link: string): Promise<string> {

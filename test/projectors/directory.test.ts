@@ -26,6 +26,11 @@ test("lists folders first, then files with sizes and links with targets", async 
   expect(rowsOf(await read("latest"))).toEqual(["a.ts (0 bytes)"]);
 });
 
+test("folds a chain of folders that hold nothing else", async () => {
+  const { read } = project({ "org/acme/app/A.java": "", "lib/a/x": "", "lib/b/x": "", "one/two/x": "", "one/y": "" });
+  expect(rowsOf(await read("."))).toEqual(["lib/", "one/", "org/acme/app/"]);
+});
+
 test("says that a folder is empty, even if it is named like a page", async () => {
   const { read, path } = project();
   mkdirSync(path("site.html"));

@@ -32,6 +32,7 @@ function describe({ projectors, openers }: Setup): string {
     'ranges: "20-40,90-", "-5" (last).',
     "find: phrase to search for in any of these.",
     `selector: ${[...onRequest, "raw", ...(kinds.length ? ["or a part"] : [])].join(", ")}.`,
+    "On a folder: find searches all files, outline maps them, symbol= shows the declaration.",
   ].join(" ");
 }
 

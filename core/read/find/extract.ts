@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
-import { setImmediate } from "node:timers/promises";
 import { partOf, type Selector } from "../../address/selector.ts";
+import { createPacer } from "../../async/pace.ts";
 import type { InnerProjection, Sections } from "../../contract/reading.ts";
 import { isRefusal } from "../../contract/refusal.ts";
 import { decode, encodingOf, HEAD_BYTES, isBinary } from "../../files/encoding.ts";
@@ -24,7 +24,6 @@ export interface Stop {
 
 /** A bound that starts afresh with the next call. */
 const RENEWED = /\((timeoutMs|memoryBytes|unpackedBytes)\)/;
-const BREATH_MS = 20;
 
 /** Turns whatever the plugins give into passages. */
 export class Extractor {
@@ -34,7 +33,6 @@ export class Extractor {
   /** Whether streamed text had bytes that did not decode, in which a phrase could not be found. */
   undecodable = false;
   private readonly emit: (passage: Passage) => void;
-  private breathed = performance.now();
 
   constructor(emit: (passage: Passage) => void) {
     this.emit = emit;
@@ -88,9 +86,9 @@ export class Extractor {
     at: { index: number; done: number; part?: string },
   ): Promise<boolean> {
     const { selector, budget } = descent;
+    const pace = createPacer(budget.signal);
     for await (const section of sections) {
-      if (performance.now() - this.breathed > BREATH_MS) await this.breathe();
-      budget.signal.throwIfAborted();
+      await pace();
       at.index = section.index ?? at.index + 1;
       if (at.index < from) continue;
       const part = partOf(selector, section.part);
@@ -178,8 +176,9 @@ export class Extractor {
   /** For a plugin with no scan: reads each view that its views offer. */
   private async walk(parent: Descent, first: BoundedText): Promise<void> {
     const views = new Views(parent.selector, first, this.emit);
+    const pace = createPacer(parent.budget.signal);
     for (let part = views.next(); part !== undefined; part = views.next()) {
-      await this.breathe();
+      await pace();
       const descent = parent.branch({ ...parent.selector, part, lines: undefined, fragment: undefined });
       try {
         parent.budget.clock.assertTimeLeft();
@@ -212,12 +211,6 @@ export class Extractor {
     // The offer of a failed file's text is no help once some of the file has been searched.
     const reason = messageOf(error).replace(/ Its text: read .*/, "");
     this.stop = { reason, reached, onward: RENEWED.test(reason) ? onward : undefined };
-  }
-
-  /** A plugin that never waits would keep timers and aborts from firing. */
-  private async breathe(): Promise<void> {
-    await setImmediate();
-    this.breathed = performance.now();
   }
 }
 

@@ -3,7 +3,7 @@ import { addressOf, partOf, selectionOf, selectorOf, usesOffset } from "../../ad
 import { describeBinary } from "../../files/encoding.ts";
 import { readAtOnce } from "../../files/input.ts";
 import { assertUnchanged } from "../../files/source.ts";
-import { parse } from "../../files/text-file.ts";
+import { type Parsed, parse } from "../../files/text-file.ts";
 import { clip, count } from "../../messages/words.ts";
 import { matches } from "../../plugins/match.ts";
 import type { Answer } from "../../plugins/readers.ts";
@@ -12,17 +12,42 @@ import type { ReadResult } from "../result.ts";
 import { headerFor } from "../show-text.ts";
 import { isSizeless, locate } from "../stream-lines.ts";
 import { Kept } from "./cache.ts";
-import { Extractor } from "./extract.ts";
-import { Hits, type Passage } from "./hits.ts";
+import { Extractor, type Stop } from "./extract.ts";
+import { Hits, type Listing, type Passage } from "./hits.ts";
 import { report, splitCursor } from "./report.ts";
 
-/** Searches what a read would show, and all that follows from it, for the request's phrase. */
+/** A source that has been searched. */
+export interface Searched {
+  /** The part whose hits need no heading. Absent if the source's own text was searched. */
+  readonly top?: string;
+  readonly stop?: Stop;
+  /** That text, if it was loaded whole. */
+  readonly whole?: Parsed;
+  /** The lines of the listing count as seen from then on. */
+  headerOf(listing: Listing): string | Promise<string>;
+}
+
+/** Answers `find` for one source. */
 export async function find(descent: Descent, onProgress?: (words: string) => void): Promise<ReadResult> {
-  if (descent.source?.kind === "folder") throw new Error("find searches one file. For a folder, use grep -rn.");
   const { request, hit, from } = splitCursor(descent.selector.request);
   descent.selector = selectorOf(request);
   const { findBytes, pageBytes } = descent.registry.setup.bounds;
   const hits = new Hits(request.find!, hit, Math.min(findBytes, pageBytes >> 1));
+  const { top, stop, headerOf } = await search(descent, hits, from, onProgress);
+  const listing = hits.list(top ?? "");
+  const { selector } = descent;
+  const isIgnored = top !== undefined && (selector.lines || usesOffset(selector));
+  const rows = [...listing.rows, ...(isIgnored ? ["[Line selections do not narrow a search of a view]"] : [])];
+  return report({ request, from, hits, header: await headerOf(listing), rows, stop });
+}
+
+/** Gives `hits` what a read would show, and all that follows from it. */
+export async function search(
+  descent: Descent,
+  hits: Hits,
+  from = 1,
+  onProgress?: (words: string) => void,
+): Promise<Searched> {
   let kept: Kept | undefined;
   let told = 0;
   const extractor = new Extractor((passage: Passage) => {
@@ -51,13 +76,11 @@ export async function find(descent: Descent, onProgress?: (words: string) => voi
   const { selector } = descent;
   if (!answer && hits.total === 0 && !extractor.stop && hasMarkup(descent)) {
     answer = { selector: { ...selector, part: "source" } };
-    hits.skipped.clear();
+    hits.skips.clear();
   }
-  if (answer) return report({ request, from, hits, ...(await searchText(descent, answer, extractor, hits)) });
-  const { rows } = hits.list(partOf(selector, selector.part));
-  const ignored = selector.lines || usesOffset(selector) ? ["[Line selections do not narrow a search of a view]"] : [];
+  if (answer) return searchText(descent, answer, extractor, hits);
   const header = `[${addressOf(selector)}: read-only]`;
-  return report({ request, from, hits, header, rows: [...rows, ...ignored], stop: extractor.stop });
+  return { top: partOf(selector, selector.part), stop: extractor.stop, headerOf: () => header };
 }
 
 /** Whether this is a whole local file that people edit, in which a phrase such as a class name may be in no view. */
@@ -72,7 +95,7 @@ async function searchText(
   { selector: given, projection }: Answer,
   extractor: Extractor,
   hits: Hits,
-): Promise<{ header: string; rows: readonly string[] }> {
+): Promise<Searched> {
   const { registry, budget } = descent;
   const source = descent.source!;
   if (source.kind !== "text") {
@@ -93,7 +116,6 @@ async function searchText(
   else await extractor.stream(descent, "", () => hits.line > lastLine);
   if (picked) await assertUnchanged(source);
 
-  const { rows, seen } = hits.list("");
   const undecodable = whole ? !whole.exact : extractor.undecodable;
-  return { rows, header: await headerFor(source, { page: { seen }, whole, undecodable }, reading) };
+  return { whole, headerOf: ({ seen }) => headerFor(source, { page: { seen }, whole, undecodable }, reading) };
 }

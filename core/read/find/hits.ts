@@ -1,8 +1,8 @@
 import { VIEW } from "../../address/selector.ts";
-import { clip } from "../../messages/words.ts";
 import { formatRanges, mergeRanges, type Range } from "../../text/ranges.ts";
 import { Finder, type Hit, type Row } from "./finder.ts";
 import { patternOf, type Style } from "./phrase.ts";
+import { Skips } from "./skips.ts";
 
 /** Extracted text, as it is searched and cached. `part` is its whole selector. */
 export type Passage = { readonly part: string } & (
@@ -34,15 +34,12 @@ export interface Listing {
   readonly seen: [number, number][];
 }
 
-const EXAMPLES = 3;
-const REASONS = 5;
-
 /** Counts the hits in passages, and keeps one answer's worth of them, starting at hit number `first`. */
 export class Hits {
   total = 0;
-  shown = 0;
-  /** By reason. */
-  readonly skipped = new Map<string, { count: number; parts: string[] }>();
+  /** The bytes that each hit to be shown takes. */
+  readonly sizes: number[] = [];
+  readonly skips = new Skips();
   /** Only hits that start on these lines count. */
   lines: readonly Range[] | undefined;
   readonly first: number;
@@ -63,6 +60,10 @@ export class Hits {
     this.room = bytes;
   }
 
+  get shown(): number {
+    return this.sizes.length;
+  }
+
   /** The line that an unfinished text has been searched to. */
   get line(): number {
     return this.open?.finder.line ?? 0;
@@ -72,7 +73,7 @@ export class Hits {
     const { part } = passage;
     if (this.open?.part !== part || "skipped" in passage) this.end();
     if ("skipped" in passage) {
-      this.skip(part, passage.skipped);
+      this.skips.add(passage.skipped, part);
       return;
     }
     const { text, line, inView, style, continues } = passage;
@@ -94,6 +95,23 @@ export class Hits {
     return Buffer.byteLength(full.rows.join("\n")) <= this.bytes ? full : layOut(this.groups, top, false);
   }
 
+  /** Drops all but the first hits, and lists those with no context. `holderOf` names what a line is part of. */
+  listFirst(count: number, top: string, holderOf: (line: number) => string | undefined): Listing {
+    this.sizes.splice(count);
+    let left = count;
+    const groups = this.groups.map((group) => {
+      const hits = group.hits.slice(0, left);
+      left -= hits.length;
+      return { ...group, hits };
+    });
+    return layOut(
+      groups.filter(({ hits }) => hits.length > 0),
+      top,
+      false,
+      holderOf,
+    );
+  }
+
   private finderFor(group: Group, firstLine = 1, style: Style = "typeset"): Finder {
     return new Finder(this.patterns[style], firstLine, (line, describe) => {
       if (this.lines && !this.lines.some(([first, last]) => first <= line && line <= last)) return;
@@ -102,22 +120,22 @@ export class Hits {
       const isRanged = group.numbers === "ranges";
       const heading =
         isRanged || group.hits.length === 0 ? [headingOf(group.part, isRanged ? [line, line] : undefined)] : [];
-      this.room -= Buffer.byteLength([...heading, ...hit.rows.map((row) => format(row, true))].join("\n")) + 1;
+      const size = Buffer.byteLength([...heading, ...hit.rows.map((row) => format(row, true))].join("\n")) + 1;
+      this.room -= size;
       if (this.room < 0 && this.shown > 0) return;
       if (group.hits.push(hit) === 1) this.groups.push(group);
-      this.shown++;
+      this.sizes.push(size);
     });
-  }
-
-  private skip(part: string, why: string): void {
-    const reason = this.skipped.has(why) || this.skipped.size < REASONS ? why : "other reasons";
-    const tally = this.skipped.get(reason) ?? { count: 0, parts: [] };
-    this.skipped.set(reason, tally);
-    if (tally.count++ < EXAMPLES && part) tally.parts.push(clip(part, 120));
   }
 }
 
-function layOut(groups: readonly Group[], top: string, withContext: boolean): Listing {
+function layOut(
+  groups: readonly Group[],
+  top: string,
+  withContext: boolean,
+  holderOf?: (line: number) => string | undefined,
+): Listing {
+  let holder: string | undefined;
   const lines: string[] = [];
   const seen: Range[] = [];
   for (const [index, { part, numbers, hits }] of groups.entries()) {
@@ -131,6 +149,9 @@ function layOut(groups: readonly Group[], top: string, withContext: boolean): Li
       const run = row.line === runs[0]?.[0] ? runs.shift() : undefined;
       if (run && numbers === "ranges") lines.push(headingOf(part, run));
       if (run && !numbers && at > 0) lines.push("…");
+      const previous = holder;
+      holder = holderOf?.(row.line);
+      if (holder && holder !== previous) lines.push(`[${holder}]`);
       lines.push(format(row, numbers === "rows"));
       if (row.column === 1 && !row.cut) seen.push([row.line, row.line]);
     }

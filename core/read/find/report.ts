@@ -41,9 +41,7 @@ export function report({ request, from, hits, header, rows, stop }: Findings): R
         : shown === 0
           ? `Only ${all}`
           : `${first}-${last} of ${all}`;
-  const omissions = [...hits.skipped].map(([why, { count: many, parts }]) => ({
-    what: `${clip(why, 200).replace(/\.$/, "")}${parts.length ? `: ${parts.join(", ")}` : ""}${many > Math.max(1, parts.length) ? `, ${many} in all` : ""}`,
-  }));
+  const omissions = hits.skips.omissions();
   const notes = [
     ...omissions.map(({ what }) => `[Not searched, ${what}]`),
     `[${tally}${more ? `. More: ${callAt(last + 1, from)}` : ""}]`,
@@ -70,7 +68,7 @@ export function report({ request, from, hits, header, rows, stop }: Findings): R
 }
 
 /** Why a phrase may have missed. */
-function adviceOn(phrase: string): string {
+export function adviceOn(phrase: string): string {
   if (/\||\.[*+]|\\[bdsw.(]|^\^|\$$/.test(phrase)) return ". find is literal, not a pattern";
   return /\p{Lu}/u.test(phrase) ? ". In lower case, it would match any case" : "";
 }

@@ -124,7 +124,7 @@ describe("in text", () => {
     const { read } = project({ a: text, "b.bin": Buffer.from([0, 1, 2]) });
     expect(await read("a", { find: "one|two" })).toContain("[No hits. find is literal");
     expect(await read("a", { find: "One" })).toContain("In lower case");
-    expect(await refusalOf(read(".", { find: "one" }))).toContain("For a folder, use grep");
+    expect(await refusalOf(read(".", { find: "one", selector: "*.ts" }))).toContain("Send no selector");
     expect(await refusalOf(read("b.bin", { find: "one" }))).toContain("no text to search");
     expect(await refusalOf(read("a", { find: ["one", "two"] }))).toContain("one phrase");
   });

@@ -1,0 +1,125 @@
+import type { OutlineEntry } from "../../contract/places.ts";
+import { createTextFile } from "../../files/text-file.ts";
+import { clip, count, readCall } from "../../messages/words.ts";
+import { matches } from "../../plugins/match.ts";
+import { formatRanges } from "../../text/ranges.ts";
+import { type Searched, search } from "../find/find.ts";
+import { Hits } from "../find/hits.ts";
+import { patternOf } from "../find/phrase.ts";
+import { adviceOn } from "../find/report.ts";
+import type { ReadResult } from "../result.ts";
+import type { FolderFile, Sample, Tour } from "./tour.ts";
+
+interface FileHits extends Searched {
+  readonly file: FolderFile;
+  readonly hits: Hits;
+}
+
+/** A header beside its path: the tag, and the line that counts the hits not shown. */
+const HEADER_BYTES = 32;
+/** To parse a longer file takes more time than its declarations' names are worth. */
+const NAMED_BYTES = 512 << 10;
+const FAILED = "in whole or part (find in one says why)";
+
+/**
+ * Searches a folder's files, until one hit from each fills the answer. Later files are not counted, since hooks on
+ * `read` would have to be asked about them all.
+ */
+export async function findInFolder(tour: Tour, phrase: string, after?: string): Promise<ReadResult> {
+  const { folderFindBytes, pageBytes } = tour.registry.setup.bounds;
+  const bytes = Math.min(folderFindBytes, pageBytes >> 1);
+  const mayHold = sieveFor(tour, phrase);
+  const found: FileHits[] = [];
+  let [room, isFull] = [bytes, false];
+  for await (const file of tour.files(after)) {
+    if (!mayHold(file)) continue;
+    const one = await searchFile(tour, file, phrase, bytes);
+    if (!one) continue;
+    room -= headerBytes(one) + one.hits.sizes[0]!;
+    isFull = room < 0 && found.length > 0;
+    if (isFull) break;
+    found.push(one);
+  }
+
+  const shares = shareOut(found, bytes);
+  const rows: string[] = [];
+  for (const one of found) rows.push(...(await rowsOf(tour, one, shares.get(one)!)));
+  const sum = (key: "shown" | "total"): number => found.reduce((sum, { hits }) => sum + hits[key], 0);
+  const isPartial = sum("shown") < sum("total");
+  const last = isFull ? found.at(-1)!.file.name : tour.stoppedAfter;
+  const onward = last && readCall({ path: tour.request.path, selector: `after=${last}`, find: phrase });
+  const closing = [
+    found.length === 0
+      ? `No hits${onward ? " so far" : ""}${adviceOn(phrase)}`
+      : `${isPartial ? `${sum("shown")} of ` : ""}${count(sum("total"), "hit")} in ${count(found.length, "file")}`,
+    isPartial && "For all of a file's hits, send its path",
+    onward && `${isFull ? "More files" : "Stopped at the time limit (folderMs). Go on"}: ${onward}`,
+  ];
+  return tour.result("search", rows, [`[${closing.filter(Boolean).join(". ")}]`], isPartial || Boolean(onward));
+}
+
+/** Rules out most files at a hundredth of the cost of opening them as a read does. */
+function sieveFor(tour: Tour, phrase: string): (file: FolderFile) => boolean {
+  const inText = patternOf(phrase, "plain");
+  // Markup may stand between words, and may spell any other character its own way.
+  const [longestWord = ""] = phrase.match(/[a-z\d]+/gi)?.sort((a, b) => b.length - a.length) ?? [];
+  const inMarkup = new RegExp(longestWord, "i");
+  const viewers = tour.registry.setup.projectors.filter(({ parts }) => !parts?.required);
+  const mayHold = (sample: Sample): boolean => {
+    const viewer = viewers.find(({ match }) => matches(match, sample));
+    if (!viewer && sample.kind === "binary") {
+      tour.skips.add("binary files", "");
+      return false;
+    }
+    if (sample.text === undefined || (viewer && !viewer.editable)) return true;
+    return sample.text.search(viewer ? inMarkup : inText) >= 0;
+  };
+  return (file) => {
+    const sample = tour.sample(file);
+    return sample !== undefined && sample.size > 0 && mayHold(sample);
+  };
+}
+
+/** Nothing for a file with no hit, and for one that the model may not read. */
+async function searchFile(tour: Tour, file: FolderFile, find: string, bytes: number): Promise<FileHits | undefined> {
+  const { path } = file;
+  const hits = new Hits(find, 1, bytes);
+  const searched = await tour.visit({ path, find }, (descent) => search(descent, hits)).catch(() => undefined);
+  if (hits.total > 0 && !(await tour.mayShow(file))) return undefined;
+  if (!searched || searched.stop || !hits.skips.isEmpty) tour.leaveOut(path, FAILED);
+  else if (searched.whole?.exact === false && /\P{ASCII}/u.test(find)) tour.leaveOut(path, FAILED);
+  return searched && hits.total > 0 ? { ...searched, file, hits } : undefined;
+}
+
+function headerBytes({ file }: FileHits): number {
+  return Buffer.byteLength(file.path) + HEADER_BYTES;
+}
+
+/** How many hits each file shows. They take turns, so that one long file cannot crowd out the others. */
+function shareOut(found: readonly FileHits[], bytes: number): Map<FileHits, number> {
+  const shares = new Map(found.map((one) => [one, 1]));
+  let room = found.reduce((room, one) => room - headerBytes(one) - one.hits.sizes[0]!, bytes);
+  for (let [turn, waiting] = [1, found]; waiting.length > 0; turn++) {
+    waiting = waiting.filter((one) => {
+      const size = one.hits.sizes[turn] ?? Infinity;
+      if (size > room) return false;
+      room -= size;
+      return shares.set(one, turn + 1);
+    });
+  }
+  return shares;
+}
+
+async function rowsOf(tour: Tour, { file, hits, top, whole, headerOf }: FileHits, share: number): Promise<string[]> {
+  const isNamed = whole && top === undefined && whole.bytes.length <= NAMED_BYTES;
+  const entries = await tour.outlineOf(isNamed ? createTextFile(file, whole, tour.registry.setup.bounds) : undefined);
+  const listing = hits.listFirst(share, top ?? "", (line) => declarationAt(entries, line));
+  const rest = hits.total - hits.shown;
+  return [await headerOf(listing), ...listing.rows, ...(rest > 0 ? [`[${rest} more]`] : [])];
+}
+
+/** The innermost one that is longer than the line itself. */
+function declarationAt(entries: readonly OutlineEntry[], line: number): string | undefined {
+  const entry = entries.findLast(({ lines: [first, last] }) => first <= line && line <= last && first < last);
+  return entry && `in ${clip(entry.place, 80)} ${formatRanges([entry.lines])}`;
+}

@@ -1,0 +1,137 @@
+import { statSync } from "node:fs";
+import { extname } from "node:path";
+import type { OutlineEntry } from "../../contract/places.ts";
+import { clip, count } from "../../messages/words.ts";
+import type { Document } from "../../text/document.ts";
+import { lengthOf } from "../../text/ranges.ts";
+import type { ReadResult } from "../result.ts";
+import type { FolderFile, Tour } from "./tour.ts";
+import { type Branch, growTree, quoteIfOdd, WIDTH } from "./tree.ts";
+
+/** The share of the budget that is spent once the folders, and then the files' own names, are listed. */
+const SHARES = { folders: 0.35, files: 0.65 };
+/** For the header and the closing lines. */
+const FRAME_TOKENS = 120;
+/** Each file gets the first number of names before any gets the second. */
+const NAMES = [4, 30];
+const PUBLIC = /^\s*(export|pub|public)\b/;
+/** A longer source file is most likely generated. */
+const SOURCE_BYTES = 256 << 10;
+/** Files that give no names cost time but no tokens, so their number is bounded too. */
+const MAX_FILES = 300;
+/** Folders that say less about a project than its source does. */
+const ASIDE =
+  /(^|\/)(\.|_*(tests?|specs?|testdata|fixtures|docs?|examples?|samples?|bench\w*|vendor|third.party)_*\/)/i;
+
+/** The tree of a folder, with as many of its files and their top-level names as the budget holds. */
+export async function mapOfFolder(tour: Tour): Promise<ReadResult> {
+  const { mapTokens, pageBytes } = tour.registry.setup.bounds;
+  const budget = Math.min(mapTokens, pageBytes / 8) - FRAME_TOKENS;
+  const root = await growTree(tour);
+  listEach(root, "shownChildren", budget * SHARES.folders);
+  listEach(root, "shownFiles", budget * SHARES.files);
+  await addNames(tour, root, budget);
+  listEach(root, "shownChildren", budget);
+  listEach(root, "shownFiles", budget);
+
+  const isCut = visible(root).some(({ unlisted }) => unlisted > 0);
+  const isLate = tour.stoppedAfter !== undefined;
+  const header = `[${tour.request.path}: map of ${isLate ? "the first " : ""}${count(root.total, "file")}]`;
+  const rest = root.unlisted > 0 ? [`(${root.unlisted})`] : [];
+  const closing = isCut ? ["[(N) counts files that are not listed. For more, send outline with a subfolder]"] : [];
+  return tour.result("map", [header, ...root.rows(), ...rest], closing, isCut || isLate);
+}
+
+/** The branches that have a row, those that say most first. */
+function visible(root: Branch): Branch[] {
+  const below = (branch: Branch): Branch[] => [branch, ...branch.listed.flatMap(below)];
+  const rankOf = ({ depth, prefix }: Branch): number => (ASIDE.test(prefix) ? depth * 5 : depth);
+  return below(root).sort((a, b) => rankOf(a) - rankOf(b) || b.total - a.total);
+}
+
+/** Lists the subfolders or the files of one branch after another, of each all or none. The root lists what fits. */
+function listEach(root: Branch, key: "shownChildren" | "shownFiles", budget: number): void {
+  const tried = new Set<Branch>();
+  for (let next: Branch | undefined = root; next; next = visible(root).find((branch) => !tried.has(branch))) {
+    tried.add(next);
+    // The tree of a large folder of tests says less than the names in the source do.
+    if (key === "shownChildren" && next.depth > 1 && ASIDE.test(next.prefix) && next.total > WIDTH / 4) continue;
+    const before = next[key];
+    next[key] = Math.min(WIDTH, (key === "shownFiles" ? next.files : next.children).length);
+    while (next[key] > before && root.tokens > budget) next[key] = next === root ? next[key] - 1 : before;
+  }
+}
+
+async function addNames(tour: Tour, root: Branch, budget: number): Promise<void> {
+  const tryNames = ({ names }: Branch, file: string, text: string): boolean => {
+    const before = names.get(file);
+    names.set(file, text);
+    if (root.tokens <= budget) return true;
+    if (before) names.set(file, before);
+    else names.delete(file);
+    return false;
+  };
+  const fuller: Parameters<typeof tryNames>[] = [];
+  for (const { branch, name, file } of sourceFiles(tour, root)) {
+    if (tour.isLate) break;
+    const loaded = await tour.load(file, SOURCE_BYTES);
+    const entries = await tour.outlineOf(loaded);
+    const [few, many] = NAMES.map((most) => loaded && topNames(entries, loaded.document, most));
+    if (!few || !many) continue;
+    if (!tryNames(branch, name, few)) break;
+    if (await tour.mayShow(file)) fuller.push([branch, name, many]);
+    else branch.remove(name);
+  }
+  for (const one of fuller) tryNames(...one);
+}
+
+/** The listed files: those of the project's commonest kind before the rest, and of those the longest first. */
+function sourceFiles(tour: Tour, root: Branch): { branch: Branch; name: string; file: FolderFile }[] {
+  const files = visible(root).flatMap((branch) =>
+    branch.files.slice(0, branch.shownFiles).map((name) => {
+      const file = tour.fileNamed(branch.prefix + name);
+      return {
+        branch,
+        name,
+        file,
+        isAside: ASIDE.test(file.name) || /[._](test|spec)\./.test(name),
+        size: sizeOf(file.realPath),
+      };
+    }),
+  );
+  const kinds = Map.groupBy(
+    files.filter(({ isAside }) => !isAside),
+    ({ name }) => extname(name),
+  );
+  const weightOf = ({ name, size, isAside }: (typeof files)[number]): number =>
+    isAside ? size / SOURCE_BYTES : size * kinds.get(extname(name))!.length;
+  return files
+    .filter(({ size }) => size <= SOURCE_BYTES)
+    .sort((a, b) => weightOf(b) - weightOf(a))
+    .slice(0, MAX_FILES);
+}
+
+/**
+ * The top-level names that matter most, in the file's order: public ones, and then long ones. Where one holds all the
+ * rest, as a namespace does, its members follow.
+ */
+function topNames(entries: readonly OutlineEntry[], document: Document, most: number, parent?: number): string {
+  const level = entries.filter((entry) => entry.parent === parent && !entry.minor && !entry.element);
+  const nameOf = ({ name }: OutlineEntry): string => quoteIfOdd(clip(name, 40));
+  const inner = level.length === 1 && topNames(entries, document, most, entries.indexOf(level[0]!));
+  if (inner) return `${nameOf(level[0]!)}{${inner}}`;
+  const opennessOf = ({ name, line, lines }: OutlineEntry): number =>
+    name.startsWith("_") ? 0 : PUBLIC.test(document.line(line ?? lines[0])) ? 2 : 1;
+  const ranked = level.toSorted((a, b) => opennessOf(b) - opennessOf(a) || lengthOf(b.lines) - lengthOf(a.lines));
+  const kept = new Set(ranked.slice(0, most));
+  const names = new Set(level.filter((entry) => kept.has(entry)).map(nameOf));
+  return [...names, ...(level.length > most ? [`+${level.length - most}`] : [])].join(" ");
+}
+
+function sizeOf(file: string): number {
+  try {
+    return statSync(file).size;
+  } catch {
+    return Infinity;
+  }
+}

@@ -1,0 +1,198 @@
+import { isUtf8 } from "node:buffer";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { sep } from "node:path";
+import { type ReadRequest, selectorOf } from "../../address/selector.ts";
+import { Clock } from "../../async/deadline.ts";
+import { createPacer } from "../../async/pace.ts";
+import type { OutlineEntry } from "../../contract/places.ts";
+import type { TextFile } from "../../contract/sight.ts";
+import { configuredEncoding, encodingOf, HEAD_BYTES, isBinary, UTF8 } from "../../files/encoding.ts";
+import { causeOf, nameIn, resolvePath } from "../../files/paths.ts";
+import { Scratch } from "../../files/scratch.ts";
+import { createTextFile, parse } from "../../files/text-file.ts";
+import { type Folder, rulesFor, walk } from "../../files/walk.ts";
+import { count, formatBytes } from "../../messages/words.ts";
+import type { Registry } from "../../plugins/registry.ts";
+import { Descent } from "../descent.ts";
+import { Skips } from "../find/skips.ts";
+import type { ReadResult } from "../result.ts";
+
+/** What a read of a folder needs of its call. */
+export interface FolderCall {
+  mayShow?(path: string): Promise<boolean>;
+  onProgress?(words: string): void;
+}
+
+export interface FolderFile {
+  /** From the folder that is read. */
+  readonly name: string;
+  /** As the model would send it. */
+  readonly path: string;
+  readonly realPath: string;
+}
+
+/** Enough of a file to tell which projector would take it, and whether it is worth opening. */
+export interface Sample {
+  readonly name: string;
+  readonly kind: "text" | "binary";
+  readonly size: number;
+  /** Valid until the next sample is taken. */
+  readonly head: Buffer;
+  /** All of it, if it is UTF-8 and short enough for a tag. */
+  readonly text?: string;
+}
+
+/** Most source files are shorter, and so take one read. */
+const BUFFER_BYTES = 256 << 10;
+
+/** One read's way through the files of a folder: its deadline, its progress and what it had to leave out. */
+export class Tour {
+  readonly registry: Registry;
+  readonly request: ReadRequest;
+  readonly signal: AbortSignal;
+  readonly skips = new Skips();
+  /** The deadline ended the walk, at this name. */
+  stoppedAfter: string | undefined;
+  private readonly call: FolderCall;
+  private readonly realPath: string;
+  /** What goes before a name to make its path. */
+  private readonly base: string;
+  private readonly deadline: number;
+  private readonly buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
+
+  constructor({ registry, selector, source, budget }: Descent, call: FolderCall) {
+    const { cwd } = registry.host;
+    this.registry = registry;
+    this.request = selector.request;
+    this.signal = budget.signal;
+    this.call = call;
+    this.realPath = source!.file;
+    this.base = nameIn(cwd, resolvePath(selector.path, cwd)).replaceAll(sep, "/").replace(/[^/]$/, "$&/");
+    this.deadline = performance.now() + registry.setup.bounds.folderMs;
+  }
+
+  get isLate(): boolean {
+    return performance.now() > this.deadline;
+  }
+
+  async *folders(): AsyncIterable<Folder> {
+    let files = 0;
+    for await (const folder of walk(rulesFor(this.realPath, this.registry.host.cwd), this.signal)) {
+      this.call.onProgress?.(`${count(files, "file")}, at ${this.base + folder.prefix || "."}`);
+      files += folder.files.length;
+      yield folder;
+    }
+  }
+
+  /** Each file that comes later than `after`, until the deadline. */
+  async *files(after?: string): AsyncIterable<FolderFile> {
+    const pace = createPacer(this.signal);
+    const isNew = (name: string): boolean => after === undefined || orderOf(name) > orderOf(after);
+    for await (const { prefix, files, skipped } of this.folders()) {
+      for (const { name, why } of skipped) if (isNew(prefix + name)) this.skips.add(why, this.base + prefix + name);
+      for (const name of files.map((name) => prefix + name).filter(isNew)) {
+        await pace();
+        yield this.fileNamed(name);
+        if (!this.isLate) continue;
+        this.stoppedAfter = name;
+        return;
+      }
+    }
+  }
+
+  fileNamed(name: string): FolderFile {
+    // A leading @ or ~ would mean another file.
+    return { name, path: (this.base + name).replace(/^[@~]/, "./$&"), realPath: this.realPath + sep + name };
+  }
+
+  /** Synchronous, since a promise for each step would cost more than the step. Nothing for a file that is left out. */
+  sample(file: FolderFile): Sample | undefined {
+    let fd: number | undefined;
+    try {
+      fd = openSync(file.realPath, constants.O_RDONLY | constants.O_NONBLOCK);
+      const start = this.buffer.subarray(0, readSync(fd, this.buffer, 0, BUFFER_BYTES, 0));
+      const size = start.length < BUFFER_BYTES ? start.length : fstatSync(fd).size;
+      const { folderFileBytes, taggedBytes } = this.registry.setup.bounds;
+      if (size > folderFileBytes) throw new Error(`over ${formatBytes(folderFileBytes)}`);
+      const [name, head] = [file.name.slice(file.name.lastIndexOf("/") + 1), start.subarray(0, HEAD_BYTES)];
+      const configured = this.configuredEncoding(file);
+      if (
+        size <= taggedBytes &&
+        !head.includes(0) &&
+        (configured === undefined || encodingOf(head, configured) === UTF8)
+      ) {
+        const bytes = size > start.length ? readFileSync(fd) : start;
+        if (isUtf8(bytes)) return { name, kind: "text", size, head, text: bytes.toString() };
+      }
+      return { name, kind: isBinary(head, encodingOf(head, configured)) ? "binary" : "text", size, head };
+    } catch (error) {
+      this.skips.add(causeOf(error), file.path);
+      return undefined;
+    } finally {
+      if (fd !== undefined) closeSync(fd);
+    }
+  }
+
+  /** Opens one file as a read of its own would. */
+  async visit<Result>(request: ReadRequest, task: (descent: Descent) => Promise<Result>): Promise<Result> {
+    const scratch = new Scratch(this.registry.setup.bounds.unpackedBytes);
+    const descent = new Descent(selectorOf(request), this.registry, {
+      signal: this.signal,
+      scratch,
+      clock: new Clock(),
+    });
+    try {
+      await descent.open();
+      return await task(descent);
+    } finally {
+      await Promise.allSettled([descent.close(), scratch.remove()]);
+    }
+  }
+
+  /** Nothing for a file that is not text, or is longer than `maxBytes`. */
+  load({ path }: FolderFile, maxBytes: number): Promise<TextFile | undefined> {
+    const { bounds } = this.registry.setup;
+    return this.visit({ path }, async ({ source }) => {
+      if (source?.kind !== "text" || source.size > maxBytes) return undefined;
+      const content = await parse(await source.handle!.readFile(), source.encoding, bounds);
+      return createTextFile({ path, realPath: source.file }, content, bounds);
+    }).catch((error) => this.leaveOut(path, causeOf(error)));
+  }
+
+  async outlineOf(file: TextFile | undefined): Promise<readonly OutlineEntry[]> {
+    const outline = await (file &&
+      this.registry.outline(file, this.signal).catch(() => this.leaveOut(file.path, "its outline")));
+    return outline?.entries ?? [];
+  }
+
+  /** One file's failure is counted, and never fails the read. `why` must not quote the file, which may be blocked. */
+  leaveOut(path: string, why: string): undefined {
+    this.signal.throwIfAborted();
+    this.skips.add(why, path);
+  }
+
+  async mayShow({ path }: FolderFile): Promise<boolean> {
+    return (await this.call.mayShow?.(path)) ?? true;
+  }
+
+  notes(): string[] {
+    return this.skips.omissions().map(({ what }) => `[Left out, ${what}]`);
+  }
+
+  result(kind: string, rows: readonly string[], closing: readonly string[], truncated: boolean): ReadResult {
+    const omissions = this.skips.omissions();
+    const text = [...rows, ...this.notes(), ...closing].join("\n");
+    const bytes = Buffer.byteLength(text);
+    const sizes = { lines: { shown: rows.length }, bytes: { total: bytes, shown: bytes } };
+    return { text, plain: text, details: { version: 1, kind, ...sizes, truncated, omissions } };
+  }
+
+  private configuredEncoding({ realPath }: FolderFile): string | undefined {
+    return configuredEncoding(this.registry.setup.encodings, this.registry.host.cwd, realPath);
+  }
+}
+
+/** Sorts as a walk goes: a folder's files, and then its folders. */
+function orderOf(name: string): string {
+  return name.replace(/([^/]*)(\/|$)/g, (_, segment, slash) => (slash ? `1${segment}\0` : `0${segment}`));
+}

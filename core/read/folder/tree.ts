@@ -1,0 +1,92 @@
+import { estimateTokens } from "../../text/tokens.ts";
+import type { Tour } from "./tour.ts";
+
+/** A map never lists more of one folder's files or subfolders. */
+export const WIDTH = 60;
+
+/** A folder as a map shows it. It starts closed, as one row with a count. */
+export class Branch {
+  readonly prefix: string;
+  /** What it adds to its parent's name. A chain of folders that hold nothing else is one branch. */
+  readonly label: string;
+  readonly parent: Branch | undefined;
+  readonly children: Branch[] = [];
+  files: string[];
+  /** Its files at any depth. */
+  total = 0;
+  /** How many of `files` and of `children` are listed. */
+  shownFiles = 0;
+  shownChildren = 0;
+  /** What each file is shown to declare. */
+  readonly names = new Map<string, string>();
+
+  constructor(prefix: string, files: readonly string[], parent?: Branch) {
+    this.prefix = prefix;
+    this.label = prefix.slice(parent?.prefix.length);
+    this.parent = parent;
+    this.files = files.slice(0, WIDTH);
+    parent?.children.push(this);
+    this.addToTotal(files.length);
+  }
+
+  get depth(): number {
+    return this.parent ? this.parent.depth + 1 : 0;
+  }
+
+  get listed(): Branch[] {
+    return this.children.slice(0, this.shownChildren);
+  }
+
+  remove(file: string): void {
+    this.files = this.files.filter((other) => other !== file);
+    this.shownFiles--;
+    this.addToTotal(-1);
+  }
+
+  /** The files at any depth that neither a name nor a count in its rows stands for. */
+  get unlisted(): number {
+    return this.listed.reduce((rest, { total }) => rest - total, this.total - this.shownFiles);
+  }
+
+  rows(indent = ""): string[] {
+    const files = this.files.slice(0, this.shownFiles);
+    const bare = files.filter((file) => !this.names.has(file));
+    const named = files.filter((file) => this.names.has(file));
+    return [
+      ...(bare.length > 0 ? [indent + bare.map(quoteIfOdd).join(" ")] : []),
+      ...named.map((file) => `${indent}${quoteIfOdd(file)}: ${this.names.get(file)}`),
+      ...this.listed.flatMap((child) => [
+        indent + quoteIfOdd(child.label) + (child.unlisted > 0 ? ` (${child.unlisted})` : ""),
+        ...child.rows(`${indent} `),
+      ]),
+    ];
+  }
+
+  get tokens(): number {
+    return estimateTokens(this.rows().join("\n"));
+  }
+
+  private addToTotal(files: number): void {
+    this.total += files;
+    this.parent?.addToTotal(files);
+  }
+}
+
+/** Walks the whole folder, or as much as the deadline allows. */
+export async function growTree(tour: Tour): Promise<Branch> {
+  const open: Branch[] = [];
+  for await (const { prefix, files, folders, skipped } of tour.folders()) {
+    for (const { name, why } of skipped) tour.leaveOut(tour.fileNamed(prefix + name).path, why);
+    while (open.length > 0 && !prefix.startsWith(open.at(-1)!.prefix)) open.pop();
+    if (prefix === "" || files.length > 0 || folders.length !== 1) open.push(new Branch(prefix, files, open.at(-1)));
+    if (!tour.isLate) continue;
+    tour.stoppedAfter = prefix;
+    break;
+  }
+  return open[0]!;
+}
+
+/** Names on a row have a space between them. */
+export function quoteIfOdd(name: string): string {
+  return /[\s"\p{Cc}]/u.test(name) ? JSON.stringify(name) : name;
+}

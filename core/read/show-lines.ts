@@ -1,0 +1,26 @@
+import { firstLines, within } from "../address/selection.ts";
+import { callFor, selectionOf } from "../address/selector.ts";
+import type { LinesProjection } from "../contract/reading.ts";
+import { assertUnchanged, type Source } from "../files/source.ts";
+import { clip } from "../messages/words.ts";
+import { mergeRanges } from "../text/ranges.ts";
+import type { Reading, ReadResult } from "./result.ts";
+import { showText } from "./show-text.ts";
+
+/** The lines that a projector picked. A line selection narrows them, in the file's own numbers. A lone `limit` counts them. */
+export async function showLines(
+  source: Source,
+  { lines, kind }: LinesProjection,
+  reading: Reading,
+): Promise<ReadResult> {
+  const { selector } = reading;
+  const { offset, limit } = selector.request;
+  // Models that fill in every key send offset 1.
+  const ranges =
+    limit && (offset ?? 1) === 1 ? firstLines(mergeRanges(lines), limit) : within(lines, selectionOf(selector));
+  if (ranges.length === 0)
+    throw new Error(`those lines lie outside the part. Send ${callFor(selector, selector.part)}`);
+  const result = await showText(source, { ranges, column: 1 }, "source", reading);
+  await assertUnchanged(source);
+  return kind ? { ...result, text: result.text.replace(/\]$/m, () => `] ${clip(kind, 200)}`) } : result;
+}
