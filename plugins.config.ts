@@ -11,6 +11,7 @@ import { html } from "./projectors/html/index.ts";
 import { notebook } from "./projectors/notebook/index.ts";
 import { office } from "./projectors/office/index.ts";
 import { pdf } from "./projectors/pdf/index.ts";
+import { shape } from "./projectors/shape/index.ts";
 import { sqlite } from "./projectors/sqlite/index.ts";
 import { url } from "./projectors/url/index.ts";
 
@@ -24,6 +25,7 @@ export {
   office,
   outline,
   pdf,
+  shape,
   sqlite,
   syntax,
   tagged,
@@ -38,6 +40,7 @@ export default defineConfig({
     target(),
     syntax(),
     outline(),
+    shape(),
     directory(),
     // Before `url`, which takes any address.
     githubPr(),

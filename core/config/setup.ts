@@ -7,6 +7,7 @@ import type { Encodings } from "../files/encoding.ts";
 export const CORE_BOUNDS: CoreBounds = {
   pageLines: 2_000,
   pageBytes: 50 << 10,
+  firstViewTokens: 3_000,
   taggedBytes: 4 << 20,
   taggedLines: 100_000,
   nesting: 4,

@@ -5,6 +5,8 @@ export interface CoreBounds {
   /** One read's output. */
   readonly pageLines: number;
   readonly pageBytes: number;
+  /** What a read with no selection shows of a text that is longer than that. */
+  readonly firstViewTokens: number;
   /** A larger file is streamed, and has no tag. */
   readonly taggedBytes: number;
   readonly taggedLines: number;

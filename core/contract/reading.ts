@@ -57,8 +57,11 @@ export interface Input<Bounds = ReadBounds> {
   /** The real path of a file or folder on this machine. Absent for a member or a download. */
   readonly localPath?: string;
   bytes(): Promise<Uint8Array>;
-  /** The text, without a BOM, in the encoding that a BOM or the user's config names, or else UTF-8. Throws if it is not. */
-  text(): Promise<string>;
+  /**
+   * The text, without a BOM, in the encoding that a BOM or the user's config names, or else UTF-8. Throws if it is not.
+   * With `upTo`, it is a sample: at most so many bytes, with U+FFFD for any that do not decode.
+   */
+  text(upTo?: number): Promise<string>;
   /** The bytes from `start` up to `end`. */
   stream(start?: number, end?: number): AsyncIterable<Uint8Array>;
   /** The path of a private copy, for a program or library that wants one. Core removes it. */

@@ -63,18 +63,18 @@ export function createInput(facts: InputFacts, fd: number, scratch: Scratch, sig
   const { encoding, projectPath, loans, ...shown } = facts;
   const stream = (start = 0, end = facts.size): AsyncIterable<Buffer> =>
     readChunks(fd, start, Math.min(end, facts.size), signal);
-  const bytes = async (): Promise<Buffer> => {
+  const start = async (size: number): Promise<Buffer> => {
     // After the deadline the descriptor's number may belong to another file.
     signal?.throwIfAborted();
-    return readWhole(fd, facts.size);
+    return readWhole(fd, Math.min(size, facts.size));
   };
   return {
     ...shown,
-    bytes,
+    bytes: () => start(facts.size),
     stream,
-    async text() {
-      const { text, exact } = await decode(await bytes(), encoding);
-      if (exact) return crToLf(text.replace(/^\uFEFF/, ""));
+    async text(upTo) {
+      const { text, exact } = await decode(await start(upTo ?? facts.size), encoding);
+      if (exact || upTo !== undefined) return crToLf(text.replace(/^\uFEFF/, ""));
       throw new Error(projectPath ? `${describeUndecodable(encoding, projectPath)}.` : `not valid ${encoding}.`);
     },
     file: async () => (await scratch.store(stream(), Infinity, signal)).path,

@@ -1,4 +1,4 @@
-import { addressOf, matchPart, selectionOf, selectorOf } from "../address/selector.ts";
+import { addressOf, matchPart, selectionOf, selectorOf, usesOffset } from "../address/selector.ts";
 import { Clock } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import { labelPatternsOf } from "../config/setup.ts";
@@ -11,10 +11,10 @@ import type { BoundedText } from "../plugins/readers.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Descent, textSelector } from "./descent.ts";
 import { adviceOnPart, normalizeRequest, noteOnUnknownKeys } from "./request.ts";
-import type { Reading, ReadResult } from "./result.ts";
-import { showLines } from "./show-lines.ts";
+import type { ReadResult } from "./result.ts";
+import { aroundLine, showLines } from "./show-lines.ts";
 import { noteOmissions, showProjection } from "./show-projection.ts";
-import { showText } from "./show-text.ts";
+import { showText, type TextReading } from "./show-text.ts";
 
 export interface ReadCall<Image> {
   readonly signal: AbortSignal;
@@ -29,6 +29,7 @@ export interface ReadCall<Image> {
 }
 
 const loadFind = lazy(() => import("./find/find.ts"));
+const loadFirstView = lazy(() => import("./first-view.ts"));
 const loadFolder = lazy(() => import("./folder/folder.ts"));
 
 /** The read pipeline: open the address, let projectors unwrap it until one gives text or none applies, show a page. */
@@ -37,7 +38,7 @@ export async function read<Image = never>(
   registry: Registry,
   call: ReadCall<Image>,
 ): Promise<ReadResult | Image> {
-  const { signal, image, onProgress } = call;
+  const { signal, onProgress } = call;
   const { setup, host } = registry;
   const request = normalizeRequest(args, host.cwd, labelPatternsOf(setup));
   const scratch = new Scratch(setup.bounds.unpackedBytes);
@@ -49,7 +50,7 @@ export async function read<Image = never>(
       ? (await loadFolder()).readFolder(descent, call)
       : request.find
         ? (await loadFind()).find(descent, onProgress)
-        : show(descent, image);
+        : show(descent, call);
     return withNote(await result, noteOnUnknownKeys(request));
   } catch (cause) {
     if (signal.aborted) throw new Error("Operation aborted");
@@ -75,7 +76,7 @@ function withNote<Result>(result: Result, note: string | undefined): Result {
   return note && text !== undefined ? { ...result, text: `${text}${text.endsWith("\n") ? "" : "\n"}${note}` } : result;
 }
 
-async function show<Image>(descent: Descent, image: ReadCall<Image>["image"]): Promise<ReadResult | Image> {
+async function show<Image>(descent: Descent, { image, nested }: ReadCall<Image>): Promise<ReadResult | Image> {
   const notes: string[] = [];
   let answer = await descent.ask();
   while (answer.projection && "inner" in answer.projection) {
@@ -83,9 +84,11 @@ async function show<Image>(descent: Descent, image: ReadCall<Image>["image"]): P
     await descent.enter(answer.selector, answer.projection.inner);
     answer = await descent.ask();
   }
-  const { projection, selector } = answer;
+  const { projection, selector } = await aroundLine(answer, descent);
   const { source, registry, budget } = descent;
-  const reading = { selector, registry, signal: budget.signal };
+  const reading: TextReading = { selector, registry, signal: budget.signal };
+  if (!nested && !selector.part && !selector.inView && !selector.lines && !usesOffset(selector))
+    reading.shorten = async (filled) => (await loadFirstView()).shorten(filled, descent, reading);
   const result = !projection
     ? showUnprojected(source!, reading, async (file, name) => image?.(file, name, notes))
     : "lines" in projection
@@ -96,7 +99,7 @@ async function show<Image>(descent: Descent, image: ReadCall<Image>["image"]): P
 
 async function showUnprojected<Image>(
   source: Source,
-  reading: Reading,
+  reading: TextReading,
   image: (file: string, name: string) => Promise<Image | undefined>,
 ): Promise<ReadResult | Image> {
   const oneLine = (what: string): ReadResult => {

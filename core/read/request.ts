@@ -47,12 +47,14 @@ export function normalizeRequest(raw: unknown, cwd: string, labels: readonly Reg
   const selections = [...pieces.filter(isSelection), ranges].filter((piece) => piece !== undefined);
   const [offset, limit] = [countOf(args, "offset"), countOf(args, "limit")];
   if (selections.length + (offset || limit ? 1 : 0) > 1) throw new Error(ONE_SELECTION);
+  // A lone number stays apart from `ranges`, as it may mean the place around that line.
+  const isPosition = /^\d+$/.test(pieces.join(":"));
   // Unknown keys stay, for `noteOnUnknownKeys`.
   const request = {
     ...args,
     path: isUrl(path) ? path : nameForHooks(path, cwd),
-    selector: parts.join(":") || undefined,
-    ranges: selections[0],
+    selector: isPosition ? pieces[0] : parts.join(":") || undefined,
+    ranges: isPosition ? undefined : selections[0],
     offset,
     limit,
     find: phraseOf(args),

@@ -3,15 +3,17 @@ import { callFor, selectionOf } from "../address/selector.ts";
 import type { LinesProjection } from "../contract/reading.ts";
 import { assertUnchanged, type Source } from "../files/source.ts";
 import { clip } from "../messages/words.ts";
+import type { Answer } from "../plugins/readers.ts";
 import { mergeRanges } from "../text/ranges.ts";
-import type { Reading, ReadResult } from "./result.ts";
-import { showText } from "./show-text.ts";
+import type { Descent } from "./descent.ts";
+import type { ReadResult } from "./result.ts";
+import { showText, type TextReading } from "./show-text.ts";
 
 /** The lines that a projector picked. A line selection narrows them, in the file's own numbers. A lone `limit` counts them. */
 export async function showLines(
   source: Source,
   { lines, kind }: LinesProjection,
-  reading: Reading,
+  reading: TextReading,
 ): Promise<ReadResult> {
   const { selector } = reading;
   const { offset, limit } = selector.request;
@@ -23,4 +25,20 @@ export async function showLines(
   const result = await showText(source, { ranges, column: 1 }, "source", reading);
   await assertUnchanged(source);
   return kind ? { ...result, text: result.text.replace(/\]$/m, () => `] ${clip(kind, 200)}`) } : result;
+}
+
+/** `file:141`, as stack traces print it, is answered as `file:141:1` is. In `ranges`, a number is one line. */
+export async function aroundLine(answer: Answer, descent: Descent): Promise<Answer> {
+  const { selector, projection } = answer;
+  const { lines = "", part, inView, request } = selector;
+  if (projection || part || inView || request.ranges || !/^\d+$/.test(lines) || descent.source?.kind !== "text")
+    return answer;
+  const position = { ...selector, part: `${lines}:1`, lines: undefined };
+  // The file may be too large for a projector, or not decode.
+  const around = await descent
+    .branch(position)
+    .ask()
+    .catch(() => undefined);
+  descent.budget.signal.throwIfAborted();
+  return around?.projection && "lines" in around.projection ? around : answer;
 }

@@ -11,13 +11,21 @@ import { assertInRange, createPage, present, type Reading, type ReadResult } fro
 import { chunksOf, isSizeless, locate, type Mark, streamLines } from "./stream-lines.ts";
 
 /** What filling a page taught about the text. */
-interface Filled {
+export interface Filled {
   readonly page: Page;
   readonly lineCount?: number;
   readonly layout: readonly string[];
   readonly undecodable: boolean;
   /** Only for a text that was loaded whole. */
   readonly whole?: { readonly bytes: Buffer; readonly encoding: string; readonly document: Document };
+  /** Rows for after the page, and the lines that they show. */
+  readonly after?: readonly string[];
+  readonly alsoSeen?: Page["seen"];
+}
+
+export interface TextReading extends Reading {
+  /** Gives what to show in place of a page that was cut. */
+  shorten?(filled: Filled): Promise<Filled>;
 }
 
 /** Shows lines of a text source. `part` is `raw`, `source` or nothing. */
@@ -25,19 +33,22 @@ export async function showText(
   source: Source,
   given: Selection,
   part: string | undefined,
-  reading: Reading,
+  reading: TextReading,
 ): Promise<ReadResult> {
   const { selector, registry } = reading;
   const raw = part === "raw";
   const { selection, mark } = await locate(source, given, reading);
-  const filled = await fill(source, selection, mark, raw, reading);
-  const { page, lineCount, layout } = filled;
+  const full = await fill(source, selection, mark, raw, reading);
+  const filled = (full.page.rest && (await reading.shorten?.(full))) || full;
+  const { page, lineCount, layout, after = [], alsoSeen = [] } = filled;
   assertInRange(page, selection, lineCount);
   const shortcuts = registry.setup.projectors.flatMap((plugin) =>
     plugin.parts?.required && matches(plugin.match, source) ? [plugin.parts.forms] : [],
   );
-  const header = raw ? undefined : await headerFor(source, filled, reading);
-  const notes = layout.length ? [`[${layout.join(", ")}]`] : [];
+  const header = raw
+    ? undefined
+    : await headerFor(source, { ...filled, page: { seen: [...page.seen, ...alsoSeen] } }, reading);
+  const notes = [...after, ...(layout.length ? [`[${layout.join(", ")}]`] : [])];
   return present(
     { page, selection, part, header, notes, shortcuts, lineCount, kind: "text", byteCount: source.size },
     selector,

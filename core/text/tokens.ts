@@ -1,6 +1,9 @@
-/** Roughly where a model's tokenizer cuts text. Anything that is not ASCII is taken a character at a time. */
-const TOKEN = / ?[A-Z]?[a-z]{1,8}| ?[A-Z]{1,3}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}\n?|\s{1,16}|./gs;
+/** Roughly where a model's tokenizer cuts text. A long run of letters is no word, and goes two at a time. */
+const PIECE = / ?[A-Z]?[a-z]{1,8}(?![a-z]{6})| ?[A-Za-z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}\n?|\s{1,16}|./gs;
+/** A rare ideograph takes two tokens. */
+const IDEOGRAPH = /[\u3400-\ud7ff]/g;
 
+/** For a budget that must hold, so it errs on the high side. */
 export function estimateTokens(text: string): number {
-  return text.match(TOKEN)?.length ?? 0;
+  return (text.match(PIECE)?.length ?? 0) + (text.match(IDEOGRAPH)?.length ?? 0);
 }

@@ -37,7 +37,10 @@ test.each([
     fc.asyncProperty(file, fc.array(fc.tuple(fc.nat(), fc.nat(4)), { maxLength: 3 }), async (text, picks) => {
       p.put("f.txt", bytesOf({ ...text, encoding, bom: text.bom || encoding !== "utf-8" }));
       const windows = picks.map(([at, more]) => [(at % text.lines.length) + 1, more + 1]);
-      const pages = await pagesOf(p, { path: "f.txt", ranges: windows.map((window) => window.join("+")).join() });
+      const pages = await pagesOf(p, {
+        path: "f.txt",
+        ranges: windows.map((window) => window.join("+")).join() || "1-",
+      });
       const found = [];
       for (const [, number, column, part] of pages.flatMap(({ text }) => [
         ...text.matchAll(/\n(\d+)(@\d+)?:([^\n]*)/g),

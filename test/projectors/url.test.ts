@@ -34,7 +34,7 @@ describe("text", () => {
 
   test("that is cut goes on with the call given", async () => {
     const { read, place } = await site({ "/a?v=1": reply("line\n".repeat(2_001)) });
-    expect(await place.read(readCallsIn(await read("/a?v=1"))[0])).toMatch(/\]\n2001:line$/);
+    expect(await place.read(readCallsIn(await read("/a?v=1"))[0])).toMatch(/\n2001:line$/);
   });
 
   test.each([
@@ -144,7 +144,7 @@ describe("nesting", () => {
       const files = { "a.ipynb": notebookOf(["print(1)"]), "log.txt": "line\n".repeat(2_001) };
       const { read, place } = await site({ "/a.tar.gz": reply(gzipSync(tarOf(entriesOf(files))), headers) });
       expect(await read("/a.tar.gz#a.ipynb")).toMatch(/^print\(1\)$/m);
-      expect(await place.read(readCallsIn(await read("/a.tar.gz#log.txt"))[0])).toMatch(/\]\n2001:line$/);
+      expect(await place.read(readCallsIn(await read("/a.tar.gz#log.txt"))[0])).toMatch(/\n2001:line$/);
       expect(await refusalOf(read("/a.tar.gz#gone.txt"))).toContain("no such member");
     },
   );

@@ -32,7 +32,8 @@ export async function findInFolder(tour: Tour, phrase: string, after?: string): 
   const found: FileHits[] = [];
   let [room, isFull] = [bytes, false];
   for await (const file of tour.files(after)) {
-    if (!mayHold(file)) continue;
+    const sample = await tour.sample(file);
+    if (!sample?.size || !mayHold(sample)) continue;
     const one = await searchFile(tour, file, phrase, bytes);
     if (!one) continue;
     room -= headerBytes(one) + one.hits.sizes[0]!;
@@ -59,13 +60,13 @@ export async function findInFolder(tour: Tour, phrase: string, after?: string): 
 }
 
 /** Rules out most files at a hundredth of the cost of opening them as a read does. */
-function sieveFor(tour: Tour, phrase: string): (file: FolderFile) => boolean {
+function sieveFor(tour: Tour, phrase: string): (sample: Sample) => boolean {
   const inText = patternOf(phrase, "plain");
   // Markup may stand between words, and may spell any other character its own way.
   const [longestWord = ""] = phrase.match(/[a-z\d]+/gi)?.sort((a, b) => b.length - a.length) ?? [];
   const inMarkup = new RegExp(longestWord, "i");
   const viewers = tour.registry.setup.projectors.filter(({ parts }) => !parts?.required);
-  const mayHold = (sample: Sample): boolean => {
+  return (sample) => {
     const viewer = viewers.find(({ match }) => matches(match, sample));
     if (!viewer && sample.kind === "binary") {
       tour.skips.add("binary files", "");
@@ -74,10 +75,6 @@ function sieveFor(tour: Tour, phrase: string): (file: FolderFile) => boolean {
     if (sample.text === undefined || (viewer && !viewer.editable)) return true;
     return sample.text.search(viewer ? inMarkup : inText) >= 0;
   };
-  return (file) => {
-    const sample = tour.sample(file);
-    return sample !== undefined && sample.size > 0 && mayHold(sample);
-  };
 }
 
 /** Nothing for a file with no hit, and for one that the model may not read. */
@@ -85,10 +82,9 @@ async function searchFile(tour: Tour, file: FolderFile, find: string, bytes: num
   const { path } = file;
   const hits = new Hits(find, 1, bytes);
   const searched = await tour.visit({ path, find }, (descent) => search(descent, hits)).catch(() => undefined);
-  if (hits.total > 0 && !(await tour.mayShow(file))) return undefined;
-  if (!searched || searched.stop || !hits.skips.isEmpty) tour.leaveOut(path, FAILED);
-  else if (searched.whole?.exact === false && /\P{ASCII}/u.test(find)) tour.leaveOut(path, FAILED);
-  return searched && hits.total > 0 ? { ...searched, file, hits } : undefined;
+  const isMisread = searched?.whole?.exact === false && /\P{ASCII}/u.test(find);
+  if (!searched || searched.stop || !hits.skips.isEmpty || isMisread) await tour.leaveOut(path, FAILED);
+  return searched && hits.total > 0 && (await tour.mayShow(file)) ? { ...searched, file, hits } : undefined;
 }
 
 function headerBytes({ file }: FileHits): number {

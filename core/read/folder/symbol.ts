@@ -25,9 +25,9 @@ export async function symbolInFolder(tour: Tour, name: string): Promise<ReadResu
   const { mentions, declares } = guessesFor(word);
   const [likely, unlikely]: [FolderFile[], FolderFile[]] = [[], []];
   for await (const file of tour.files()) {
-    const { kind, size = 0, text } = tour.sample(file) ?? {};
+    const { kind, size = 0, text } = (await tour.sample(file)) ?? {};
     if (kind !== "text") continue;
-    if (size > taggedBytes) tour.leaveOut(file.path, `over ${formatBytes(taggedBytes)}`);
+    if (size > taggedBytes) tour.skips.add(`over ${formatBytes(taggedBytes)}`, file.path);
     else if (text === undefined) likely.push(file);
     else if (mentions(text)) (declares(text) ? likely : unlikely).push(file);
   }

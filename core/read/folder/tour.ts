@@ -6,7 +6,8 @@ import { Clock } from "../../async/deadline.ts";
 import { createPacer } from "../../async/pace.ts";
 import type { OutlineEntry } from "../../contract/places.ts";
 import type { TextFile } from "../../contract/sight.ts";
-import { configuredEncoding, encodingOf, HEAD_BYTES, isBinary, UTF8 } from "../../files/encoding.ts";
+import { encodingOf, HEAD_BYTES, isBinary } from "../../files/encoding.ts";
+import { encodingFor } from "../../files/encoding-choice.ts";
 import { causeOf, nameIn, resolvePath } from "../../files/paths.ts";
 import { Scratch } from "../../files/scratch.ts";
 import { createTextFile, parse } from "../../files/text-file.ts";
@@ -44,6 +45,7 @@ export interface Sample {
 
 /** Most source files are shorter, and so take one read. */
 const BUFFER_BYTES = 256 << 10;
+const [NUL, ESCAPE] = [0, 27];
 
 /** One read's way through the files of a folder: its deadline, its progress and what it had to leave out. */
 export class Tour {
@@ -67,7 +69,10 @@ export class Tour {
     this.signal = budget.signal;
     this.call = call;
     this.realPath = source!.file;
-    this.base = nameIn(cwd, resolvePath(selector.path, cwd)).replaceAll(sep, "/").replace(/[^/]$/, "$&/");
+    this.base = nameIn(cwd, resolvePath(selector.path, cwd))
+      .replace(/^\.\/$/, "")
+      .replaceAll(sep, "/")
+      .replace(/[^/]$/, "$&/");
     this.deadline = performance.now() + registry.setup.bounds.folderMs;
   }
 
@@ -105,28 +110,26 @@ export class Tour {
     return { name, path: (this.base + name).replace(/^[@~]/, "./$&"), realPath: this.realPath + sep + name };
   }
 
-  /** Synchronous, since a promise for each step would cost more than the step. Nothing for a file that is left out. */
-  sample(file: FolderFile): Sample | undefined {
+  /** Nothing for a file that is left out. It reads synchronously, as a wait for each step would cost more than the step. */
+  async sample({ name: fullName, path, realPath }: FolderFile): Promise<Sample | undefined> {
     let fd: number | undefined;
     try {
-      fd = openSync(file.realPath, constants.O_RDONLY | constants.O_NONBLOCK);
+      fd = openSync(realPath, constants.O_RDONLY | constants.O_NONBLOCK);
       const start = this.buffer.subarray(0, readSync(fd, this.buffer, 0, BUFFER_BYTES, 0));
       const size = start.length < BUFFER_BYTES ? start.length : fstatSync(fd).size;
       const { folderFileBytes, taggedBytes } = this.registry.setup.bounds;
       if (size > folderFileBytes) throw new Error(`over ${formatBytes(folderFileBytes)}`);
-      const [name, head] = [file.name.slice(file.name.lastIndexOf("/") + 1), start.subarray(0, HEAD_BYTES)];
-      const configured = this.configuredEncoding(file);
-      if (
-        size <= taggedBytes &&
-        !head.includes(0) &&
-        (configured === undefined || encodingOf(head, configured) === UTF8)
-      ) {
+      const [name, head] = [fullName.slice(fullName.lastIndexOf("/") + 1), start.subarray(0, HEAD_BYTES)];
+      // UTF-16 and ISO-2022 can pass for UTF-8.
+      if (size <= taggedBytes && !head.includes(NUL) && !head.includes(ESCAPE)) {
         const bytes = size > start.length ? readFileSync(fd) : start;
         if (isUtf8(bytes)) return { name, kind: "text", size, head, text: bytes.toString() };
       }
-      return { name, kind: isBinary(head, encodingOf(head, configured)) ? "binary" : "text", size, head };
+      const named = () => encodingFor({ absolutePath: realPath, realPath }, [head], this.registry);
+      const isText = !isBinary(head, encodingOf(head, undefined)) || !isBinary(head, encodingOf(head, await named()));
+      return { name, kind: isText ? "text" : "binary", size, head };
     } catch (error) {
-      this.skips.add(causeOf(error), file.path);
+      this.skips.add(causeOf(error), path);
       return undefined;
     } finally {
       if (fd !== undefined) closeSync(fd);
@@ -165,13 +168,13 @@ export class Tour {
     return outline?.entries ?? [];
   }
 
-  /** One file's failure is counted, and never fails the read. `why` must not quote the file, which may be blocked. */
-  leaveOut(path: string, why: string): undefined {
+  /** One file's failure never fails the read. It may depend on what the file holds, so hooks are asked before it is told. */
+  async leaveOut(path: string, why: string): Promise<undefined> {
     this.signal.throwIfAborted();
-    this.skips.add(why, path);
+    if (await this.mayShow({ path })) this.skips.add(why, path);
   }
 
-  async mayShow({ path }: FolderFile): Promise<boolean> {
+  async mayShow({ path }: { path: string }): Promise<boolean> {
     return (await this.call.mayShow?.(path)) ?? true;
   }
 
@@ -185,10 +188,6 @@ export class Tour {
     const bytes = Buffer.byteLength(text);
     const sizes = { lines: { shown: rows.length }, bytes: { total: bytes, shown: bytes } };
     return { text, plain: text, details: { version: 1, kind, ...sizes, truncated, omissions } };
-  }
-
-  private configuredEncoding({ realPath }: FolderFile): string | undefined {
-    return configuredEncoding(this.registry.setup.encodings, this.registry.host.cwd, realPath);
   }
 }
 

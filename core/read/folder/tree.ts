@@ -76,7 +76,7 @@ export class Branch {
 export async function growTree(tour: Tour): Promise<Branch> {
   const open: Branch[] = [];
   for await (const { prefix, files, folders, skipped } of tour.folders()) {
-    for (const { name, why } of skipped) tour.leaveOut(tour.fileNamed(prefix + name).path, why);
+    for (const { name, why } of skipped) tour.skips.add(why, tour.fileNamed(prefix + name).path);
     while (open.length > 0 && !prefix.startsWith(open.at(-1)!.prefix)) open.pop();
     if (prefix === "" || files.length > 0 || folders.length !== 1) open.push(new Branch(prefix, files, open.at(-1)));
     if (!tour.isLate) continue;

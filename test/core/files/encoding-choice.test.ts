@@ -30,7 +30,7 @@ it.each([
 it("takes a part or lines after the encoding, in a member too, and follows links", async () => {
   const bytes = iconv.encode("// 表示\nfunction f() {}\n", "shift_jis");
   const place = project({ "a.js": bytes, "b.js": bytes, "a.zip": zipOf(entriesOf({ "a.js": bytes })) });
-  expect(await place.read("a.js:encoding=shift_jis:1")).toMatch(/^\[a\.js#\w+\]\n1:\/\/ 表示\n\[shift_jis\]/);
+  expect(await place.read("a.js:encoding=shift_jis:1-1")).toMatch(/^\[a\.js#\w+\]\n1:\/\/ 表示\n\[shift_jis\]/);
   expect(await place.read("a.js", { selector: "encoding=shift_jis:symbol=f" })).toContain("表示");
   expect(await place.read("a.zip:a.js:encoding=shift_jis:1")).toContain("表示");
   place.put("a.js.gz", gzipSync(bytes));

@@ -60,7 +60,7 @@ describe("the header and rows", () => {
 
 describe("line selections", () => {
   it.each([
-    ["3", [3]],
+    ["3-3", [3]],
     ["3-5", [3, 4, 5]],
     ["3+2", [3, 4]],
     ["8-", [8, 9]],
@@ -79,7 +79,7 @@ describe("line selections", () => {
 
   it("takes a pasted header for its path, and GitHub's spelling of lines", async () => {
     const place = project({ "a.txt": numbered(3), "a#0123456789ABCDEF": "real\n" });
-    expect(numbersOf(await place.read(`a.txt#${await place.tag("a.txt")}:2`))).toEqual([2]);
+    expect(numbersOf(await place.read(`a.txt#${await place.tag("a.txt")}:2-2`))).toEqual([2]);
     expect(numbersOf(await place.read("a.txt", { ranges: "L2-L3" }))).toEqual([2, 3]);
     expect(numbersOf(await place.read("a.txt#L2-L3"))).toEqual([2, 3]);
     expect(rowsOf(await place.read("a#0123456789ABCDEF"))).toEqual(["1:real"]);
@@ -118,14 +118,17 @@ describe("line selections", () => {
 
 describe("the budget", () => {
   it("stops at 2,000 lines, tagged, with the call that goes on", async () => {
-    const pages = await pagesOf(project({ "a.txt": numbered(4_100) }), { path: "a.txt" });
+    const pages = await pagesOf(project({ "a.txt": numbered(4_100) }), { path: "a.txt", ranges: "1-" });
     expect(pages.map((page) => rowsOf(page).length)).toEqual([2_000, 2_000, 100]);
     expect(new Set(pages.map(tagIn)).size).toBe(1);
     expect(pages.flatMap(numbersOf)).toEqual(Array.from({ length: 4_100 }, (_, index) => index + 1));
   });
 
   it("stops at 50 KB, frame included", async () => {
-    const pages = await pagesOf(project({ "a.txt": `${"é".repeat(500)}\n`.repeat(120) }), { path: "a.txt" });
+    const pages = await pagesOf(project({ "a.txt": `${"é".repeat(500)}\n`.repeat(120) }), {
+      path: "a.txt",
+      ranges: "1-",
+    });
     expect(pages.flatMap(rowsOf)).toHaveLength(120);
     expect(Math.max(...pages.map((page) => Buffer.byteLength(page)))).toBeLessThanOrEqual(50 << 10);
   });

@@ -29,7 +29,7 @@ describe.each([
     const { read } = holding({ "./app/[id].tsx": "one\ntwo\nthree\n" });
     expect(await read(`${path}:app/[id].tsx`)).toBe(`[${path}:app/[id].tsx: text, read-only]\n1:one\n2:two\n3:three`);
     for (const args of [
-      { path: `${path}:./app/[id].tsx:2` },
+      { path: `${path}:./app/[id].tsx:2-2` },
       { path, selector: "app\\[id].tsx", ranges: "2" },
       { path: `${path}:/app/[id].tsx`, offset: 2, limit: 1 },
     ]) {

@@ -125,7 +125,7 @@ test.runIf(has("zip"))("reads what the zip program writes", async () => {
   zip("locked.zip", "-P", "secret");
   expect(await read("plain.zip")).toContain("d/link -> a.txt");
   for (const name of ["plain.zip", "wide.zip", "bzip2.zip"]) {
-    expect(rowsOf(await read(`${name}:d/link:500`))).toEqual(["500:hello"]);
+    expect(rowsOf(await read(`${name}:d/link:500-`))).toEqual(["500:hello"]);
   }
   expect(await read("locked.zip")).toContain("d/a.txt (2.9 KiB, encrypted)");
 });
