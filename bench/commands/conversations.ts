@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { printable } from "../../core/messages/words.ts";
-import type { Recording } from "../conversations/recording.ts";
 import { interruptibly } from "../live/interruptibly.ts";
 import { userPath } from "../user-path.ts";
 
@@ -13,6 +12,31 @@ A PATH is one of Pi's conversation files, or a folder of them, such as ~/.pi/age
 Their reads, edits and writes are replayed in a scratch folder. No command is run, and none of their text is printed.
 
   --recorded        Bills each conversation as it stands, with no replay`;
+
+/** One file that fails does not stop the others. An error's message could quote it, so only its origin is printed. */
+async function measureEach<Figures>(
+  paths: readonly string[],
+  measure: (path: string) => Promise<Figures | undefined>,
+  signal?: AbortSignal,
+): Promise<[string, Figures][]> {
+  const measured: [string, Figures][] = [];
+  for (const [index, path] of paths.entries()) {
+    const name = printable(basename(path, ".jsonl"));
+    console.error(`[${index + 1}/${paths.length}] ${name}`);
+    try {
+      const figures = await measure(path);
+      if (figures) measured.push([name, figures]);
+      else console.error("  Left out: it has no session header, so it is not a Pi conversation.");
+    } catch (error) {
+      signal?.throwIfAborted();
+      const { name, code = name, message, stack = "" } = error as NodeJS.ErrnoException;
+      console.error(`  Left out: ${code} ${/at .*/.exec(stack.replace(message, ""))?.[0] ?? ""}`);
+      process.exitCode = 1;
+    }
+  }
+  if (measured.length === 0) throw new Error("No Pi conversation was billed.");
+  return measured;
+}
 
 export default async function conversations(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
@@ -27,24 +51,20 @@ export default async function conversations(args: string[]): Promise<void> {
   const { comparisonReport, recordedReport } = await import("../conversations/report.ts");
   const paths = [...new Set(positionals.map(userPath).flatMap(filesAt))];
 
-  async function each<Figures>(measure: (recording: Recording) => Promise<Figures>): Promise<[string, Figures][]> {
-    const measured: [string, Figures][] = [];
-    for (const [index, path] of paths.entries()) {
-      const [name, recording] = [printable(basename(path, ".jsonl")), loadRecording(path)];
-      console.error(`[${index + 1}/${paths.length}] ${name}${recording ? "" : ": not a Pi conversation, left out"}`);
-      if (recording) measured.push([name, await measure(recording)]);
-    }
-    if (measured.length === 0) throw new Error("No Pi conversation was found.");
-    return measured;
+  const prompts = await defaultPrompts();
+  if (values.recorded) {
+    const bills = await measureEach(paths, async (path) => {
+      const recording = loadRecording(path);
+      return recording && billOf(recording.entries, recordedPrompt(recording) ?? prompts.pi);
+    });
+    return console.log(recordedReport(bills));
   }
-
   await interruptibly(async (signal) => {
-    const prompts = await defaultPrompts();
-    if (values.recorded) {
-      const bills = await each(async (recording) => billOf(recording.entries, recordedPrompt(recording) ?? prompts.pi));
-      return console.log(recordedReport(bills));
-    }
-    const comparisons = await each((recording) => compare(recording, prompts, signal));
+    const replayed = async (path: string) => {
+      const recording = loadRecording(path);
+      return recording && compare(recording, prompts, signal);
+    };
+    const comparisons = await measureEach(paths, replayed, signal);
     console.log(comparisonReport(comparisons));
     if (comparisons.some(([, { same, places }]) => same.wrong + places.wrong > 0)) process.exitCode = 1;
   });

@@ -90,6 +90,15 @@ export class Stage {
     return alias;
   }
 
+  /** Gives the paths in a text their recorded spellings again. */
+  restore(text: string): string {
+    if (!text.includes(this.root)) return text;
+    const longestFirst = [...this.spellings].sort(([a], [b]) => b.length - a.length);
+    return longestFirst
+      .reduce((all, [alias, path]) => all.replaceAll(alias, () => path), text)
+      .replaceAll(this.root, "");
+  }
+
   /** A recorded `bash` or `grep` call for its stand-in. Our tools look up the files that it names, so those move too. */
   standIn({ name, arguments: args }: PiRecord, output: string): ToolCall {
     const moved = (text: string, starts: RegExp): string => text.replace(starts, () => `${this.root}/`);
@@ -129,7 +138,8 @@ export class Stage {
 
   private async start(agentDir: string): Promise<void> {
     const [cwd, home] = [locate(".", this.setting.cwd), homeOf(this.setting.cwd)].map((path) => join(this.root, path));
-    for (const folder of [cwd!, agentDir]) mkdirSync(folder, { recursive: true });
+    // Most projects are git work trees, in which a page is read as source.
+    for (const folder of [join(cwd!, ".git"), agentDir]) mkdirSync(folder, { recursive: true });
     writeFileSync(join(agentDir, "settings.json"), JSON.stringify(SETTINGS));
     const extensions = this.setting.stock ? [STAND_INS] : [STAND_INS, PACKAGE_ROOT];
     this.pi = await ScriptedPi.start({ cwd: cwd!, agentDir, extensions, env: { HOME: home, USERPROFILE: home } });
@@ -141,13 +151,5 @@ export class Stage {
     const { entries, leafId } = await this.pi.send({ type: "get_entries", since: this.newest });
     this.newest = entries.at(-1)?.id ?? this.newest;
     this.leaf = leafId;
-  }
-
-  private restore(text: string): string {
-    if (!text.includes(this.root)) return text;
-    const longestFirst = [...this.spellings].sort(([a], [b]) => b.length - a.length);
-    return longestFirst
-      .reduce((all, [alias, path]) => all.replaceAll(alias, () => path), text)
-      .replaceAll(this.root, "");
   }
 }

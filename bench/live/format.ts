@@ -1,7 +1,9 @@
 // What run.json holds, in a run and in a bundle. Any change here, or to the report, needs a new FORMAT.
 import { amount, fields, flag, listOf, mapOf, oneOf, type Shaped, text, textLike } from "./shape.ts";
 
-export const FORMAT = 1;
+/** Version 2 has the same data as 1, and its report also gives the bill. */
+export const FORMAT = 2;
+export const FORMATS = [1, FORMAT] as const;
 export const ARMS = ["splice", "pi"] as const;
 export type Arm = (typeof ARMS)[number];
 
@@ -51,7 +53,7 @@ const total = fields({
 });
 
 export const runShape = fields({
-  format: oneOf([FORMAT]),
+  format: oneOf(FORMATS),
   kind: oneOf(["run", "bundle"]),
   id: textLike(/^\d{8}T\d{6}Z-[0-9a-f]{4}$/),
   scripted: flag,

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../core/messages/words.ts";
 import { userPath } from "../user-path.ts";
 import { sha256 } from "./fixture.ts";
-import { FORMAT, type Run, runShape } from "./format.ts";
+import { FORMATS, type Run, runShape } from "./format.ts";
 import { renderReport } from "./report.ts";
 import { readTree } from "./tree.ts";
 
@@ -40,9 +40,9 @@ export function load(folder: string): Run {
   const path = join(folder, RAW);
   try {
     const raw = JSON.parse(readFileSync(path, "utf8"));
-    if (raw?.format === FORMAT) return runShape(raw, "run");
+    if (FORMATS.includes(raw?.format)) return runShape(raw, "run");
     const found = raw?.format === undefined ? "no format version" : `format version ${JSON.stringify(raw.format)}`;
-    throw new Error(`it has ${found}, and this pi-splice reads only version ${FORMAT}`);
+    throw new Error(`it has ${found}, and this pi-splice reads only versions ${FORMATS.join(" and ")}`);
   } catch (error) {
     throw new Error(`Cannot read ${path}: ${messageOf(error)}.`);
   }

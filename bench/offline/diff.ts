@@ -31,27 +31,4 @@ export function diff(before: string[], after: string[]): Splice[] {
   return splices;
 }
 
-/** Every way of working asks the same things about a change. */
-export function remembered<Result, Key extends object = FileChange>(
-  compute: (key: Key) => Result,
-): (key: Key) => Result {
-  const results = new WeakMap<Key, Result>();
-  return (key) => results.get(key) ?? results.set(key, compute(key)).get(key)!;
-}
-
-export const hunksOf = remembered(({ before, after }): readonly Splice[] => diff(linesOf(before), linesOf(after)));
-
-/** Puts one item in the place of two neighbours wherever `join` offers one. */
-export function joined<Item>(items: readonly Item[], join: (first: Item, second: Item) => Item | undefined): Item[] {
-  const kept: Item[] = [];
-  for (let item of items) {
-    while (kept.length > 0) {
-      const both = join(kept.at(-1)!, item);
-      if (!both) break;
-      kept.pop();
-      item = both;
-    }
-    kept.push(item);
-  }
-  return kept;
-}
+export const hunksOf = ({ before, after }: FileChange): Splice[] => diff(linesOf(before), linesOf(after));

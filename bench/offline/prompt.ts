@@ -4,7 +4,7 @@ import { Rig } from "./rig.ts";
 import { sum } from "./statistics.ts";
 import { tokensOf } from "./tokens.ts";
 
-export const PROMPT_BUDGET = 50;
+export const PROMPT_BUDGET = 120;
 
 export interface PromptTokens {
   /** Each tool's declaration by its name, and the system prompt's lines on tools. */

@@ -1,37 +1,21 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Config } from "../../core/contract/config.ts";
 import { PACKAGE_ROOT, ScriptedPi, type ToolResult } from "../../test/support/scripted/scripted-pi.ts";
-import type { FileChange } from "../history.ts";
 import type { Usage } from "./stopwatch.ts";
 
 const STOPWATCH = fileURLToPath(new URL("./stopwatch.ts", import.meta.url));
 
-export interface Call {
+interface Call {
   readonly tool: string;
   readonly args: object;
 }
 
-export interface RigOptions {
+interface RigOptions {
   /** Pi's own tools, without this package. */
   readonly stock?: boolean;
-  /** The user's config, as plain data. */
-  readonly config?: Config;
   readonly keepRequests?: boolean;
-}
-
-export const tagIn = (text: string): string | undefined => /^\[.*#([0-9A-F]{16})\]/.exec(text)?.[1];
-
-/** The read that goes on where this one was cut, by our closing notice or by Pi's. */
-export function nextCallIn(text: string, { args }: Call): Call | undefined {
-  const notice = text.slice(text.lastIndexOf("\n") + 1);
-  const ours = /^\[Cut .* Next: read (\{.*\})\]$/.exec(notice)?.[1];
-  if (ours) return { tool: "read", args: JSON.parse(ours) };
-  const next = Number(/^\[Showing lines .* Use offset=(\d+) to continue/.exec(notice)?.[1]);
-  const { offset = 1, limit } = args as { offset?: number; limit?: number };
-  return next ? { tool: "read", args: { ...args, offset: next, limit: limit && offset + limit - next } } : undefined;
 }
 
 /** Real Pi in a scratch folder of its own. */
@@ -46,8 +30,7 @@ export class Rig {
     let pi: ScriptedPi | undefined;
     try {
       for (const folder of [cwd, agentDir]) mkdirSync(folder);
-      const { stock, config, keepRequests } = options;
-      if (config) writeFileSync(join(agentDir, "plugins.config.ts"), `export default ${JSON.stringify(config)};`);
+      const { stock, keepRequests } = options;
       const extensions = stock ? [STOPWATCH] : [STOPWATCH, PACKAGE_ROOT];
       pi = await ScriptedPi.start({ cwd, agentDir, extensions, keepRequests });
       return await work(new Rig(pi, cwd));
@@ -85,14 +68,6 @@ export class Rig {
 
   holds(path: string, content: string): boolean {
     return readFileSync(join(this.cwd, path)).equals(Buffer.from(content));
-  }
-
-  stage(changes: readonly FileChange[]): void {
-    for (const { path, before } of changes) if (before) this.put(path, before);
-  }
-
-  shows(changes: readonly FileChange[]): boolean {
-    return changes.every(({ path, after }) => existsSync(join(this.cwd, path)) && this.holds(path, after));
   }
 
   /** One message of the model's. Throws if any of its calls is refused. */

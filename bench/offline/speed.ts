@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { PiProcess } from "../../test/support/scripted/rpc.ts";
 import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
 import { Rig } from "./rig.ts";
@@ -8,6 +9,8 @@ import { median } from "./statistics.ts";
 
 const WINDOW = 40;
 const ROUNDS_PER_CONVERSATION = 10;
+/** About the least that a model takes to answer. */
+const PAUSE_MS = 1_000;
 const SIDES = { pi: { stock: true }, splice: {} };
 
 export type Pair<Value> = Readonly<Record<keyof typeof SIDES, Value>>;
@@ -57,11 +60,18 @@ export function timeEdits(workload: Workload): Promise<Pair<Timing>> {
   });
 }
 
-async function timeRound(rig: Rig, stock: boolean, { path, line }: Workload, at: number): Promise<Timing> {
-  const started = performance.now();
-  await rig.send({ tool: "read", args: { path, offset: at - WINDOW / 2 + 1, limit: WINDOW } });
+const readWindow = (rig: Rig, { path }: Workload, at: number): Promise<unknown> =>
+  rig.send({ tool: "read", args: { path, offset: at - WINDOW / 2 + 1, limit: WINDOW } });
+
+function editLine(rig: Rig, stock: boolean, { path, line }: Workload, at: number): Promise<unknown> {
   const place = stock ? { oldText: line(at, "old") } : { at: String(at) };
-  await rig.send({ tool: "edit", args: { path, edits: [{ ...place, newText: line(at, "new") }] } });
+  return rig.send({ tool: "edit", args: { path, edits: [{ ...place, newText: line(at, "new") }] } });
+}
+
+async function timeRound(rig: Rig, stock: boolean, workload: Workload, at: number): Promise<Timing> {
+  const started = performance.now();
+  await readWindow(rig, workload, at);
+  await editLine(rig, stock, workload, at);
   const elapsed = performance.now() - started;
   const usage = await rig.usage();
   return { turnMs: elapsed - usage.fsyncMs, firstMs: elapsed - usage.fsyncMs, ...usage };
@@ -77,6 +87,33 @@ function summarize(samples: readonly Timing[]): Timing {
     peakBytes: samples.at(-1)!.peakBytes,
   };
 }
+
+/** The turn of a new process's first edit, after a read and a pause. Like the other times, it leaves out the `fsync`. */
+export async function timeFirstEdit(workload: Workload): Promise<Pair<number>> {
+  const { path, lineCount, rounds, line } = workload;
+  const at = lineCount >> 1;
+  const textWith = (word: string): string =>
+    Array.from({ length: lineCount }, (_, index) => `${line(index + 1, index + 1 === at ? word : "old")}\n`).join("");
+  const time = (stock: boolean): Promise<number> =>
+    Rig.use({ stock }, async (rig) => {
+      rig.put(path, textWith("old"));
+      await readWindow(rig, workload, at);
+      await setTimeout(PAUSE_MS);
+      const started = performance.now();
+      await editLine(rig, stock, workload, at);
+      const elapsed = performance.now() - started;
+      if (!rig.holds(path, textWith("new"))) throw new Error("The first edit wrote wrong bytes.");
+      return elapsed - (await rig.usage()).fsyncMs;
+    });
+  const samples: Pair<number>[] = [];
+  while (samples.length < rounds) samples.push({ pi: await time(true), splice: await time(false) });
+  return mediansOf(samples);
+}
+
+const mediansOf = (samples: readonly Pair<number>[]): Pair<number> => ({
+  pi: median(samples.map(({ pi }) => pi)),
+  splice: median(samples.map(({ splice }) => splice)),
+});
 
 /** From spawning Pi to its first answer. No other extension is loaded, which would hide the cost of Pi's loader. */
 export async function timeStarts(rounds: number): Promise<Pair<number>> {
@@ -96,8 +133,7 @@ export async function timeStarts(rounds: number): Promise<Pair<number>> {
     const samples: Pair<number>[] = [];
     // One more, since the first fills Pi's cache of compiled extensions.
     while (samples.length <= rounds) samples.push({ pi: await start(), splice: await start("-e", PACKAGE_ROOT) });
-    const warm = samples.slice(1);
-    return { pi: median(warm.map(({ pi }) => pi)), splice: median(warm.map(({ splice }) => splice)) };
+    return mediansOf(samples.slice(1));
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }

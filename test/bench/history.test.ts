@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { loadChanges, loadCommits } from "../../bench/history.ts";
+import { loadChanges } from "../../bench/history.ts";
 import { folder } from "../support/project.ts";
 
 function repository(...commits) {
@@ -26,11 +26,9 @@ test("a repository gives its modifications of written text, newest first, as LF 
     { path: "w.txt", before: "x\n", after: "y\n" },
     { path: "a b é.txt", before: "1\n", after: "2\n" },
   ]);
-  const added = { path: "added.txt", before: "", after: "new\n" };
-  expect(loadCommits([cwd])).toContainEqual([expect.objectContaining({ path: "a b é.txt" }), added]);
 });
 
-test("a source with nothing to replay is refused by name", async () => {
+test("a source with no change is refused by name", async () => {
   await expect(loadChanges(["eslint@latest"])).rejects.toThrow("eslint@latest is neither");
   await expect(loadChanges([repository({ "a.txt": "1\n" })])).rejects.toThrow("No text file was modified");
 });

@@ -38,7 +38,7 @@ function stored() {
   });
   const versions = { splice: "0.1.0", pi: "1.10.0", node: "24.0.0" };
   const totals = totalsOf(settings.models, trials);
-  save(folder, { format: 1, kind: "run", id, scripted: true, complete: true, versions, settings, totals, trials });
+  save(folder, { format: 2, kind: "run", id, scripted: true, complete: true, versions, settings, totals, trials });
   return { ...me, folder, bundle: me.path(`out/published/${id}`) };
 }
 
@@ -51,11 +51,23 @@ function forge(folder, change) {
 
 const retotal = (run) => Object.assign(run, { totals: totalsOf(run.settings.models, run.trials) });
 
+test("the bill prices each request's new, resent and written tokens, whatever the cache did", async () => {
+  const { bench, folder } = stored();
+  const reply = (input, cacheRead, output) => ({ input, output, cacheRead, cacheWrite: 0, dollars: 0 });
+  forge(folder, (run) => {
+    for (const trial of run.trials) trial.replies = [reply(100, 0, 10), reply(0, 0, 0), reply(180, 0, 20)];
+    for (const trial of run.trials) if (trial.arm === "splice") trial.replies = [reply(20, 80, 10), reply(20, 100, 0)];
+  });
+  const { stdout } = await bench("report", id);
+  expect(stdout).toMatch(/\| \*\*All\*\* \| pi-splice .* \| 210 \|\n.* \| Pi .* \| 385 \|\n/);
+  expect(stdout).toContain("Its bill was 0.55x Pi's.");
+});
+
 test("report rebuilds the report, comparing costs only where both arms passed", async () => {
   const { bench, folder } = stored();
   rmSync(join(folder, "report.md"));
   const { stdout } = await bench("report", id);
-  expect(stdout).toContain("| **All** | pi-splice | 1/2 | 1/2 | 1/2 | 100 | 30 | 6 | 0.1000 | 1.5 |");
+  expect(stdout).toContain("| **All** | pi-splice | 1/2 | 1/2 | 1/2 | 100 | 30 | 6 | 0.1000 | 1.5 | 153 |");
   expect(stdout).toContain("On the 1 task that both arms passed, pi-splice took 1.00x Pi's input tokens, 0.25x its");
   expect(readFileSync(join(folder, "report.md"), "utf8")).toBe(stdout);
   expect([...audit(folder)]).toEqual([]);
@@ -158,7 +170,7 @@ test.for(["report", "publish", "verify"])("%s names an unknown format, and a dam
   const { bench, folder, put } = stored();
   const run = load(folder);
   for (const [raw, message] of [
-    [{ ...run, format: 2 }, "it has format version 2, and this pi-splice reads only version 1."],
+    [{ ...run, format: 3 }, "it has format version 3, and this pi-splice reads only versions 1 and 2."],
     [{ ...run, trials: [{}] }, "run.trials[0].model must be text."],
   ]) {
     put(`out/runs/${id}/run.json`, JSON.stringify(raw));

@@ -17,14 +17,14 @@ test("both arms can solve every fixture, and the run is marked as scripted every
   const { code, stdout, stderr } = await me.bench("live", "--model", "scripted/solver", "--trials", "1");
   expect(code, stderr).toBe(0);
   const run = me.run();
-  expect(run).toMatchObject({ format: 1, scripted: true, complete: true });
+  expect(run).toMatchObject({ format: 2, scripted: true, complete: true });
   expect(run.trials.map(({ fixture, arm, passed }) => `${fixture} ${arm} ${passed}`).sort()).toEqual(
     FIXTURES.flatMap(({ name }) => [`${name} pi true`, `${name} splice true`]).sort(),
   );
   expect(stderr).toMatch(/not a sandbox.*while Pi is in use.*\[18\/18\] scripted\/solver \S+ \w+ \.\.\. passed/s);
   expect(stdout).toContain("SCRIPTED RUN");
   expect((await me.bench("publish")).code).toBe(0);
-  expect(JSON.parse(me.get(`out/published/${run.id}/run.json`))).toMatchObject({ format: 1, scripted: true });
+  expect(JSON.parse(me.get(`out/published/${run.id}/run.json`))).toMatchObject({ format: 2, scripted: true });
   expect(me.get(`out/published/${run.id}/report.md`)).toContain("SCRIPTED RUN");
   expect((await me.bench("verify")).stdout).toContain("The bundle agrees with its run.");
 });

@@ -55,20 +55,21 @@ class Author {
     // Whole lines cannot change how a file ends.
     const isOpenEnded = !text.endsWith("\n") && spans.some(({ last }) => last === lines.length);
     if (spans.length < quotes.length || sharesLine || isOpenEnded) return {};
-    const changes = spans.map(({ first, last, text }) => ({
-      startLine: first,
-      deleteCount: last - first + 1,
-      newLines: linesOf(text),
-    }));
+    const changes = spans.map(({ first, last, text }) =>
+      trimmed(lines, { startLine: first, deleteCount: last - first + 1, newLines: linesOf(text) }),
+    );
     const ways = changes.map((change) => [typedPieces(this.version, change), this.carried(change)]);
 
     const calls: (Rewording & { tokens: number })[] = [];
     for (const numbering of [undefined, ...this.knowledge.numberings(file)]) {
       const chosen: Option[] = [];
       for (const [index, change] of changes.entries()) {
-        const recorded: Option = { edits: [quotes[index]!], splices: [trimmed(lines, change)], isPlace: false };
+        const recorded: Option = { edits: [quotes[index]!], splices: [change], isPlace: false };
         chosen.push(
-          await firstRight([recorded, ...ways[index]!.flatMap((pieces) => this.optionsFor(change, pieces, numbering))]),
+          await this.cheapestRight(
+            recorded,
+            ways[index]!.flatMap((pieces) => this.optionsFor(change, pieces, numbering)),
+          ),
         );
       }
       const tag = chosen.some(({ needsTag }) => needsTag) ? numbering?.tag : undefined;
@@ -78,7 +79,7 @@ class Author {
       calls.push({
         call: chosen.some(({ isPlace }) => isPlace) ? call : undefined,
         splices,
-        tokens: tokensOf(args.edits) + (tag ? TAG_TOKENS : 0),
+        tokens: this.tokensIn(args.edits) + (tag ? TAG_TOKENS : 0),
       });
     }
     return cheapestFirst(calls, ({ tokens }) => tokens)[0]!;
@@ -90,11 +91,21 @@ class Author {
     const change = { startLine: 1, deleteCount: 0, newLines: linesOf(content) };
     const recorded: Option = { edits: [{ content }], splices: [], isPlace: false };
     const pieces = this.carried(change);
-    const { edits, isPlace } = await firstRight([
+    const { edits, isPlace } = await this.cheapestRight(
       recorded,
-      ...(pieces.some(({ copy }) => copy) ? this.optionsFor(change, pieces) : []),
-    ]);
+      pieces.some(({ copy }) => copy) ? this.optionsFor(change, pieces) : [],
+    );
     return isPlace ? { call: { tool: "edit", args: { path: this.stage.pathFor(path), edits } } } : {};
+  }
+
+  private async cheapestRight(recorded: Option, others: readonly Option[]): Promise<Option> {
+    for (const option of cheapestFirst([recorded, ...others], ({ edits }) => this.tokensIn(edits)))
+      if (!option.isRight || (await option.isRight())) return option;
+    return recorded;
+  }
+
+  private tokensIn(edits: readonly object[]): number {
+    return tokensOf(this.stage.restore(JSON.stringify(edits)));
   }
 
   private carried(change: Splice): Piece[] {
@@ -149,12 +160,6 @@ class Author {
       );
     return this.meanings.get(key)!;
   }
-}
-
-async function firstRight(options: Option[]): Promise<Option> {
-  for (const option of cheapestFirst(options, ({ edits }) => tokensOf(edits)))
-    if ((await option.isRight?.()) ?? true) return option;
-  throw new Error("The recorded edit is always right.");
 }
 
 /** Without the lines at its ends that it leaves as they were. A line that could be kept at either end is not. */

@@ -17,6 +17,9 @@ interface Period {
   hasTotal: boolean;
 }
 
+/** A recording may name any number of lines, and each takes memory here. */
+const MAX_LINES = 200_000;
+
 const newPeriod = (): Period => ({ lines: [], first: [], hasTotal: false });
 const textOf = ({ text, guess }: Line): string => text ?? guess ?? "";
 
@@ -37,9 +40,10 @@ export class RebuiltFile {
     return this.periods.at(-1)!;
   }
 
-  /** Lines that contradict what is known mean an outside change, by a command or a person. */
-  observe({ lines, total, overflow }: Shown): void {
+  /** Lines that contradict what is known mean an outside change, by a command or a person. False if it is too long. */
+  observe({ lines, total, overflow }: Shown): boolean {
     const last = [...lines.keys()].reduce((most, line) => Math.max(most, line), 0);
+    if ((total ?? last) > MAX_LINES || last > (total ?? last)) return false;
     const { hasTotal, lines: known } = this.now;
     const fitsLength = hasTotal
       ? (total ?? Math.max(last, known.length)) === known.length
@@ -54,6 +58,7 @@ export class RebuiltFile {
     if (overflow && now.lines[last]) now.lines[last].guess = " ".repeat(overflow);
     if (lines.get(1)?.startsWith("\uFEFF")) this.bom = "\uFEFF";
     if (lines.values().next().value?.endsWith("\r")) this.ending = "\r\n";
+    return true;
   }
 
   /** Fills in the lines of an `oldText` that reach past its diff's context, where it best fits one of the splices. */

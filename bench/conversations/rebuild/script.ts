@@ -1,5 +1,6 @@
 // Turns a recording's reads, edits and writes into calls that both sets of tools take, with the files that they need.
 import { generateDiffString } from "@earendil-works/pi-coding-agent";
+import { filesOf } from "../../../core/edit/details.ts";
 import { mergeRanges, type Range } from "../../../core/text/ranges.ts";
 import type { PiRecord } from "../../../test/support/scripted/rpc.ts";
 import { locate } from "../paths.ts";
@@ -49,13 +50,15 @@ class Rebuilder {
   actionsFor({ name, arguments: args }: PiRecord, result: PiRecord): Pending[] {
     const { details, isError } = result;
     const quotes = name === "edit" ? quotesIn(args) : undefined;
-    if (!isError && details?.version === 1 && Array.isArray(details.files) && !quotes)
-      return details.files.flatMap(({ path, diff }: PiRecord) => this.edit(path, diff));
+    const files = !isError && details?.version && Array.isArray(details.files) ? filesOf(details) : [];
+    // Pi has no tool that removes a file.
+    if (files.some(({ event }) => event === "removed")) return [];
+    if (files.length > 0 && !quotes) return files.flatMap(({ path, diff }) => this.edit(path, diff));
     if (typeof args?.path !== "string") return [];
     if (name === "read") return this.read(args, result);
     if (name === "write" && !isError && typeof args.content === "string") return this.write(args.path, args.content);
     if (!quotes) return [];
-    if (!isError) return this.edit(args.path, details?.files?.[0]?.diff ?? details?.diff, quotes);
+    if (!isError) return this.edit(args.path, details?.diff, quotes);
     const isKnown = this.fileAt(args.path).snapshot()() !== undefined;
     return isKnown ? [this.pending({ tool: "edit", args: { path: args.path, edits: quotes } }, true)] : [];
   }
@@ -69,14 +72,12 @@ class Rebuilder {
     const text: string = first?.text ?? "";
     if (result.isError)
       return text.startsWith("ENOENT") ? [() => ({ ...this.pending(call, true)(), before: undefined })] : [];
-    if (result.details?.version === 1)
-      return result.details.kind === "text" ? this.ourRead(call.args, args, result) : [];
+    if (result.details?.version) return result.details.kind === "text" ? this.ourRead(call.args, args, result) : [];
     // An image, a line too long to show, or another extension's `read`.
     const { truncation, ...foreign } = result.details ?? {};
     const isImage = more.some(({ type }) => type === "image") || text.startsWith("Read image file");
     if (isImage || truncation?.firstLineExceedsLimit || Object.keys(foreign).length > 0) return [];
-    this.fileAt(args.path).observe(shownByPi(text, call.args.offset ?? 1));
-    return [this.pending(call)];
+    return this.fileAt(args.path).observe(shownByPi(text, call.args.offset ?? 1)) ? [this.pending(call)] : [];
   }
 
   /** Pi's `read` has only `offset` and `limit`, so any other selection takes a call for each stretch. */
@@ -86,7 +87,7 @@ class Rebuilder {
     const count = positive(result.details.lines?.total);
     if (!path || !count) return [];
     const [file, lines] = [this.fileAt(path), numberedRows(text)];
-    file.observe({ lines, total: count + 1 });
+    if (!file.observe({ lines, total: count + 1 })) return [];
     const isPlain = path === args.path && !args.selector && !args.ranges;
     const stretches: Range[] = isPlain
       ? [[offset ?? 1, Math.min(count, (offset ?? 1) + (limit ?? Infinity) - 1)]]
@@ -105,7 +106,7 @@ class Rebuilder {
     const { splices, lines } = shownByDiff(typeof diff === "string" ? diff : diffOf(file, quotes ?? []));
     if (splices.length === 0) return [];
     if (!quotes && lines.size === 0) return this.write(path, `${splices[0]!.newLines.join("\n")}\n`);
-    file.observe({ lines });
+    if (!file.observe({ lines })) return [];
     for (const { oldText } of quotes ?? []) file.fit(oldText, splices);
     const draft = this.pending({ tool: "edit", args: { path, edits: [] } });
     file.apply(splices);
