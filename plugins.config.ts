@@ -1,5 +1,6 @@
 import { defineConfig } from "./core/api.ts";
 import { line } from "./editors/line/index.ts";
+import { patch } from "./editors/patch/index.ts";
 import { tagged } from "./editors/tagged/index.ts";
 import { target } from "./editors/target/index.ts";
 import { archive } from "./projectors/archive/index.ts";
@@ -24,6 +25,7 @@ export {
   notebook,
   office,
   outline,
+  patch,
   pdf,
   shape,
   sqlite,
