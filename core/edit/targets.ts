@@ -25,10 +25,13 @@ export async function resolveTargets(
 
   // These come first, so that any other name of such a file shares what is loaded for it.
   const targets = new Map<string, Target>();
+  const taken = new Set<string>();
   const add = (name: string, target: Target): void => {
-    const taken = placesOf(targets.values()).map(({ realPath }) => realPath);
-    if (placesOf([target]).some(({ realPath }) => taken.includes(realPath)))
-      throw new Error("a call can rename or remove a file only once, and only one file can take a name.");
+    for (const { realPath } of placesOf([target])) {
+      if (taken.has(realPath))
+        throw new Error("a call can rename or remove a file only once, and only one file can take a name.");
+      taken.add(realPath);
+    }
     targets.set(name, { ...target, isEntry: true });
   };
   for (const name of removals) await about(name, async () => add(name, { ...entryOf(name), isRemoved: true }));
@@ -37,12 +40,11 @@ export async function resolveTargets(
     if (source) await about(rename.to, async () => add(rename.to, source));
   }
 
-  const renamed = [...targets.values()].filter(({ to }) => to);
+  const renamed = new Map([...targets.values()].map((target) => [target.to?.absolutePath, target]));
   const ifMissing = host.offers("write") ? ", or create the file with write" : "";
   for (const name of names) {
     const resolve = async (): Promise<Target> =>
-      renamed.find(({ to }) => to!.absolutePath === expandPath(name, cwd)) ??
-      resolveFile(name, cwd, labels, creatable.includes(name));
+      renamed.get(expandPath(name, cwd)) ?? resolveFile(name, cwd, labels, creatable.includes(name));
     if (!targets.has(name)) targets.set(name, await about(name, resolve, { ifMissing }));
   }
   return targets;

@@ -1,6 +1,6 @@
 // Finds the one place of each hunk of a file.
 import type { Document } from "../../core/api.ts";
-import { missHints, parseDocument, quoteLine } from "../../core/editing.ts";
+import { missHints, quoteLine } from "../../core/editing.ts";
 import type { Hunk } from "./hunks.ts";
 import { quote } from "./sections.ts";
 
@@ -38,10 +38,13 @@ export function placeHunks(hunks: readonly Hunk[], document: Document): number[]
 
 class Finder {
   private readonly document: Document;
-  private trimmed: Document | undefined;
+  /** The numbers of the lines, by their text without its edge whitespace. */
+  private readonly lines: Map<string, number[]>;
 
   constructor(document: Document) {
     this.document = document;
+    const numbers = Array.from({ length: document.lineCount }, (_, index) => index + 1);
+    this.lines = Map.groupBy(numbers, (line) => document.line(line).trim());
   }
 
   /** Every line at which a hunk could start, in order. Throws if there is none. */
@@ -70,16 +73,15 @@ class Finder {
   /** Blanks at the end of a line cannot be seen, so they count for nothing. Indentation does: new lines rely on it. */
   private startsOf(lines: readonly string[]): number[] {
     const { document } = this;
-    const trim = (all: readonly string[]): string[] => all.map((line) => line.trimEnd());
-    this.trimmed ??= parseDocument(
-      trim(document.lines([1, document.lineCount]))
-        .map((line) => `${line}\n`)
-        .join(""),
-    );
-    const starts: number[] = [];
-    for (const start of this.trimmed.findLines(trim(lines)))
-      if (starts.push(start) > MOST_PLACES) throw new Error(`fits over ${MOST_PLACES} places. Add context.`);
-    return starts;
+    const found = lines.map((text) => this.lines.get(text.trim()) ?? []);
+    const rarest = found.reduce((best, { length }, index) => (length < found[best]!.length ? index : best), 0);
+    if (found[rarest]!.length > MOST_PLACES)
+      throw new Error(`has only lines that are in the file over ${MOST_PLACES} times. Add context.`);
+    const fits = (start: number): boolean =>
+      start >= 1 &&
+      start + lines.length - 1 <= document.lineCount &&
+      lines.every((text, index) => text.trimEnd() === document.line(start + index).trimEnd());
+    return found[rarest]!.map((line) => line - rarest).filter(fits);
   }
 
   /** Those of `starts` that follow the scopes. If some lie in the block that the last scope opens, only they count. */
@@ -104,8 +106,8 @@ class Finder {
   /** The lines that are this text or, if none is, those that hold it as whole words. */
   private linesLike(text: string): number[] {
     const { document } = this;
-    const whole = [...document.findLines([text], { trim: true })];
-    if (whole.length > 0) return whole;
+    const whole = this.lines.get(text);
+    if (whole) return whole;
     const splitsWord = (at: number): boolean => /^\w\w$/.test(document.text.slice(Math.max(0, at - 1), at + 1));
     const offsets = [...document.find(text)].filter((at) => !splitsWord(at) && !splitsWord(at + text.length));
     return [...new Set(offsets.map((at) => document.lineAt(at)))];

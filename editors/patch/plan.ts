@@ -41,7 +41,7 @@ function changeOf({ action, rows, to }: Section, { opaque }: TextFile, document:
   if (!to && hunks.every(({ splices }) => splices.length === 0)) throw new Error("its update has no - or + line.");
   if (opaque && hunks.length > 0) throw new Error(`it is ${opaque}. It can be renamed, with no hunk.`);
   assertWithin(bounds, "changes", hunks.length);
-  const starts = placeHunks(hunks, document);
+  const starts = hunks.length > 0 ? placeHunks(hunks, document) : [];
   const splices = hunks
     .flatMap(({ splices }, index) =>
       splices.map(({ startLine, deleteCount, newLines }) => ({
