@@ -8,9 +8,12 @@ export interface Mutant {
 }
 
 const COMMIT = "test/faults/commit.test.ts";
-const HISTORY = "test/faults/history.test.ts";
+const FINISHED = "test/faults/finished.test.ts";
 const PROCESS = "test/faults/process.test.ts";
 const RECOVERY = "test/faults/recovery.test.ts";
+const RENAMES = "test/faults/renames.test.ts";
+const SHRINKING = "test/faults/shrinking.test.ts";
+const UNDO = "test/core/edit/undo.test.ts";
 const MISTAKES = "test/editors/tagged/mistakes.test.ts";
 const PLACES = "test/laws/places.test.ts";
 const CONVERSATIONS = "test/laws/conversations.test.ts";
@@ -40,7 +43,7 @@ export const MUTANTS: readonly Mutant[] = [
   {
     name: "A rollback leaves the folders that it made",
     file: "core/edit/commit.ts",
-    sound: "if (!file.before) removeFolders(file.folders);",
+    sound: 'dropFolders(file, "old");',
     broken: "",
     suite: COMMIT,
   },
@@ -61,8 +64,8 @@ export const MUTANTS: readonly Mutant[] = [
   {
     name: "The log is not synced",
     file: "core/files/log/store.ts",
-    sound: "fs.fsync(fd, (error) => (error ? reject(error) : resolve()))",
-    broken: "resolve()",
+    sound: "await sync(fd);",
+    broken: "",
     suite: COMMIT,
   },
   {
@@ -117,8 +120,8 @@ export const MUTANTS: readonly Mutant[] = [
   {
     name: "A reused pid keeps a dead Pi's lock",
     file: "core/files/log/owner.ts",
-    sound: "? now === birth :",
-    broken: "? true :",
+    sound: "return now === birth;",
+    broken: "return true;",
     suite: RECOVERY,
   },
   {
@@ -130,17 +133,129 @@ export const MUTANTS: readonly Mutant[] = [
   },
   {
     name: "Undo takes back another conversation's call",
-    file: "core/files/log/history.ts",
-    sound: "({ conversation }) => conversation === this.conversation",
-    broken: "() => true",
-    suite: HISTORY,
+    file: "core/files/log/finished-calls.ts",
+    sound: "=> conversation === this.conversation",
+    broken: "=> true",
+    suite: FINISHED,
   },
   {
     name: "The log outgrows its total bound",
-    file: "core/files/log/history.ts",
+    file: "core/files/log/finished-calls.ts",
     sound: "all > logBytes",
     broken: "all < 0",
-    suite: HISTORY,
+    suite: FINISHED,
+  },
+  {
+    name: "Shrinking: the files are not synced first",
+    file: "core/files/log/shrink.ts",
+    sound: "await syncPath(path);",
+    broken: "void path;",
+    suite: SHRINKING,
+  },
+  {
+    name: "Shrinking: the whole entry stays",
+    file: "core/files/log/shrink.ts",
+    sound: "store.remove(stored.name);",
+    broken: "",
+    suite: SHRINKING,
+  },
+  {
+    name: "Shrinking: an undone call comes back",
+    file: "core/files/log/shrink.ts",
+    sound: "if (!store.has(stored.name)) return undefined;",
+    broken: "",
+    suite: SHRINKING,
+  },
+  {
+    name: "Shrinking: the lines between two changes are kept",
+    file: "core/files/log/stretches.ts",
+    sound: "if (removed === added) {",
+    broken: "if (false) {",
+    suite: SHRINKING,
+  },
+  {
+    name: "Shrinking: a damaged entry is trusted",
+    file: "core/files/log/shrunk-entry.ts",
+    sound: 'digestOf(line) !== entry.toString("latin1", line.length)',
+    broken: "line.length === 0",
+    suite: SHRINKING,
+  },
+  {
+    name: "Undo goes by one neighbour among copies",
+    file: "core/files/log/landmarks.ts",
+    sound: " && landmarks.copies === this.copiesOf(line, count)",
+    broken: "",
+    suite: UNDO,
+  },
+  {
+    name: "A full disk takes the call that is being undone",
+    file: "core/files/log/finished-calls.ts",
+    sound: "!isSame(call, spared)",
+    broken: "call",
+    suite: SHRINKING,
+  },
+  {
+    name: "Rename: a file that appears is replaced",
+    file: "core/files/rewrites.ts",
+    sound: "else if (isTaken(to, from)) throw new Error(CHANGED);",
+    broken: "",
+    suite: RENAMES,
+  },
+  {
+    name: "Rename: a file with both names counts as old",
+    file: "core/files/rewrites.ts",
+    sound: '(reverting && isBetween(found, source)) ? "torn"',
+    broken: '(reverting && isBetween(found, source)) ? "old"',
+    suite: RENAMES,
+  },
+  {
+    name: "Rename: a copy that was cut short blocks the way back",
+    file: "core/files/rewrites.ts",
+    sound: "if (source) fs.unlinkSync(from.realPath);",
+    broken: "",
+    suite: RENAMES,
+  },
+  {
+    name: "Rename: a change of case finds its name taken",
+    file: "core/files/rewrites.ts",
+    sound: "fold(path) !== fold(other) ||",
+    broken: "true ||",
+    suite: RENAMES,
+  },
+  {
+    name: "Rename: a link's target is moved",
+    file: "core/edit/targets.ts",
+    sound: " && !lstatSync(path).isSymbolicLink()",
+    broken: "",
+    suite: RENAMES,
+  },
+  {
+    name: "Rename: seen lines stay behind",
+    file: "editors/tagged/seen/timelines.ts",
+    sound: "renamedFrom ?? path",
+    broken: "path",
+    suite: "test/editors/tagged/renames.test.ts",
+  },
+  {
+    name: "Removal: a file comes back with a narrower mode",
+    file: "core/files/in-place.ts",
+    sound: "if (!before) setMode();",
+    broken: "",
+    suite: RENAMES,
+  },
+  {
+    name: "Removal: undo replaces a new file",
+    file: "core/edit/undo.ts",
+    sound: "missing !== (removed !== undefined)",
+    broken: "missing && removed === undefined",
+    suite: RENAMES,
+  },
+  {
+    name: "Patch: the first of two places is taken",
+    file: "editors/patch/place.ts",
+    sound: "fitting.length === 1",
+    broken: "fitting.length >= 1",
+    suite: "test/laws/patch.test.ts",
   },
   {
     name: "Locks are taken in the order of the call",
@@ -166,9 +281,9 @@ export const MUTANTS: readonly Mutant[] = [
   {
     name: "Undo overwrites a later change",
     file: "core/edit/undo.ts",
-    sound: " || loaded.file.digest !== logged.digests[1]",
-    broken: "",
-    suite: CONVERSATIONS,
+    sound: "if (file.digest === digests[1])",
+    broken: "if (file.digest)",
+    suite: UNDO,
   },
   {
     name: "Lines that undo puts back count as seen",
@@ -180,8 +295,8 @@ export const MUTANTS: readonly Mutant[] = [
   {
     name: "An insertion maps through an edit at its boundary",
     file: "core/text/hunks.ts",
-    sound: "length === 0 ? end >= start : end > start",
-    broken: "end > start",
+    sound: "length === 0 ? 1 : 0",
+    broken: "0",
     suite: CONVERSATIONS,
   },
   {
@@ -199,30 +314,30 @@ export const MUTANTS: readonly Mutant[] = [
     suite: CONVERSATIONS,
   },
   {
-    name: "Recovery trusts one shortest diff",
+    name: "Following an outside change trusts one shortest diff",
     file: "editors/tagged/seen/alignment.ts",
     sound: "ranks[rank] === undefined ? [i, j] : null",
     broken: "ranks[rank] ?? [i, j]",
-    suite: "test/laws/recovery.test.ts",
+    suite: "test/laws/outside-change.test.ts",
   },
   {
-    name: "Recovery looks only at the first line",
+    name: "Following an outside change looks only at the first line",
     file: "editors/tagged/seen/outside-change.ts",
     sound: "together && offset < size",
     broken: "together && offset < 1",
     suite: CONVERSATIONS,
   },
   {
-    name: "Recovery takes a copy for its altered original",
+    name: "Following an outside change takes a copy for its altered original",
     file: "editors/tagged/seen/outside-change.ts",
     sound: " && !this.isCopy(first, size, at)",
     broken: "",
     suite: "test/cases.test.ts",
   },
   {
-    name: "Places: a tag has no rival",
+    name: "Places: a number can come only from its tag",
     file: "editors/tagged/seen/meanings.ts",
-    sound: "rivalOf(end, tagged, history) ?? []",
+    sound: "otherSourceOf(end, tagged, timeline) ?? []",
     broken: "[]",
     suite: MISTAKES,
   },
@@ -271,15 +386,15 @@ export const MUTANTS: readonly Mutant[] = [
   {
     name: "Places: no lines need to be seen",
     file: "editors/tagged/seen/numbers.ts",
-    sound: "unseen.length === 0",
-    broken: "unseen.length >= 0",
+    sound: "return excerpts.length > 0",
+    broken: "return excerpts.length < 0",
     suite: CONVERSATIONS,
   },
   {
     name: "Places: oldText stays put when lines come above it",
     file: "editors/tagged/plan/line-draft.ts",
-    sound: "from: from + shift, to: to + shift",
-    broken: "from, to",
+    sound: "replacements.map(carry)",
+    broken: "replacements",
     suite: CONVERSATIONS,
   },
 ];
