@@ -7,14 +7,19 @@ export type { Compute, HookContext } from "./contract/compute.ts";
 export { type Config, defineConfig } from "./contract/config.ts";
 export type { Options } from "./contract/declaration.ts";
 export type {
+  Conventions,
   Located,
   LocatedLines,
   LocatedPiece,
+  LocatedSpan,
   Mend,
+  MultilineString,
+  Named,
   NewPiece,
   Outline,
   OutlineEntry,
   Piece,
+  Span,
 } from "./contract/places.ts";
 export type { Plugin } from "./contract/plugin.ts";
 export type {

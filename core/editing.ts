@@ -2,11 +2,13 @@
 import { Document } from "./text/document.ts";
 
 export { assertWithin } from "./edit/bounds.ts";
+export { keepStrings } from "./edit/keep-strings.ts";
 export { closeLines, describeDifference, quoteLine } from "./matching/hints.ts";
 export { type Found, findText, type Occurrence, type Search } from "./matching/matching.ts";
 export { missHints } from "./matching/miss-hints.ts";
 export { refuseCopiedNumbers, splitLines, unescapeOnce, usesEscapesOf } from "./matching/model-text.ts";
-export { laterLinesOf, refuseSharedEscapes, substitute } from "./matching/substitute.ts";
+export type { Shift } from "./matching/reindent.ts";
+export { type Reindented, refuseSharedEscapes, shiftsOf, substitute } from "./matching/substitute.ts";
 export { type Hunk, invertHunks, mapRanges, mapSpan } from "./text/hunks.ts";
 export {
   covers,

@@ -13,6 +13,31 @@ export type Mend = (change: Change, context?: { signal: AbortSignal; compute: Co
 export interface LocatedLines {
   readonly lines: Range;
   readonly mend?: Mend;
+  readonly named?: Named;
+}
+
+/** A place that is part of its lines, such as a member of JSON on one line. */
+export interface LocatedSpan {
+  readonly span: Span;
+  /** The span with the separator after it, which goes when it does. */
+  readonly withSeparator: Span;
+  /** What parts it from a new neighbour. */
+  readonly separator: string;
+  readonly mend?: Mend;
+  readonly named: Named;
+}
+
+/** Offsets in `Document.text`. */
+export type Span = readonly [from: number, to: number];
+
+/** What a name was found to mean. */
+export interface Named extends Omit<OutlineEntry, "parent"> {
+  /** How many entries hold it. */
+  readonly depth: number;
+  /** If the name that was sent holds a position, as `steps[2].run` does: the innermost item that one picks. */
+  readonly item?: Pick<OutlineEntry, "lines" | "span">;
+  /** The text before its value, and how any member starts. New text that starts otherwise is a value alone. */
+  readonly key?: { readonly text: string; readonly pattern: RegExp };
 }
 
 /** One of the texts that a file holds in a wrapping of its own, as a notebook holds its cells. */
@@ -51,7 +76,7 @@ export interface Rebuilt {
   readonly notes?: readonly string[];
 }
 
-export type Located = LocatedLines | LocatedPiece;
+export type Located = LocatedLines | LocatedSpan | LocatedPiece;
 
 /** A named part of a text file: a declaration, a key or a section. */
 export interface OutlineEntry {
@@ -73,11 +98,38 @@ export interface OutlineEntry {
   readonly decorators?: readonly { readonly name: string; readonly lines: Range }[];
   /** The lines of a section's title. A section belongs to whichever heading is above it. */
   readonly heading?: Range;
+  /** It is a function, so what it holds is local to it. */
+  readonly callable?: boolean;
   /** Its name is its position in a list. */
   readonly element?: boolean;
+  /** Where it shares its lines, and can be changed without them. */
+  readonly span?: Span;
+  /** The last line at which a new member would be its own. Further down, it would join a part of it. */
+  readonly ownEnd?: number;
 }
 
 export interface Outline {
   /** In the order of the file. */
   readonly entries: readonly OutlineEntry[];
+}
+
+export interface MultilineString {
+  /** The lines that begin inside it. */
+  readonly lines: Range;
+  /** Its value stays the same if all those lines shift alike, as a text block's does. */
+  readonly shifts?: boolean;
+}
+
+/** What white space and hyphens mean in a file's language. */
+export interface Conventions {
+  /** One level, where the file itself shows none. */
+  readonly indent: string;
+  /** At the lines that were asked about, no other level will do. */
+  readonly isIndentFixed?: boolean;
+  /** Indentation decides what belongs to what. */
+  readonly nestsByIndent?: boolean;
+  /** A hyphen is part of a word. */
+  readonly hyphenated?: boolean;
+  /** At least those that touch the lines that were asked about. */
+  readonly strings: readonly MultilineString[];
 }

@@ -1,7 +1,7 @@
 import type { Range } from "../text/ranges.ts";
 import type { Compute, HookContext } from "./compute.ts";
 import type { Declaration } from "./declaration.ts";
-import type { Located, Outline, Piece } from "./places.ts";
+import type { Conventions, Located, Outline, Piece } from "./places.ts";
 import type { TextFile } from "./sight.ts";
 
 /** A plugin may add numeric bounds of its own; these are the ones that core enforces. */
@@ -218,6 +218,12 @@ export interface Projector<Bounds extends ReadBounds = ReadBounds> extends Decla
   ): Located | undefined | Promise<Located | undefined>;
   /** The named parts of a file that `locate` would be asked about. `undefined` declines. */
   outline?(file: TextFile, context: HookContext<Bounds>): Outline | undefined | Promise<Outline | undefined>;
+  /** For an editor that is about to shift some `lines` of such a file, or none. `undefined` declines. */
+  conventions?(
+    file: TextFile,
+    lines: readonly Range[],
+    context: HookContext<Bounds>,
+  ): Conventions | undefined | Promise<Conventions | undefined>;
 }
 
 export interface Address<Bounds = ReadBounds> {

@@ -3,7 +3,7 @@ import type { Range } from "../text/ranges.ts";
 
 import type { HookContext } from "./compute.ts";
 import type { Declaration } from "./declaration.ts";
-import type { Located, Outline } from "./places.ts";
+import type { Conventions, Located, Outline } from "./places.ts";
 import type { Journal, TextFile } from "./sight.ts";
 
 export interface EditBounds {
@@ -35,6 +35,8 @@ export interface EditContext<Bounds = EditBounds> {
   locate(place: string, file: TextFile): Promise<Located | undefined>;
   /** Asks the projectors for a file's named parts. Undefined if none knows its format. */
   outline(file: TextFile): Promise<Outline | undefined>;
+  /** Asks them what white space means in a file, and where its strings are if any `lines` are to be shifted. */
+  conventions(file: TextFile, lines: readonly Range[]): Promise<Conventions | undefined>;
   /** The `read` call that shows these lines of a file, or undefined if one of them is too long ever to be shown whole. */
   readCall(file: TextFile, lines: readonly Range[]): string | undefined;
 }

@@ -76,6 +76,7 @@ async function planLoaded(
     offers: host.offers,
     locate: (place, file) => registry.locate(place, file, signal),
     outline: (file) => registry.outline(file, signal),
+    conventions: (file, lines) => registry.conventions(file, lines, signal),
     readCall: (file, lines) => callToRead(file, lines, setup),
   };
   const planned = await (async () => editor.plan(args, files, context))().catch((error) => {

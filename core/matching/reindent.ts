@@ -5,6 +5,13 @@ import { innerLines, type Occurrence } from "./matching.ts";
 type Pair = readonly [sent: string, actual: string];
 type Mapping = (indent: string) => string | undefined;
 
+/** Some lines of a change's result that the editor indented anew. */
+export interface Shift {
+  readonly first: number;
+  /** The lines as they were sent or found. One that is undefined was not shifted. */
+  readonly unshifted: readonly (string | undefined)[];
+}
+
 const TAB_WIDTHS = [8, 4, 3, 2];
 
 export const indentOf = (line: string): string => line.slice(0, line.length - line.trimStart().length);

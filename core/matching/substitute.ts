@@ -1,17 +1,20 @@
 import type { Replacement } from "../text/change.ts";
 import type { Change, Document } from "../text/document.ts";
 import { invertHunks } from "../text/hunks.ts";
-import type { Range } from "../text/ranges.ts";
 import { type Found, innerLines, type Occurrence } from "./matching.ts";
 import { usesEscapesOf } from "./model-text.ts";
-import { indentOf, reindent } from "./reindent.ts";
+import { indentOf, reindent, type Shift } from "./reindent.ts";
+
+export interface Reindented extends Replacement {
+  readonly sent: string;
+}
 
 export interface Substitution {
   readonly replacements: readonly Replacement[];
   /** What the model may not expect of them. */
   readonly notes: readonly string[];
   /** The replacements whose later lines are indented otherwise than they were sent. */
-  readonly reindented: readonly Replacement[];
+  readonly reindented: readonly Reindented[];
 }
 
 /** The old and the new text of one edit, and the name of the key that holds the old. */
@@ -38,7 +41,7 @@ export function substitute(document: Document, { tier, occurrences }: Found, tex
   });
   const laterLines = (text: string): string => innerLines(text).slice(1).join("\n").trimEnd();
   const reindented = replacements.filter(({ text }) => laterLines(text) !== laterLines(replacement));
-  return { replacements, notes: [], reindented };
+  return { replacements, notes: [], reindented: reindented.map((one) => ({ ...one, sent: replacement })) };
 }
 
 /** After a match that undid escapes, the same escapes in the new text may be mistakes too, or meant. */
@@ -51,15 +54,16 @@ export function refuseSharedEscapes(document: Document, { from, to }: Occurrence
   );
 }
 
-/** The lines that some of a change's replacements wrote, after the first of each. */
-export function laterLinesOf({ after }: Change, all: readonly Replacement[], some: readonly Replacement[]): Range[] {
-  const wanted = new Set(some.map(({ from }) => from));
+/** Where a change's replacements wrote lines that `substitute` indented anew. */
+export function shiftsOf({ after }: Change, all: readonly Replacement[], reindented: readonly Reindented[]): Shift[] {
+  const sentAt = new Map(reindented.map(({ from, sent }) => [from, sent]));
   const hunks = all
     .map(({ from, to, text }) => ({ start: from, removed: to - from, added: text.replaceAll("\r\n", "\n").length }))
     .sort((a, b) => a.start - b.start);
-  return invertHunks(hunks)
-    .filter((_, index) => wanted.has(hunks[index]!.start))
-    .map(({ start, removed }) => [after.lineAt(start) + 1, after.lineAt(start + removed)]);
+  return invertHunks(hunks).flatMap(({ start }, index): Shift[] => {
+    const later = sentAt.get(hunks[index]!.start)?.trim().split(/\r?\n/).slice(1);
+    return later ? [{ first: after.lineAt(start), unshifted: [undefined, ...later] }] : [];
+  });
 }
 
 function notesOn(

@@ -2,8 +2,9 @@
 import { basename } from "node:path";
 import { selectorOf } from "../address/selector.ts";
 import { Clock } from "../async/deadline.ts";
-import type { Located, Mend, Outline } from "../contract/places.ts";
-import type { Context, Projector } from "../contract/reading.ts";
+import type { HookContext } from "../contract/compute.ts";
+import type { Located, Mend } from "../contract/places.ts";
+import type { Context, Projector, ReadBounds } from "../contract/reading.ts";
 import type { TextFile } from "../contract/sight.ts";
 import { createInput } from "../files/input.ts";
 import { Scratch } from "../files/scratch.ts";
@@ -44,19 +45,21 @@ export function callLocator(
   };
 }
 
-export function callOutliner(
+/** For a hook that tells something about a file. */
+export function callAbout<Answer>(
   projector: Projector,
   file: TextFile,
   signal: AbortSignal,
-): HookCall<Outline | undefined> | undefined {
+  hook: (context: HookContext<ReadBounds>) => Answer | Promise<Answer>,
+): HookCall<Answer> | undefined {
   const { bounds } = projector;
-  if (!projector.outline || !applies(projector, file) || file.size > bounds.inputBytes) return undefined;
+  if (!applies(projector, file) || file.size > bounds.inputBytes) return undefined;
   return {
     signal,
     timeoutMs: bounds.timeoutMs,
     async run(context, check) {
       await admit(projector, file, context, check);
-      return projector.outline!(file, { ...context, bounds });
+      return hook({ ...context, bounds });
     },
   };
 }
@@ -127,6 +130,7 @@ function underRunner(located: Located, projector: Projector, signal: AbortSignal
 function isSound(located: Located, { document }: TextFile): boolean {
   const ascend = (...numbers: number[]): boolean =>
     numbers.every((number, index) => Number.isInteger(number) && number >= (numbers[index - 1] ?? 0));
+  if ("span" in located) return ascend(0, ...located.span, document.text.length);
   return "lines" in located
     ? located.lines.length === 2 && ascend(1, ...located.lines, document.lineCount)
     : ascend(located.index, located.pieces?.length);

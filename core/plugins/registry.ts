@@ -1,13 +1,14 @@
 import type { Selector } from "../address/selector.ts";
 import type { Setup } from "../config/setup.ts";
-import type { Located, Outline } from "../contract/places.ts";
+import type { Conventions, Located, Outline } from "../contract/places.ts";
 import type { Shown, TextFile } from "../contract/sight.ts";
 import type { Write } from "../contract/writing.ts";
 import type { Source } from "../files/source.ts";
+import type { Range } from "../text/ranges.ts";
 import { callGuard, type GuardNote } from "./guards.ts";
 import type { Host } from "./host.ts";
 import { callLabel, callWarm } from "./labels.ts";
-import { callLocator, callOutliner } from "./locators.ts";
+import { callAbout, callLocator } from "./locators.ts";
 import { type Answer, type Budget, callOpener, callProjector } from "./readers.ts";
 import { firstAnswer, runHook } from "./runner.ts";
 
@@ -34,7 +35,20 @@ export class Registry {
   }
 
   outline(file: TextFile, signal: AbortSignal): Promise<Outline | undefined> {
-    return firstAnswer(this.setup.projectors, (projector) => callOutliner(projector, file, signal));
+    return firstAnswer(
+      this.setup.projectors,
+      (projector) =>
+        projector.outline && callAbout(projector, file, signal, (context) => projector.outline!(file, context)),
+    );
+  }
+
+  conventions(file: TextFile, lines: readonly Range[], signal: AbortSignal): Promise<Conventions | undefined> {
+    return firstAnswer(
+      this.setup.projectors,
+      (projector) =>
+        projector.conventions &&
+        callAbout(projector, file, signal, (context) => projector.conventions!(file, lines, context)),
+    );
   }
 
   /** The note of each guard that has one. A veto throws. */

@@ -29,6 +29,6 @@ export function line(options?: Options<EditBounds> & { readonly declare?: boolea
         return !end || end === start || fillsAll ? ["expectedEndLine"] : [];
       }),
     paths: (args) => [args.path],
-    plan: async (args, [file], { bounds }) => [(await loadPlanner()).planLines(args.edits, file!, bounds)],
+    plan: async (args, [file], context) => [await (await loadPlanner()).planLines(args.edits, file!, context)],
   };
 }

@@ -1,5 +1,13 @@
-import { count, type Document, type EditBounds, type Plan, type Splice, type TextFile } from "../../core/api.ts";
-import { assertWithin, refuseCopiedNumbers, splitLines } from "../../core/editing.ts";
+import {
+  count,
+  type Document,
+  type EditBounds,
+  type EditContext,
+  type Plan,
+  type Splice,
+  type TextFile,
+} from "../../core/api.ts";
+import { assertWithin, keepStrings, refuseCopiedNumbers, splitLines } from "../../core/editing.ts";
 import type { LineEdit } from "./arguments.ts";
 import {
   expectationsOf,
@@ -13,7 +21,7 @@ import {
 /** Each hint searches the file, so only the first few mismatches get one. */
 const MAX_EXPLAINED = 3;
 
-export function planLines(edits: readonly LineEdit[], file: TextFile, bounds: EditBounds): Plan {
+export async function planLines(edits: readonly LineEdit[], file: TextFile, context: EditContext): Promise<Plan> {
   const { document } = file;
   if (edits.length === 0) throw new Error("edits is empty. Send at least one.");
   const at = <Result>(index: number, step: () => Result): Result => {
@@ -37,7 +45,7 @@ export function planLines(edits: readonly LineEdit[], file: TextFile, bounds: Ed
     );
   }
 
-  const splices = spans.map((span) => at(span.index, () => spliceOf(span, document, bounds)));
+  const splices = spans.map((span) => at(span.index, () => spliceOf(span, document, context.bounds)));
   const appended = edits.flatMap((edit, index) =>
     edit.start === "eof" ? at(index, () => splitLines(edit.lines)) : [],
   );
@@ -47,15 +55,13 @@ export function planLines(edits: readonly LineEdit[], file: TextFile, bounds: Ed
     expectationsOf(span).some((expected) => matchExpected(expected, document) === "unescape"),
   );
   const change = document.splice(appended.length ? [...splices, append] : splices);
-  const indented = new Set(
-    spans.flatMap(({ edit, start }) => (edit.preserveIndent && /^\s/.test(document.line(start)) ? start : [])),
-  );
-  return {
-    file,
-    change,
-    reindented: change.ranges().flatMap(({ removed, added }) => (indented.has(removed[0]) ? [added] : [])),
-    notes: unescaped ? ["guard matched via unescape"] : [],
-  };
+  const indented = new Map(spans.flatMap(({ edit, start }) => (edit.preserveIndent ? [[start, edit.lines]] : [])));
+  const shifts = change.ranges().flatMap(({ removed, added }) => {
+    const sent = removed[0] <= removed[1] ? indented.get(removed[0]) : undefined;
+    return sent ? [{ first: added[0], unshifted: splitLines(sent) }] : [];
+  });
+  const kept = await keepStrings(file, change, shifts, context);
+  return { file, ...kept, notes: [...(unescaped ? ["guard matched via unescape"] : []), ...kept.notes] };
 }
 
 /** The lines that an edit replaces. An append has none. */

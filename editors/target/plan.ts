@@ -12,11 +12,13 @@ import {
   assertWithin,
   type Found,
   findText,
-  laterLinesOf,
+  keepStrings,
   mapRanges,
   mergeRanges,
   type Occurrence,
   refuseSharedEscapes,
+  type Shift,
+  shiftsOf,
   splitLines,
   substitute,
 } from "../../core/editing.ts";
@@ -28,11 +30,8 @@ import { overlap, touches } from "./occurrences.ts";
 const BUSY_MS = 25;
 const MAX_COMPARED = 1_000;
 
-export async function planOps(
-  ops: readonly Op[],
-  file: TextFile,
-  { bounds, signal, offers }: EditContext,
-): Promise<Plan> {
+export async function planOps(ops: readonly Op[], file: TextFile, context: EditContext): Promise<Plan> {
+  const { bounds, signal, offers } = context;
   if (ops.length === 0) throw new Error("ops is empty. Send at least one.");
   let change = file.document.splice([]);
   const notes = new Set<string>();
@@ -46,10 +45,11 @@ export async function planOps(
       const found = select(op, change, limit);
       const grown = change.after.text.length - change.before.text.length;
       assertWithin(bounds, "plannedBytes", grown + sizeOfReplacements(op, found, change.after));
-      const step = apply(op, found, change.after);
-      for (const note of [...notesOn(op, found, change.after, offers), ...(step.notes ?? [])])
+      const applied = apply(op, found, change.after);
+      const step = await keepStrings(file, applied.change, applied.shifts ?? [], context);
+      for (const note of [...notesOn(op, found, change.after, offers), ...(applied.notes ?? []), ...step.notes])
         notes.add(ops.length > 1 ? `ops[${index}] ${note}` : note);
-      reindented = mergeRanges([...mapRanges(step.change.hunks, reindented), ...(step.reindented ?? [])]);
+      reindented = mergeRanges([...mapRanges(step.change.hunks, reindented), ...step.reindented]);
       change = change.compose(step.change);
     } catch (error) {
       throw new Error(`ops[${index}]: ${(error as Error).message}`);
@@ -163,7 +163,7 @@ function sizeOfReplacements({ replacement = "" }: Op, { tier, occurrences }: Fou
   );
 }
 
-function apply(op: Op, found: Found, document: Document): Omit<Plan, "file"> {
+function apply(op: Op, found: Found, document: Document): Pick<Plan, "change" | "notes"> & { shifts?: Shift[] } {
   const { type, target, replacement = "" } = op;
   const { tier, occurrences } = found;
   if (isInsert(op)) {
@@ -182,7 +182,7 @@ function apply(op: Op, found: Found, document: Document): Omit<Plan, "file"> {
   }
   const { replacements, notes, reindented } = substitute(document, found, { key: "target", target, replacement });
   const change = document.replace(replacements);
-  return { change, notes, reindented: laterLinesOf(change, replacements, reindented) };
+  return { change, notes, shifts: shiftsOf(change, replacements, reindented) };
 }
 
 function notesOn(op: Op, { tier, occurrences }: Found, document: Document, offers: EditContext["offers"]): string[] {

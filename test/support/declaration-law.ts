@@ -32,8 +32,8 @@ export async function outlineIn(file: TextFile): Promise<Outline> {
   return (await projector.outline!(file, { bounds: projector.bounds, signal, compute }))!;
 }
 
-export async function noteOn(file: TextFile, change: Change, reindented?: Range[]): Promise<string | undefined> {
-  const write = { origin: "edit", editor: "trial", file, change, reindented } as const;
+export async function noteOn(file: TextFile, change: Change): Promise<string | undefined> {
+  const write = { origin: "edit", editor: "trial", file, change } as const;
   const verdict = await guard.check(write, { bounds: { ...guard.bounds, timeoutMs: 60_000 }, signal, compute });
   return verdict && "note" in verdict ? verdict.note : undefined;
 }
@@ -65,7 +65,7 @@ export async function tryDeclarations(
     const taken = left.splice(below(left.length), 1)[0]!;
     const name = taken.path.join(".");
     const located = await locateIn(file, `symbol=${name}`).catch(() => undefined);
-    if (!located) {
+    if (!located?.lines) {
       trials.push({ what: name, outcome: "refused", why: taken.obstacle });
       continue;
     }

@@ -1,4 +1,6 @@
 import type { Range } from "../../../core/api.ts";
+import { splitLines } from "../../../core/editing.ts";
+import type { Use } from "../seen/numbered-place.ts";
 
 /** Whole lines put in place of others. For an insertion, `lines` is the empty range at its boundary. */
 export interface Block {
@@ -8,7 +10,8 @@ export interface Block {
   readonly newLines: readonly string[];
   /** Where the new lines come from, if the model did not type them. */
   readonly origin?: "moved" | "copied" | "indented";
-  readonly reindented?: boolean;
+  /** The new lines as they were at their source, if they are indented anew. */
+  readonly unshifted?: readonly string[];
   /** It may not touch another block if either is an insertion, since the order of their lines would be a guess. */
   readonly isSplice?: boolean;
   /** The model has not seen the new lines. */
@@ -20,6 +23,13 @@ export interface Block {
 }
 
 export const boundary = (before: number): Range => [before, before - 1];
+
+/** The last newline of text for a place is optional. */
+export const linesIn = (text: string): string[] => (text === "" ? [] : splitLines([text.replace(/\r?\n$/, "")]));
+
+export function spanOf({ lines, use }: { lines: Range; use: Use }): Range {
+  return use === "before" ? boundary(lines[0]) : use === "after" ? boundary(lines[1] + 1) : lines;
+}
 
 /** In the order of the file. Insertions at one boundary keep the order of the call, and come before a span there. */
 export function inOrder(blocks: readonly Block[]): Block[] {

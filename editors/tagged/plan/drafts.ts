@@ -1,24 +1,24 @@
 // Adds each task of a call to the draft of its file.
 import { type LocatedPiece, type NewPiece, type Range, Refusal, type TextFile } from "../../../core/api.ts";
-import { assertWithin, lengthOf, parseDocument, refuseCopiedNumbers, splitLines } from "../../../core/editing.ts";
+import { assertWithin, lengthOf, parseDocument, refuseCopiedNumbers } from "../../../core/editing.ts";
 import type { TaggedBounds } from "../bounds.ts";
 import { hasSeenText } from "../seen/coverage.ts";
 import type { KnownFile } from "../seen/known-file.ts";
 import { isInsertion } from "../seen/numbered-place.ts";
-import { type Block, boundary } from "./blocks.ts";
+import { type Block, linesIn, spanOf } from "./blocks.ts";
 import { depthOf, indentLines, isBlank } from "./indent.ts";
 import { LineDraft, movesIntoItself } from "./line-draft.ts";
+import { indentAt, withIndent } from "./names/depth.ts";
+import { headOf } from "./names/entries.ts";
+import { matchInSpan, putAtSpan } from "./names/spans.ts";
 import { findOnce, matchAll, matchOldText } from "./old-text.ts";
 import { PieceDraft } from "./piece-draft.ts";
-import type { Placed, PlacedLines } from "./resolve.ts";
+import type { Placed, PlacedLines } from "./placed.ts";
 import { spacingAbove, spacingAround } from "./spacing.ts";
 import type { Reference, Task } from "./tasks.ts";
 
 /** What a task brings to its place: typed lines, or those of a move, a copy or an indent. */
 type Content = Omit<Block, "label" | "lines"> & Pick<NewPiece, "was">;
-
-/** The last newline of text for a place is optional. */
-const linesIn = (text: string): string[] => (text === "" ? [] : splitLines([text.replace(/\r?\n$/, "")]));
 
 export class Drafts {
   readonly byFile = new Map<KnownFile, LineDraft | PieceDraft>();
@@ -57,8 +57,15 @@ export class Drafts {
       draft.finalNewline = edit.finalNewline;
       return;
     }
+    if (where?.part) {
+      const matched =
+        edit.oldText === undefined
+          ? putAtSpan(label, where.part, where.use, this.contentOf(task, where).newLines.join("\n"), document)
+          : matchInSpan(task, where.part, document, this.bounds.changes * 10);
+      return void draft.matches.push(matched);
+    }
     if (edit.oldText !== undefined && !source) {
-      const matched = matchOldText(label, edit, document, where?.lines, this.bounds.changes * 10);
+      const matched = matchOldText(label, edit, document, where?.lines, this.bounds.changes * 10, task.conventions);
       for (const { text } of matched.replacements) this.charge(text.length);
       draft.matches.push(matched);
       return;
@@ -102,10 +109,9 @@ export class Drafts {
       draft.match(index, matched);
       return;
     }
-    const { newLines, was, origin, reindented } = this.contentOf(task, where);
-    const text = was && !reindented ? was.text : newLines.join("\n");
-    if (reindented) draft.noteStrings(text);
-    const piece = { text, was, copied: origin === "copied" };
+    const { newLines, was, origin, unshifted } = this.contentOf(task, where);
+    const text = was && !unshifted ? was.text : newLines.join("\n");
+    const piece = { text, was, copied: origin === "copied", unshifted };
     const { use } = task.where!;
     if (!isInsertion(use))
       draft.replace(label, index, edit.newText === "" ? [] : [was ? piece : { text, was: pieces[index] }]);
@@ -113,34 +119,56 @@ export class Drafts {
   }
 
   /** The new lines of a task. For a move, this also takes them from where they were. */
-  private contentOf({ label, edit, known, source, where: reference }: Task, where: Placed | undefined): Content {
+  private contentOf(task: Task, where: Placed | undefined): Content {
+    const { label, edit, known, source, where: reference, depth, conventions } = task;
     const { newText, indent = 0 } = edit;
     if (newText !== undefined) return this.charged({ newLines: linesIn(newText) });
     const from = source ? this.placed.get(source)! : where!;
     const owner = (source ?? reference!).known;
     const origin = edit.move ? "moved" : edit.copy ? "copied" : "indented";
-    const common = { origin, reindented: indent !== 0 } as const;
     if ("pieces" in from) {
       const was = from.pieces[from.index]!;
       const document = parseDocument(was.text);
       if (edit.move) this.piecesOf(owner, from).replace(label, from.index, []);
-      const newLines = indentLines(
-        { ...owner.file, document, path: from.textName ?? "" },
-        [1, document.lineCount],
-        indent,
-      );
-      return this.charged({ ...common, was, newLines, unseen: true });
+      const newLines = indentLines(document, [1, document.lineCount], indent, conventions);
+      const unshifted = indent === 0 ? undefined : document.lines([1, document.lineCount]);
+      return this.charged({ origin, unshifted, was, newLines, unseen: true });
     }
     const { lines, by } = from;
     const { file } = owner;
+    if (from.part) {
+      if (indent !== 0) throw new Refusal("place", `${label}: part of a line takes no indent.`);
+      if (edit.move) this.linesOf(owner, from).matches.push(putAtSpan(label, from.part, "take", "", file.document));
+      return this.charged({
+        origin,
+        newLines: linesIn((depth ?? "") + file.document.text.slice(...from.part.span)),
+        unseen: true,
+      });
+    }
     this.charge(file.document.slice(lines).length + (lines[1] - lines[0] + 1) * Math.max(0, indent));
     if (edit.move) this.linesOf(owner, from).blocks.push({ label, lines, newLines: [], closesUp: by === "name" });
+    const found = file.document.lines(lines);
+    const head = from.named
+      ? headOf(from.named)
+      : lines[0] +
+        Math.max(
+          0,
+          found.findIndex((line) => !isBlank(line)),
+        );
+    const newLines =
+      depth === undefined
+        ? indentLines(file.document, lines, indent, conventions, known.file.document)
+        : withIndent(found, indentAt(file.document, head), depth);
     return {
-      ...common,
-      newLines: indentLines(file, lines, indent, known.file),
+      origin,
+      newLines,
+      unshifted: newLines.some((line, at) => line !== found[at]) ? found : undefined,
       unseen: !(by === "number" && !edit.copy) && !hasSeenText(lines, owner),
       // With no sibling to go by, only the members of a list stand close together.
-      spacing: by === "name" ? (spacingAround(file.document, lines, "after") ?? (from.mend ? 0 : 1)) : undefined,
+      spacing:
+        by === "name"
+          ? (spacingAround(file.document, lines, "after") ?? (from.mend && !from.named?.heading ? 0 : 1))
+          : undefined,
     };
   }
 
@@ -180,10 +208,6 @@ function mixed({ pieces, index }: LocatedPiece): Refusal {
   );
 }
 
-function spanOf({ lines, use }: PlacedLines): Range {
-  return use === "before" ? boundary(lines[0]) : use === "after" ? boundary(lines[1] + 1) : lines;
-}
-
 /** Moved and copied text is whole lines, so the `oldText` that it replaces must be too. */
 function wholeLinesOf(
   {
@@ -206,13 +230,15 @@ function wholeLinesOf(
 
 function refuseMoveIntoItself({ label, edit, known, source }: Task, where: Placed, from: Placed): void {
   if (!edit.move || source!.known !== known) return;
+  const extentOf = ({ lines, part }: PlacedLines): Range =>
+    part?.span ?? [known.file.document.offsetOf(lines[0]), known.file.document.offsetOf(lines[1] + 1)];
   const inside =
     "pieces" in where || "pieces" in from
       ? "pieces" in where && "pieces" in from && where.index === from.index
       : where.by !== "end" &&
         where.use !== "search" &&
-        from.lines[0] <= where.lines[0] &&
-        where.lines[1] <= from.lines[1];
+        extentOf(from)[0] <= extentOf(where)[0] &&
+        extentOf(where)[1] <= extentOf(from)[1];
   if (inside) throw movesIntoItself(label);
 }
 

@@ -1,4 +1,5 @@
-import { countBefore, type Document, type Range, type TextFile } from "../../../core/api.ts";
+import { type Conventions, countBefore, type Document, type Range } from "../../../core/api.ts";
+import { covers, mergeRanges } from "../../../core/editing.ts";
 
 /** A file's first lines are enough to tell its style. */
 const SAMPLED_LINES = 5_000;
@@ -24,20 +25,31 @@ export const isBlank = (line: string): boolean => line.trim() === "";
 export const depthOf = (line: string): number => line.search(/[^ \t]|$/);
 
 /** Some lines of `source`, shifted by `levels` for their place in `destination`. Blank lines stay as they are. */
-export function indentLines(source: TextFile, span: Range, levels: number, destination = source): string[] {
-  const lines = source.document.lines(span);
+export function indentLines(
+  source: Document,
+  span: Range,
+  levels: number,
+  { indent: usual, isIndentFixed, strings }: Conventions = { indent: "  ", strings: [] },
+  destination = source,
+): string[] {
+  const lines = source.lines(span);
   if (levels === 0) return lines;
   const filled = lines.filter((line) => !isBlank(line));
   // A level that comes off is the source's, and so is one that goes onto the source's other kind of indentation.
-  const foreign = levels > 0 && destination !== source ? unitOf(destination.document, [1, 0]) : undefined;
+  const foreign = levels > 0 && destination !== source ? unitOf(destination, [1, 0]) : undefined;
   const clashes = filled.some((line) => line[0] === (foreign === "\t" ? " " : "\t"));
   const unit =
-    (clashes ? undefined : foreign) ?? unitOf(source.document, span) ?? loneUnit(source, span, filled, levels);
+    isIndentFixed && (levels > 0 || filled[0]?.startsWith(usual))
+      ? usual
+      : ((clashes ? undefined : foreign) ?? unitOf(source, span) ?? loneUnit(source, span, filled, levels, usual));
   const prefix = unit.repeat(Math.abs(levels));
   if (levels > 0) return lines.map((line) => (isBlank(line) ? line : prefix + line));
 
-  const short = lines.findIndex((line) => !isBlank(line) && !line.startsWith(prefix));
-  if (short < 0) return lines.map((line) => (isBlank(line) ? line : line.slice(prefix.length)));
+  // A line of a string may stay where it is.
+  const quoted = mergeRanges(strings.map((string) => string.lines));
+  const fits = (line: string): boolean => !isBlank(line) && line.startsWith(prefix);
+  const short = lines.findIndex((line, at) => !isBlank(line) && !fits(line) && !covers(quoted, span[0] + at));
+  if (short < 0) return lines.map((line) => (fits(line) ? line.slice(prefix.length) : line));
   const level = unit === "\t" ? "a tab" : `${unit.length} spaces`;
   throw new Error(
     `indent ${levels} would take line ${span[0] + short} past the margin (a level is ${level}). Send fewer levels or lines.`,
@@ -90,12 +102,7 @@ function stepsIn(document: Document, first: number, last: number): Increase[] {
 }
 
 /** Where the file shows no step but at the span's own edges, or none at all. */
-function loneUnit({ document, path }: TextFile, span: Range, filled: readonly string[], levels: number): string {
-  const usual = /(\.go|makefile|\.mk)$/i.test(path)
-    ? "\t"
-    : /\.(pyi?|rs|java|kts?|cs|php|swift)$/i.test(path)
-      ? "    "
-      : "  ";
+function loneUnit(document: Document, span: Range, filled: readonly string[], levels: number, usual: string): string {
   const sample = filled.find((line) => depthOf(line) > 0) ?? sampleOf(document).indented;
   if (sample === undefined) return usual;
   if (sample[0] === "\t") return "\t";

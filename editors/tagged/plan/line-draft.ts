@@ -1,6 +1,7 @@
 import {
   type Change,
   type Document,
+  type EditContext,
   type Mend,
   type Plan,
   type Range,
@@ -12,12 +13,14 @@ import {
   covers,
   formatRanges,
   invertHunks,
-  laterLinesOf,
+  keepStrings,
   lengthOf,
   mapRanges,
   mapSpan,
   mergeRanges,
   refuseCopiedNumbers,
+  type Shift,
+  shiftsOf,
   touching,
 } from "../../../core/editing.ts";
 import type { KnownFile } from "../seen/known-file.ts";
@@ -46,7 +49,7 @@ export class LineDraft {
   readonly moves: Move[] = [];
   finalNewline: boolean | undefined;
 
-  async finish({ file, live }: KnownFile): Promise<Plan> {
+  async finish({ file, live }: KnownFile, context: EditContext): Promise<Plan> {
     const { document } = file;
     refuseOverlaps(this.blocks, this.matches, document);
     const replacements = this.matches.flatMap((match) => match.replacements);
@@ -66,7 +69,13 @@ export class LineDraft {
     const byText = carried.length > 0 ? (byLines?.after ?? document).replace(carried) : undefined;
     const planned = byLines && byText ? byLines.compose(byText) : (byLines ?? byText)!;
     if (byText) refuseNumberedRows(byText);
-    let change = planned;
+    const reindented = this.matches.flatMap((match) => match.reindented).map((one) => ({ ...one, ...carry(one) }));
+    const shifts = [
+      ...blocks.flatMap((block, index) => shiftOf(block, mapSpan(byText?.hunks ?? [], placed[index]![0], 1))),
+      ...(byText ? shiftsOf(byText, carried, reindented) : []),
+    ];
+    const kept = await keepStrings(file, planned, shifts, context);
+    let { change } = kept;
     for (const mend of this.mends) change = await mend(change);
 
     // A repair that adds or removes lines would shift these.
@@ -78,7 +87,6 @@ export class LineDraft {
     const typed = (byText?.ranges() ?? []).filter(
       ({ removed }) => !sweeping || removed[0] > removed[1] || covers(seen, ...removed),
     );
-    const reindented = this.matches.flatMap((match) => match.reindented).map(carry);
     const indented = blocks.flatMap((block) => (block.origin === "indented" ? [block.lines] : []));
     // Composing joins hunks that meet, which hides a shift within them.
     const shifting = byLines && change !== byLines ? mergeRanges(shiftingLines(byLines)) : [];
@@ -106,15 +114,24 @@ export class LineDraft {
       change,
       facts,
       authored: [...linesOf((block) => !block.unseen), ...(isPlaced ? typed.map(({ added }) => added) : [])],
-      reindented: [
-        ...linesOf((block) => block.reindented),
-        ...(byText ? laterLinesOf(byText, carried, reindented) : []),
-      ],
+      reindented: isPlaced ? kept.reindented : [],
       notes: [
-        ...new Set([...notesOnMoves(this.moves), ...this.matches.flatMap((match) => match.notes), ...carriedNotes]),
+        ...new Set([
+          ...notesOnMoves(this.moves),
+          ...this.matches.flatMap((match) => match.notes),
+          ...carriedNotes,
+          ...kept.notes,
+        ]),
       ].slice(0, MAX_NOTES),
     };
   }
+}
+
+/** Blank lines may have been put above the block's own. */
+function shiftOf({ newLines, unshifted }: Block, start: number | undefined): Shift[] {
+  if (!unshifted || start === undefined) return [];
+  const firstFilled = (lines: readonly string[]): number => lines.findIndex((line) => !isBlank(line));
+  return [{ first: start + firstFilled(newLines) - firstFilled(unshifted), unshifted }];
 }
 
 function notesOnMoves(moves: readonly Move[]): string[] {
@@ -131,12 +148,12 @@ function shiftingLines({ hunks }: Change): Range[] {
   );
 }
 
-function noteOn({ origin, reindented }: Block, [placed]: readonly Range[], after: Document): string[] {
+function noteOn({ origin, unshifted }: Block, [placed]: readonly Range[], after: Document): string[] {
   if (!placed) return [];
   let [first, last] = placed;
   while (first < last && isBlank(after.line(first))) first++;
   while (first < last && isBlank(after.line(last))) last--;
-  return [`${formatRanges([[first, last]])} ${origin} unchanged${reindented ? " but for indentation" : ""}`];
+  return [`${formatRanges([[first, last]])} ${origin} unchanged${unshifted ? " but for indentation" : ""}`];
 }
 
 export const movesIntoItself = (label: string): Refusal =>

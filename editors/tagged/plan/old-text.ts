@@ -1,5 +1,5 @@
 // Finds an edit's `oldText`.
-import { count, type Document, type Range, type Replacement } from "../../../core/api.ts";
+import { type Conventions, count, type Document, type Range, type Replacement } from "../../../core/api.ts";
 import {
   type Found,
   findText,
@@ -7,6 +7,7 @@ import {
   missHints,
   type Occurrence,
   parseDocument,
+  type Reindented,
   substitute,
 } from "../../../core/editing.ts";
 import type { Edit } from "../input/edits.ts";
@@ -19,7 +20,7 @@ const MAX_LISTED = 6;
 export interface Matched {
   readonly label: string;
   readonly replacements: readonly Replacement[];
-  readonly reindented: readonly Replacement[];
+  readonly reindented: readonly Reindented[];
   readonly notes: readonly string[];
   /** The model has typed less than it changes. */
   readonly sweeping?: boolean;
@@ -66,9 +67,10 @@ export function matchOldText(
   document: Document,
   within: Range | undefined,
   limit: number,
+  conventions?: Conventions,
 ): Matched {
   const { oldText = "", newText = "" } = edit;
-  if (edit.all) return matchAll(label, edit, [document], within, limit)[0]!;
+  if (edit.all) return matchAll(label, edit, [document], within, limit, conventions)[0]!;
   const found = findOnce(label, oldText, document, within);
   const tier = found.tier === "exact" ? [] : [`${label} matched via ${found.tier}`];
   if (found.tier === "trim" && newText === "") {
@@ -91,6 +93,7 @@ export function matchAll(
   documents: readonly Document[],
   within: Range | undefined,
   limit: number,
+  conventions?: Conventions,
 ): Matched[] {
   const target = oldText.replaceAll("\r\n", "\n");
   let [total, skipped] = [0, 0];
@@ -99,7 +102,7 @@ export function matchAll(
     for (const from of document.find(target, ...(within ?? []))) {
       const to = from + target.length;
       if (from < (occurrences.at(-1)?.to ?? 0)) continue;
-      if (!isWholeWord({ from, to }, document)) skipped++;
+      if (!isWholeWord({ from, to }, document, conventions)) skipped++;
       else if (++total > limit)
         throw new Error(`${label}.oldText has over ${limit} matches. Narrow it with at, or use a shell tool.`);
       else occurrences.push({ from, to, first: document.lineAt(from), last: document.lineAt(to - 1) });
@@ -117,9 +120,17 @@ export function matchAll(
   });
 }
 
-function isWholeWord({ from, to }: Pick<Occurrence, "from" | "to">, { text }: Document): boolean {
-  const isInsideWord = (at: number): boolean =>
-    WORD_END.test(text.slice(Math.max(0, at - 2), at)) && WORD_START.test(text.slice(at, at + 2));
+function isWholeWord(
+  { from, to }: Pick<Occurrence, "from" | "to">,
+  { text }: Document,
+  conventions?: Conventions,
+): boolean {
+  const isInsideWord = (at: number): boolean => {
+    const [left, right] = [text.slice(Math.max(0, at - 4), at), text.slice(at, at + 4)];
+    if (!conventions?.hyphenated) return WORD_END.test(left) && WORD_START.test(right);
+    // Hyphens join words. One that only leads or trails, as in `-x` or `<!--x-->`, does not.
+    return WORD_END.test(left.replace(/-+$/, "")) && WORD_START.test(right.replace(/^-+/, ""));
+  };
   return !isInsideWord(from) && !isInsideWord(to);
 }
 

@@ -1,12 +1,22 @@
-import { type Change, type LocatedPiece, type NewPiece, type Plan, Refusal } from "../../../core/api.ts";
-import { parseDocument } from "../../../core/editing.ts";
+import {
+  type Change,
+  type EditContext,
+  type LocatedPiece,
+  type NewPiece,
+  type Plan,
+  Refusal,
+  type TextFile,
+} from "../../../core/api.ts";
+import { keepStrings, parseDocument, shiftsOf } from "../../../core/editing.ts";
 import type { KnownFile } from "../seen/known-file.ts";
 import type { WriteFacts } from "../seen/label.ts";
 import { fingerprint, fingerprints, REMOVED } from "../seen/records.ts";
+import { fileOfPiece } from "./conventions.ts";
 import { refuseOverlaps } from "./line-draft.ts";
 import type { Matched } from "./old-text.ts";
 
-const MULTILINE_STRING = /"""|'''|`|<<-?['"]?\w/;
+/** With its lines as they were, if they are indented anew. */
+type Drafted = NewPiece & { text: string; readonly unshifted?: readonly string[] };
 
 /** Only for the result to show, so one hunk from the first difference to the last will do. */
 function changeOf(from: string, to: string): Change {
@@ -21,9 +31,9 @@ const nameAfter = (first = "1", index: number): string =>
 export class PieceDraft {
   readonly located: LocatedPiece;
   /** By the index of the piece that they go before. */
-  private readonly inserted = new Map<number, NewPiece[]>();
+  private readonly inserted = new Map<number, Drafted[]>();
   /** By index: what takes a piece's place, or the matches of `oldText` in it. */
-  private readonly replaced = new Map<number, { label: string; by: NewPiece[] }>();
+  private readonly replaced = new Map<number, { label: string; by: Drafted[] }>();
   private readonly matches = new Map<number, Matched[]>();
   readonly notes: string[] = [];
 
@@ -31,11 +41,11 @@ export class PieceDraft {
     this.located = located;
   }
 
-  insert(before: number, piece: NewPiece): void {
+  insert(before: number, piece: Drafted): void {
     this.inserted.set(before, [...(this.inserted.get(before) ?? []), piece]);
   }
 
-  replace(label: string, index: number, by: NewPiece[]): void {
+  replace(label: string, index: number, by: Drafted[]): void {
     this.claim(label, index, this.matches.get(index)?.[0]?.label);
     this.replaced.set(index, { label, by });
   }
@@ -44,20 +54,14 @@ export class PieceDraft {
     this.claim(matched.label, index);
     this.matches.set(index, [...(this.matches.get(index) ?? []), matched]);
     this.notes.push(...matched.notes);
-    for (const { text } of matched.reindented) this.noteStrings(text);
   }
 
-  /** No parser sees inside a piece, so any sign of a string that spans lines is worth a note. */
-  noteStrings(reindented: string): void {
-    if (MULTILINE_STRING.test(reindented))
-      this.notes.push("the lines indented anew may hold part of a multi-line string");
-  }
-
-  async finish({ file }: KnownFile): Promise<Plan> {
+  async finish({ file }: KnownFile, context: EditContext): Promise<Plan> {
+    const texts = await this.finishTexts(file, context);
     const { pieces, rebuild, nameAt = (index) => nameAfter(pieces[0]?.name, index) } = this.located;
     const result = [...pieces, undefined].flatMap((was, index) => [
       ...(this.inserted.get(index) ?? []),
-      ...(was ? (this.replaced.get(index)?.by ?? [{ was, text: this.textOf(index) }]) : []),
+      ...(was ? (this.replaced.get(index)?.by ?? [{ was, text: texts.get(index) ?? was.text }]) : []),
     ]);
     const { change, notes = [] } = await rebuild.call(this.located, result);
     const stays = new Set(result.flatMap(({ was, copied }) => (was && !copied ? was : [])));
@@ -94,12 +98,34 @@ export class PieceDraft {
     return { file, change, inner, facts, authored: [], notes: [...new Set([...this.notes, ...notes])] };
   }
 
-  private textOf(index: number): string {
-    const matches = this.matches.get(index);
-    if (!matches) return this.located.pieces[index]!.text;
-    const document = parseDocument(this.located.pieces[index]!.text);
-    refuseOverlaps([], matches, document);
-    return document.replace(matches.flatMap((match) => match.replacements)).after.toString();
+  /** Keeps new indentation out of strings, and gives the text of each piece that `oldText` changed, by its index. */
+  private async finishTexts(file: TextFile, context: EditContext): Promise<Map<number, string>> {
+    const brought = [...this.inserted.values(), ...[...this.replaced.values()].map(({ by }) => by)].flat();
+    for (const piece of brought) {
+      const { text, unshifted } = piece;
+      if (!unshifted) continue;
+      const own = fileOfPiece(file, this.located, unshifted.join("\n"));
+      const change = changeOf(own.document.text, text);
+      const kept = await keepStrings(own, change, [{ first: 1, unshifted }], context);
+      piece.text = kept.change.after.text;
+      this.notes.push(...kept.notes);
+    }
+    const texts = new Map<number, string>();
+    for (const [index, matches] of this.matches) {
+      const own = fileOfPiece(file, this.located, this.located.pieces[index]!.text);
+      refuseOverlaps([], matches, own.document);
+      const replacements = matches.flatMap((match) => match.replacements);
+      const change = own.document.replace(replacements);
+      const shifts = shiftsOf(
+        change,
+        replacements,
+        matches.flatMap((match) => match.reindented),
+      );
+      const kept = await keepStrings(own, change, shifts, context);
+      texts.set(index, kept.change.after.toString());
+      this.notes.push(...kept.notes);
+    }
+    return texts;
   }
 
   private claim(label: string, index: number, other = this.replaced.get(index)?.label): void {

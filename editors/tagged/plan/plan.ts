@@ -12,7 +12,10 @@ import { type Problem, refusalFor } from "../explain/explain.ts";
 import { type Call, targetsOf } from "../input/edits.ts";
 import { linesOf } from "../input/places.ts";
 import type { KnownFile } from "../seen/known-file.ts";
+import { withConventions } from "./conventions.ts";
 import { Drafts } from "./drafts.ts";
+import { fitToNames } from "./names/fit.ts";
+import { checkStructure } from "./names/structure.ts";
 import { Repeated, search } from "./old-text.ts";
 import { adviceOnSources, withoutRenames } from "./renames.ts";
 import { declarationNamedEnd, noSuchFile, Resolver } from "./resolve.ts";
@@ -26,14 +29,16 @@ export async function planCall(
 ): Promise<Plan[]> {
   const count = call.edits.reduce((sum, edit) => sum + targetsOf(call, edit).length, 0);
   assertWithin(context.bounds, "changes", count);
-  const tasks = withoutRenames(call, tasksOf(call, files, context.journal));
-  const references = tasks.flatMap(({ where, source }) => [where ?? [], source ?? []].flat());
+  const given = withoutRenames(call, tasksOf(call, files, context.journal));
+  const references = given.flatMap(({ where, source }) => [where ?? [], source ?? []].flat());
   const resolver = new Resolver(context);
   for (const group of Map.groupBy(references, ({ known, tag }) => `${tag}#${known.file.realPath}`).values())
     await resolver.resolve(group);
 
   const { placed, problems } = resolver;
-  problems.push(...adviceOnSources(call, tasks, placed));
+  problems.push(...adviceOnSources(call, given, placed));
+  const fitted = await fitToNames(given, resolver, context);
+  const tasks = await Promise.all(fitted.map((task) => withConventions(task, placed, context)));
   const drafts = new Drafts(placed, context.bounds);
   for (const task of tasks) {
     if ([task.where, task.source].some((reference) => reference && !placed.has(reference))) continue;
@@ -50,7 +55,7 @@ export async function planCall(
   const plans: Plan[] = [];
   for (const [known, draft] of problems.length > 0 ? [] : drafts.byFile) {
     try {
-      const plan = await draft.finish(known);
+      const plan = await checkStructure(await draft.finish(known, context), known, tasks, placed, context);
       await refuseBrokenWrapping(plan, tasks, known, context);
       plans.push({ ...plan, notes: [...(plan.notes ?? []), ...(await notesOnEnd(tasks, known, context))] });
     } catch (error) {

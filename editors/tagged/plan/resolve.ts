@@ -1,33 +1,18 @@
 // Finds every place of a call in the live files.
-import {
-  clip,
-  type EditContext,
-  isRefusal,
-  type LocatedLines,
-  type LocatedPiece,
-  type Range,
-  Refusal,
-} from "../../../core/api.ts";
+import { clip, type EditContext, isRefusal, type Range, Refusal } from "../../../core/api.ts";
 import type { Problem } from "../explain/explain.ts";
 import { linesOf, splitPath } from "../input/places.ts";
 import { hasSeenText } from "../seen/coverage.ts";
 import type { KnownFile } from "../seen/known-file.ts";
-import { isInsertion, type NumberedPlace, numberedPlace, type Use } from "../seen/numbered-place.ts";
+import { isInsertion, type NumberedPlace, numberedPlace } from "../seen/numbered-place.ts";
 import { placeNumbers } from "../seen/numbers.ts";
 import { checkPieces, isPosition, type PiecePlace } from "../seen/pieces.ts";
 import type { Version } from "../seen/timeline.ts";
+import { findName, placedByName } from "./names/find.ts";
+import { Items } from "./names/items.ts";
 import { search } from "./old-text.ts";
+import type { Placed } from "./placed.ts";
 import type { Reference } from "./tasks.ts";
-
-export interface PlacedLines extends LocatedLines {
-  /** For an insertion this may be the other side of another line, which is the same boundary. */
-  readonly use: Use;
-  readonly by: "number" | "name" | "end";
-  /** The first number that was sent, and whether the file has changed from outside since its tag. */
-  readonly sent?: { readonly line: number; readonly outside: boolean };
-}
-
-export type Placed = PlacedLines | LocatedPiece;
 
 export const noSuchFile = (): Refusal => new Refusal("file", 'no such file. Only after: "end" creates one.');
 
@@ -48,15 +33,19 @@ export class Resolver {
   async resolve(references: readonly Reference[]): Promise<void> {
     const { known, tag } = references[0]!;
     const numbered = references.filter(isNumbers);
-    const pieces = await this.resolveNames(references.filter((reference) => !isNumbers(reference)));
     const tagged = tag === undefined ? undefined : known.tagged(tag);
     const version = typeof tagged === "string" ? undefined : tagged;
+    const items = new Items(known, version, this.context);
+    const pieces = await this.resolveNames(
+      references.filter((reference) => !isNumbers(reference)),
+      items,
+    );
     try {
       if (known.file.untagged && numbered.some(({ use }) => use !== "search" && use !== "copy"))
         throw untaggedFile(known.file.untagged);
-      if (typeof tagged === "string" && (numbered.length > 0 || pieces.some(isPosition)))
+      if (typeof tagged === "string" && (numbered.length > 0 || pieces.some(isPosition) || items.hasPositions))
         throw this.unknownTag(tagged, references[0]!);
-      const verdict = pieces.length > 0 && checkPieces(pieces, version, known);
+      const verdict = pieces.length > 0 ? checkPieces(pieces, version, known) : items.verdict;
       if (verdict) this.problems.push({ ...verdict, known });
       if (numbered.length > 0) this.resolveNumbers(numbered, version);
     } catch (error) {
@@ -71,16 +60,17 @@ export class Resolver {
   }
 
   /** Gives those that are pieces, which have rules of their own. */
-  private async resolveNames(references: readonly Reference[]): Promise<PiecePlace[]> {
+  private async resolveNames(references: readonly Reference[], items: Items): Promise<PiecePlace[]> {
     const pieces: PiecePlace[] = [];
     const unseen: Range[] = [];
     for (const reference of references) {
       const { known, label, use } = reference;
       try {
-        const found = await this.locate(reference);
+        const found = await findName(reference, items, this.context, (reference) => this.locate(reference));
+        if (!found) continue;
         this.placed.set(reference, found);
         if ("pieces" in found) pieces.push({ ...reference, located: found });
-        else if (use === "replace" && !hasSeenText(found.lines, known)) unseen.push(found.lines);
+        else if (use === "replace" && !found.isChecked && !hasSeenText(found.lines, known)) unseen.push(found.lines);
       } catch (cause) {
         this.context.signal.throwIfAborted();
         const { code, facts } = isRefusal(cause) ? cause : { code: "place", facts: {} };
@@ -106,7 +96,7 @@ export class Resolver {
     // Anywhere else, that word is a name.
     const name = place === "end" && !isEnd ? await declarationNamedEnd(known, this.context) : place;
     const located = name && (await this.context.locate(name, file));
-    if (located) return "lines" in located ? { ...located, use, by: "name" } : located;
+    if (located) return "pieces" in located ? located : placedByName(located, use);
     const { lineCount } = file.document;
     if (isEnd) return { lines: [lineCount, lineCount], use, by: "end" };
     if (!name) throw new Error('nothing here has that name. To append, send after: "end".');

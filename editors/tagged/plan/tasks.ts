@@ -1,5 +1,5 @@
 // Turns a call into tasks: one for each edit and each file that it applies to.
-import type { Journal, TextFile } from "../../../core/api.ts";
+import type { Conventions, Journal, TextFile } from "../../../core/api.ts";
 import { type Call, type Edit, pathsOf, targetsOf } from "../input/edits.ts";
 import { splitPath, TAG_SUFFIX } from "../input/places.ts";
 import { KnownFile } from "../seen/known-file.ts";
@@ -15,6 +15,7 @@ export interface Reference {
   readonly known: KnownFile;
   readonly tag?: string;
   readonly oldText?: string;
+  readonly newText?: string;
   readonly isSplice?: boolean;
 }
 
@@ -26,6 +27,11 @@ export interface Task {
   readonly where?: Reference;
   /** Its `move` or `copy`. */
   readonly source?: Reference;
+  /** The indentation that its source takes on arrival. */
+  readonly depth?: string;
+  /** Those of the text that it indents or sweeps. */
+  readonly conventions?: Conventions;
+  readonly notes?: readonly string[];
 }
 
 const TAGGED_NAME = new RegExp(`${TAG_SUFFIX.source}$`, "i");
@@ -60,6 +66,7 @@ export function tasksOf(call: Call, files: readonly TextFile[], journal: Journal
       tag: splice?.tag ?? tagFor(name),
       isSplice: Boolean(splice),
       oldText: use === "search" ? edit.oldText : undefined,
+      newText: use === "replace" ? edit.newText : undefined,
     });
     const names = new Map(targetsOf(call, edit).map((name) => [byName.get(name)!, name]));
     return [...names].map(([known, name]): Task => {

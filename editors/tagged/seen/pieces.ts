@@ -68,7 +68,7 @@ const printIn = ({ pieces, citedPieces }: Showing, name: string): string | undef
   pieces?.[name] ?? citedPieces?.[name];
 
 /** The pieces that were shown or typed, and what our own edits have made of them. */
-function knownPrints({ showings, writes }: Timeline): Set<string> {
+export function knownPrints({ showings, writes }: Timeline): Set<string> {
   const known = new Set(showings.flatMap(({ pieces = {} }) => Object.values(pieces)));
   for (const { renewed = {} } of writes) for (const old in renewed) if (known.has(old)) known.add(renewed[old]!);
   return known;

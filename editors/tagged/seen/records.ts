@@ -42,6 +42,8 @@ export interface Write {
   readonly indented?: readonly Range[];
   /** Old lines that gave way to as many new ones, though not each to the one at its own number. */
   readonly shuffled?: readonly Range[];
+  /** The full names of the declarations that an edit by name took away. */
+  readonly gone?: readonly string[];
   /** No piece came, went or moved. */
   readonly keepsPieces?: boolean;
   /** The new fingerprint of each piece that changed, or `REMOVED`, by its old one. */

@@ -100,6 +100,7 @@ export async function declarationsInCode(
         end,
         head: afterPreamble(node),
         comments: docstring && [[docstring.startPosition.row + 1, last] as const],
+        callable: found.kind === "function" || undefined,
         minor: lastLineOf(found.through ?? whole) === line && (found.kind === "field" || scope?.isCode),
         obstacle: found.joined || found.others?.length ? ("shared" as const) : undefined,
         listed: LISTS.includes(whole.parent?.type ?? "") && grammar !== "cpp" && grammar !== "go",

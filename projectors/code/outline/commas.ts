@@ -1,6 +1,6 @@
 // Whole lines that come or go can leave a list's members without a comma between them, or with one too many.
 import { createScanner } from "jsonc-parser";
-import type { Replacement } from "../../../core/api.ts";
+import type { Replacement, Span } from "../../../core/api.ts";
 import { codeOf } from "../parse/component.ts";
 import type { Grammar, Language } from "../parse/languages.ts";
 import { Lines } from "../parse/lines.ts";
@@ -11,8 +11,8 @@ export interface Seams {
   readonly language: Language;
   readonly before: string;
   readonly after: string;
-  /** Where, in `after`, changed lines meet others. */
-  readonly offsets: readonly number[];
+  /** The changed lines of `after`, in order. */
+  readonly changed: readonly Span[];
 }
 
 const HOLDERS = [...LISTS, "enum_body_declarations"];
@@ -23,26 +23,33 @@ interface Token {
   readonly end: number;
 }
 
-/** The repairs to `after`. They touch only separators, and only at its seams. */
+/** The repairs to `after`. They touch only separators, and only at the changed lines. */
 export default async function repairCommas(seams: Seams): Promise<Replacement[]> {
   if (seams.language === "json") return repairJson(seams);
   const { grammar, code } = codeOf(seams.language as Grammar, seams.after);
-  return repairCode(grammar, code, seams.offsets);
+  return repairCode(grammar, code, seams.changed.flat());
 }
 
-function repairJson({ before, after, offsets }: Seams): Replacement[] {
+function repairJson({ before, after, changed }: Seams): Replacement[] {
   const isTrailing = (left: Token, right: Token): boolean => left.char === "," && "}]".includes(right.char);
-  const keepsTrailing = [...neighboursIn(before)].some(([left, right]) => isTrailing(left, right));
-  const pending = offsets.toSorted((a, b) => b - a);
+  let keepsTrailing = false;
+  for (const [left, right] of neighboursIn(before)) keepsTrailing ||= isTrailing(left, right);
+  const pending = changed.toReversed();
   const repairs: Replacement[] = [];
   for (const [left, right] of neighboursIn(after)) {
-    while (pending.at(-1)! < left.end) pending.pop();
-    if (!(pending.at(-1)! <= right.start)) continue;
-    if (!"{[,:".includes(left.char) && !"}],:".includes(right.char))
-      repairs.push({ from: left.end, to: left.end, text: "," });
-    else if (isTrailing(left, right) && !keepsTrailing) repairs.push({ from: left.start, to: left.end, text: "" });
+    while (pending.length > 0 && pending.at(-1)![1] < left.end) pending.pop();
+    if (pending.length === 0) break;
+    const [from, to] = pending.at(-1)!;
+    if (from > right.start) continue;
+    const gap = after.slice(left.end, right.start);
+    // Within the changed lines, only a member that left its separator behind is ours to mend.
+    const isSeam = left.end <= from || to <= right.start;
+    if (!"{[,:".includes(left.char) && !"}],:".includes(right.char)) {
+      if (isSeam) repairs.push({ from: left.end, to: left.end, text: "," });
+    } else if (isTrailing(left, right) && !keepsTrailing)
+      repairs.push({ from: left.start, to: left.end + Number(/^ +$/.test(gap)), text: "" });
     else if ("{[,".includes(left.char) && right.char === ",")
-      repairs.push({ from: right.start, to: right.end, text: " " });
+      repairs.push({ from: right.start, to: right.end, text: gap.includes("\n") ? " " : "" });
   }
   return repairs;
 }

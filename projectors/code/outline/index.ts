@@ -6,6 +6,7 @@ import type { OutlineBounds } from "./types.ts";
 const PROJECT = new URL("./project.ts", import.meta.url);
 
 const loadLocate = lazy(() => import("./locate.ts"));
+const loadConventions = lazy(() => import("../conventions/conventions.ts"));
 
 /** Lists a file's declarations, or gives the lines of one. */
 export function outline(options?: Options<OutlineBounds>): Projector<OutlineBounds> {
@@ -45,5 +46,6 @@ export function outline(options?: Options<OutlineBounds>): Projector<OutlineBoun
     locate: async (place, file, context) =>
       place === "end" ? undefined : (await loadLocate()).locate(place, file, context),
     outline: async (file, context) => (await loadLocate()).outlineOf(file, context),
+    conventions: async (file, lines, { compute }) => (await loadConventions()).conventionsOf(file, lines, compute),
   };
 }

@@ -6,75 +6,107 @@ import {
   type Document,
   type HookContext,
   type Located,
+  type LocatedSpan,
   type Mend,
+  type Named,
   type Outline,
   type OutlineEntry,
   type Range,
   Refusal,
   type Replacement,
+  type Span,
   type TextFile,
 } from "../../../core/api.ts";
 import { formatRanges } from "../../../core/editing.ts";
-import { editsOf } from "../parse/fault.ts";
 import { type Language, languageOf } from "../parse/languages.ts";
 import type { Seams } from "./commas.ts";
+import { ALL } from "./data/keys.ts";
 import type { Source } from "./declarations.ts";
 import { keepDefinitions } from "./definitions.ts";
+import { keepBlankLines } from "./kept-scalars.ts";
 import { absenceIn, type Entry, listOf, Symbols } from "./symbols.ts";
 import type { Declared, OutlineBounds } from "./types.ts";
 
 const DECLARATIONS = new URL("./declarations.ts", import.meta.url);
 const COMMAS = new URL("./commas.ts", import.meta.url);
-/** What `edit` would take for something else than a name. */
-const NO_NAME = /^(\W*\d|(L|lines?) ?\d|end$|symbol=|$)/i;
+/** The outline of a longer JSON leaves out the elements that lie within a line. */
+const LISTED_CHARACTERS = 1 << 20;
+const JSON_KEY = /^\s*"(?:[^"\\\n]|\\.)*"\s*:\s*/;
+const JSON_MEMBER = new RegExp(`${JSON_KEY.source}|^\\s*/[/*]`);
 
 type Context = HookContext<OutlineBounds>;
 
 interface Parsed {
   readonly language: Language;
-  /** By the indexes that were looked for. */
+  /** By the elements that were looked for. */
   readonly symbols: Map<string, Promise<Symbols>>;
-  readonly mend: Mend;
+  readonly mendCommas: Mend;
 }
 
-/** The places of one call share a document, so it is parsed once and mended once. */
-const parsed = new WeakMap<Document, Parsed>();
+/** The places of one call share a file, so it is parsed once and mended once. */
+const parsed = new WeakMap<TextFile, Parsed>();
 
 export async function locate(place: string, file: TextFile, context: Context): Promise<Located | undefined> {
   const name = place.replace(/^\s*symbol=/, "").trim();
   const symbols = await symbolsOf(file, context, name);
   if (!symbols) return undefined;
-  const { first, last, listed, heading } = theOne(symbols, name, context.bounds.candidates);
+  const entry = theOne(symbols, name, context.bounds.candidates);
+  const { span, listed, heading, element } = entry;
+  const { language, mendCommas } = parsed.get(file)!;
+  const { document } = file;
+  const start = span?.[0] ?? document.offsetOf(entry.line ?? entry.first);
+  const key = language === "json" && !element && JSON_KEY.exec(document.text.slice(start, start + 2_000))?.[0];
+  const item = symbols.itemOf(name, entry);
+  const named: Named = {
+    ...entryOf(entry, symbols),
+    depth: entry.path.length - 1,
+    item: item && { lines: linesOf(item), span: item.span },
+    key: key ? { text: key, pattern: JSON_MEMBER } : undefined,
+  };
+  const mend = listed ? mendCommas : heading ? keepDefinitions : language === "yaml" ? keepBlankLines : undefined;
+  if (!span) return { lines: named.lines, mend, named };
+  return { span, ...separatorsOf(span, document, language), mend, named };
+}
+
+/** A comma, spaced as the text around it is or, in YAML, a new line at the same column. */
+function separatorsOf(
+  [from, to]: Span,
+  document: Document,
+  language: Language,
+): Pick<LocatedSpan, "withSeparator" | "separator"> {
+  const { text } = document;
+  const newLine = `\n${" ".repeat(language === "yaml" ? from - document.offsetOf(document.lineAt(from)) : 0)}`;
+  const pattern = language === "yaml" ? new RegExp(`^${newLine}(?=[^\\s#])`) : /^[ \t]*,[ \t]*/;
+  const following = pattern.exec(text.slice(to, to + 300))?.[0] ?? "";
+  const isSpaced = following ? following.endsWith(" ") : text[from - 1] === " ";
   return {
-    lines: [first, last],
-    mend: heading ? keepDefinitions : listed ? parsed.get(file.document)!.mend : undefined,
+    withSeparator: [from, to + following.length],
+    separator: language === "yaml" ? newLine : isSpaced ? ", " : ",",
   };
 }
 
 export async function outlineOf(file: TextFile, context: Context): Promise<Outline | undefined> {
   const symbols = await symbolsOf(file, context);
-  const entries = symbols?.entries.map((entry): OutlineEntry => {
-    const { path, first, last, parent, minor, line, comments, decorators, heading, element } = entry;
-    const name = symbols.placeOf(entry);
-    const place = NO_NAME.test(name) ? `symbol=${name}` : name;
-    const facts = { parent, minor, line, comments, decorators, heading, element };
-    return { name: path.at(-1)!, place, lines: [first, last], ...facts };
-  });
-  return entries && { entries };
+  return symbols && { entries: symbols.entries.map((entry) => entryOf(entry, symbols)) };
+}
+
+function entryOf(entry: Entry, symbols: Symbols): OutlineEntry {
+  const { path, first, last, key, label, obstacle, listed, ...facts } = entry;
+  return { name: path.at(-1)!, place: symbols.placeOf(entry), lines: [first, last], ...facts };
 }
 
 function symbolsOf(file: TextFile, { bounds, compute }: Context, name = ""): Promise<Symbols> | undefined {
-  const { document, path, realPath } = file;
-  const language = languageOf(path) ?? languageOf(realPath, document.text);
+  const { text } = file.document;
+  const language = languageOf(file.path) ?? languageOf(file.realPath, text);
   if (!language) return undefined;
-  if (parsed.get(document)?.language !== language) {
-    const mend: Mend = (change, context) => mendCommas(language, change, context!.compute);
-    parsed.set(document, { language, symbols: new Map(), mend });
+  if (!parsed.has(file)) {
+    const mendCommas: Mend = (change, context) => withCommas(language, change, context!.compute);
+    parsed.set(file, { language, symbols: new Map(), mendCommas });
   }
-  const { symbols } = parsed.get(document)!;
-  const toward = language === "json" ? (name.match(/\b\d+\b/g) ?? []).join() : "";
+  const { symbols } = parsed.get(file)!;
+  const toward = language !== "json" || text.length <= LISTED_CHARACTERS ? ALL : (name.match(/\b\d+\b/g) ?? []).join();
   if (!symbols.has(toward)) {
-    const source: Source = { language, text: document.text, depth: bounds.depth, toward };
+    const source: Source = { language, text, depth: bounds.depth, toward };
     const found = compute<Declared>(DECLARATIONS, source).then((declared) => new Symbols(declared));
     symbols.set(toward, found);
     found.catch(() => symbols.delete(toward));
@@ -82,13 +114,10 @@ function symbolsOf(file: TextFile, { bounds, compute }: Context, name = ""): Pro
   return symbols.get(toward);
 }
 
-async function mendCommas(language: Language, change: Change, compute: Compute): Promise<Change> {
+async function withCommas(language: Language, change: Change, compute: Compute): Promise<Change> {
   const { before, after } = change;
-  const offsets = editsOf(change).flatMap(({ after: { first, last } }) => [
-    after.offsetOf(first),
-    after.offsetOf(last + 1),
-  ]);
-  const seams: Seams = { language, before: before.text, after: after.text, offsets };
+  const changed = change.ranges().map(({ added }) => [after.offsetOf(added[0]), after.offsetOf(added[1] + 1)] as const);
+  const seams: Seams = { language, before: before.text, after: after.text, changed };
   const repairs = await compute<Replacement[]>(COMMAS, seams);
   return repairs.length > 0 ? change.compose(after.replace(repairs)) : change;
 }
@@ -101,9 +130,11 @@ function theOne(symbols: Symbols, name: string, maxCandidates: number): Entry {
   const choice = (code: string, problem: string, entries: readonly Entry[]): Refusal => {
     // Lines that hold other code, or may, must be read before they are sent, so they are not offered as a place.
     const rowOf = (entry: Entry): string =>
-      entry.obstacle
-        ? `${symbols.nameOf(entry)}, at line ${entry.line ?? entry.first}: read it first`
-        : `${placeOf(entry)} ${symbols.nameOf(entry)}`;
+      entry.span
+        ? JSON.stringify(symbols.placeOf(entry))
+        : entry.obstacle
+          ? `${symbols.nameOf(entry)}, at line ${entry.line ?? entry.first}: read it first`
+          : `${placeOf(entry)} ${symbols.nameOf(entry)}`;
     const offers = entries.slice(0, maxCandidates).flatMap((entry) => (entry.obstacle ? [] : [linesOf(entry)]));
     return new Refusal(code, `${quoted} ${problem}:\n${listOf(entries, maxCandidates, rowOf)}`, { offers });
   };
@@ -112,7 +143,8 @@ function theOne(symbols: Symbols, name: string, maxCandidates: number): Entry {
   if (matches.length > 1)
     throw choice("ambiguous", `names ${matches.length} declarations. Send the place of one`, matches);
   const [match] = matches;
-  if (match?.obstacle) throw obstacleOf(match, quoted);
+  if (match?.obstacle && !(match.span && match.obstacle === "shared"))
+    throw obstacleOf(match, quoted, symbols.itemOf(name, match) !== undefined);
   if (match) return match;
 
   const absence = absenceIn(symbols);
@@ -124,7 +156,13 @@ function theOne(symbols: Symbols, name: string, maxCandidates: number): Entry {
   throw new Refusal("absent", `${quoted} ${absence}. Send lines such as "12-20", or read the selector outline.`);
 }
 
-function obstacleOf(entry: Entry, quoted: string): Refusal {
+function obstacleOf(entry: Entry, quoted: string, isByPosition: boolean): Refusal {
+  // Lines that an index picked may not be the item that was meant.
+  if (isByPosition && entry.obstacle === "shared")
+    return new Refusal(
+      "ambiguous",
+      `${quoted} shares a line with other code. Send oldText, or read it and send lines.`,
+    );
   const lines = placeOf(entry);
   const problem = {
     shared: `shares a line or statement with other code. Send oldText, or the lines ${lines} to take all of it.`,

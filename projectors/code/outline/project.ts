@@ -33,8 +33,11 @@ export default async function project(request: Request): Promise<Projection> {
   // Core says so if the line is past the end.
   if (line) return { lines: [line > lineCount + 1 ? [line, line] : linesAround(declared.declarations, line, bounds)] };
   if (!/^outline(=all)?$/.test(part)) {
-    const entries = entriesNamed(new Symbols(declared), part, bounds.candidates);
-    return entries && (withinLines(entries, text, part) ?? { lines: entries.map(({ first, last }) => [first, last]) });
+    const symbols = new Symbols(declared);
+    const entries = entriesNamed(symbols, part, bounds.candidates);
+    return (
+      entries && (withinLines(entries, symbols, text) ?? { lines: entries.map(({ first, last }) => [first, last]) })
+    );
   }
 
   const { declarations: all, unparsed, summary } = declared;
@@ -59,16 +62,17 @@ export default async function project(request: Request): Promise<Projection> {
 }
 
 /** Members of JSON alone, where their lines would be mostly other text. */
-function withinLines(entries: readonly Entry[], text: string, part: string): Projection {
+function withinLines(entries: readonly Entry[], symbols: Symbols, text: string): Projection {
   const lines = new Lines(text);
   const isSmallShare = ({ first, last, span }: Entry): boolean =>
     span !== undefined && lines.startOf(last + 1) - lines.startOf(first) - (span[1] - span[0]) > LONG_LINE;
   if (!entries.every(({ span }) => span) || !entries.some(isSmallShare)) return undefined;
   let row = 1;
-  const pieces = entries.map(({ span, first, last }) => {
+  const pieces = entries.map((entry) => {
+    const { span, first, last } = entry;
     const rows = [row, row + last - first] as const;
     row = rows[1] + 1;
-    return { name: part, text: text.slice(...span!), rows };
+    return { name: symbols.placeOf(entry), text: text.slice(...span!), rows };
   });
   return { kind: `part of line ${entries[0]!.first}`, text: pieces.map(({ text }) => text).join("\n"), pieces };
 }

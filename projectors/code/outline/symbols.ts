@@ -13,12 +13,15 @@ export interface Entry extends Declaration {
 /** How far a name may be from the one that was declared. */
 export type Leniency = "exact" | "case" | "loose";
 
+/** What `edit` would take for something else than a name. */
+const NO_NAME = /^(\W*\d|(L|lines?) ?\d|end$|symbol=|$)/i;
+
 /** A title can be a whole paragraph, which each declaration under it would repeat. */
 const joined = (path: readonly string[]): string => path.map((name) => clip(name, NAME_LENGTH)).join(".");
 /** PHP spells a property both with and without its `$`. */
 const folded = (text: string): string => text.toLowerCase().replace(/\$(?=\w)/g, "");
 const spaced = (text: string): string => text.replace(/\s+/g, " ").trim();
-const isFunction = ({ label }: Entry): boolean => label.endsWith("()");
+const isFunction = ({ callable = false }: Entry): boolean => callable;
 
 /** A file's declarations, by name. */
 export class Symbols {
@@ -72,13 +75,27 @@ export class Symbols {
     }
   }
 
-  /** The whole name, with whatever tells this entry from others that have it. */
+  /** What a name that finds this entry picks by position: in a list, or among declarations of one name. */
+  itemOf(name: string, entry: Entry): Entry | undefined {
+    const numbers: readonly string[] = name.match(/\b\d+\b/g) ?? [];
+    for (let at: Entry | undefined = entry; at; at = this.entries[at.parent ?? -1])
+      if (at.element && numbers.includes(at.key.slice(at.key.lastIndexOf(".") + 1))) return at;
+    const ordinal = ordinalIn(name);
+    return ordinal && this.spelling(ordinal.name) === entry.key ? entry : undefined;
+  }
+
+  /** A name by which `edit` finds this entry and no other. */
   placeOf(entry: Entry): string {
-    const name = this.written(entry.path);
+    const name = this.wholeNameOf(entry);
+    return NO_NAME.test(name) ? `symbol=${name}` : name;
+  }
+
+  private wholeNameOf(entry: Entry): string {
+    let name = this.written(entry.path);
+    if (this.literal && this.itemOf(name, entry)) name = name.replace(/\.(\d+)(?=\.|$)/g, "[$1]");
     const namesakes = this.byKey.get(entry.key)!;
     if (namesakes.length === 1) return name;
-    if (isFunction(entry) && !this.literal && namesakes.find(isFunction) === namesakes.findLast(isFunction))
-      return `${name}()`;
+    if (isFunction(entry) && namesakes.find(isFunction) === namesakes.findLast(isFunction)) return `${name}()`;
     this.byLabel ??= Map.groupBy(this.entries, ({ label }) => label);
     const hasOwnLabel = !this.literal && entry.label.includes(" ") && this.byLabel.get(entry.label)!.length === 1;
     if (hasOwnLabel && !entry.heading) return entry.label;
@@ -120,7 +137,7 @@ export class Symbols {
 }
 
 /** `add#2` is the second declaration that is called `add`. */
-export function ordinalIn(name: string): { name: string; index: number } | undefined {
+function ordinalIn(name: string): { name: string; index: number } | undefined {
   const match = /#([1-9]\d*)$/.exec(name);
   return match ? { name: name.slice(0, match.index), index: Number(match[1]) - 1 } : undefined;
 }

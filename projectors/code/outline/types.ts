@@ -28,8 +28,6 @@ export interface Declaration extends Omit<OutlineEntry, "name" | "place" | "line
   readonly obstacle?: Obstacle;
   /** Commas part it from its neighbours. */
   readonly listed?: boolean;
-  /** The offsets of a member of JSON that shares its lines. */
-  readonly span?: readonly [from: number, to: number];
 }
 
 export interface Declared {

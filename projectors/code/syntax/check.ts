@@ -1,17 +1,14 @@
 import { basename } from "node:path";
-import { type Compute, clip, type Range, type TextFile, type Write } from "../../../core/api.ts";
-import { formatRanges, mergeRanges, subtractRanges } from "../../../core/editing.ts";
+import { type Compute, clip, type TextFile, type Write } from "../../../core/api.ts";
 import { editsOf, type Fault } from "../parse/fault.ts";
 import { isJson, type Language, languageOf } from "../parse/languages.ts";
 import { strayMarker } from "./conflicts.ts";
 import { EXCERPTED, excerptsOf } from "./excerpt.ts";
 import { unendedHeredoc } from "./heredocs.ts";
 import type { Versions } from "./inspect.ts";
-import { linesInQuotes } from "./quotes.ts";
 
 const PARSES = new URL("./parses.ts", import.meta.url);
 const INSPECT = new URL("./inspect.ts", import.meta.url);
-const STRINGS = new URL("./strings.ts", import.meta.url);
 
 const SAMPLE_CHARACTERS = 4_000;
 /** Well within the time for which an idle child lives. */
@@ -44,12 +41,6 @@ export async function checkWrite(write: Write, maxCharacters: number, compute: C
       notes.push(`Syntax not checked: ${clip((error as Error).message, 100)}`);
     }
   }
-  const shifted = await shiftedText(name, fits ? language : undefined, write, compute);
-  if (shifted.length > 0) {
-    notes.push(
-      `Indentation changed inside a multi-line string, at lines ${clip(formatRanges(shifted), 60)}. Check its text.`,
-    );
-  }
   return { fault, notes };
 }
 
@@ -81,26 +72,4 @@ async function newFault(
   };
   const fault = await compute<Fault | undefined>(INSPECT, versions);
   return fault && { ...fault, line: Math.min(fault.line, after.lineCount) };
-}
-
-/** The lines whose indentation the editor chose, and that begin inside a string. */
-async function shiftedText(
-  name: string,
-  language: Language | undefined,
-  write: Write,
-  compute: Compute,
-): Promise<Range[]> {
-  const { after } = write.change;
-  const reindented = mergeRanges(write.reindented ?? []);
-  if (reindented.length === 0) return [];
-  const hasGrammar = language && !["json", "yaml", "toml"].includes(language);
-  const parsed = hasGrammar
-    ? await compute<Range[] | undefined>(STRINGS, { language, text: after.text }).catch(() => undefined)
-    : undefined;
-  // A component's markup has no grammar.
-  const quoted = parsed && language !== "component" ? [] : linesInQuotes(name, after);
-  const inside = subtractRanges(reindented, subtractRanges(reindented, mergeRanges([...(parsed ?? []), ...quoted])));
-  return inside.filter(
-    ([first, last]) => after.text.slice(after.offsetOf(first), after.offsetOf(last + 1)).trim() !== "",
-  );
 }

@@ -107,7 +107,7 @@ it("replaces a declaration only as it was seen", async () => {
     { at: "a", newText: "x();" },
     { at: "b", newText: "y();" },
   ]);
-  expect(place.text()).toBe("first();\nx();\n\ny();\n");
+  expect(place.text()).toBe("first();\n/** About a. */\nx();\n\n/** About b. */\ny();\n");
 });
 
 it("takes along a doc comment that stands one blank line apart, but no heading of a run or type", async () => {

@@ -275,16 +275,6 @@ describe("indent", () => {
     await place.send({ at: "4", oldText: "c", newText: "C" }, { tag });
     expect(place.text()).toBe("function f() {\n  try {\n    a();\n    b();\n    C();\n    d();\n  } finally {}\n}\n");
   });
-
-  it.each([
-    [{ at: "1-2", indent: 1 }],
-    [{ after: "end", copy: "1-2", indent: 1 }],
-    [{ oldText: "  z();", newText: "  z(`c\n  d`);" }],
-  ])("notes a multi-line string in %j", async (edit) => {
-    const place = editing({ "f.js": "x(`a\nb`);\nif (y) {\n\tz();\n}\n" });
-    await place.look();
-    expect(await place.send(edit)).toMatch(/Note: .*string/);
-  });
 });
 
 describe("move and copy", () => {

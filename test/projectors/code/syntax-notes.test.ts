@@ -74,36 +74,6 @@ it("only notes a file that Pi's write has made, even when it blocks", async () =
   expect(await check("edit")).toHaveProperty("veto");
 });
 
-// biome-ignore format: a file whose every line was indented by the editor, and those that begin inside a string
-it.each([
-  ["a.py", 'a = """\n  b\n  """\nc = "\'"  # """\n', "2-3"],
-  ["a.ts", "const r = /`/;\nconst a = `\n  b`;\nf();\n", "3"],
-  ["a.go", "package p\nvar a = `\nb`\n", "3"],
-  ["a.rs", "fn f<'a>() {\n  let a = \"b\n  c\";\n}\n", "3"],
-  ["a.java", 'class A {\n  String a = """\n    b""";\n}\n', "3"],
-  ["a.cs", 'var a = @"\n  b";\nF();\n', "2"],
-  ["a.cpp", 'auto a = R"(\n  b)";\nint c;\n', "2"],
-  ["a.rb", "a = <<-X\n  b\n  X\nc\n", "2-3"],
-  ["a.php", "<?php\n$a = <<<X\n  b\n  X;\nf();\n", "3-4"],
-  ["a.sh", "cat <<X\n  b\nX\n(\n  c\n)\n", "2-3"],
-  ["a.sh", "cat <<X\n  b\n  X\n", "2-3"],
-  ["a.lua", "a = [[\n  b]]\nf()\n", "2"],
-  ["a.vue", "<pre>\n  a\n</pre>\n<p>\n</p>\n", "2-3"],
-  ["a.yml", "- run: |\n    a\n\n    b\n  c: d\n- >-\n  e\n- f\n", "2-4,7"],
-  ["a.toml", "a = '''\n  b'''\nc = 1\n", "2"],
-  ["a.kt", '// It\'s "odd.\nval a = """\n  b"""\nval c = \'"\'\nf()\n', "3"],
-  ["a.tf", "a = <<-EOT\n  b\n  EOT\nc = 1\n", "2-3"],
-  ["a.sql", "select 'a\n  b';\ndo $f$\n  c\n$f$;\nselect 1;\n", "2,4-5"],
-  ["a.js", "f(\n  'a', // `\n);\n", undefined],
-  ["a.txt", 'He said "a\nb".\n', undefined],
-])("notes indentation that the editor chose inside a string of %s: %j", async (path, content, lines) => {
-  const file = fileOf(path, content);
-  const change = splice(file, 1, 1, [file.document.line(1)]);
-  const linesIn = (note) => /multi-line string, at lines ([\d,-]+)/.exec(note)?.[1];
-  expect(linesIn(await noteOn(file, change, [[1, file.document.lineCount]]))).toBe(lines);
-  expect(linesIn(await noteOn(file, change, [[1, 1]]))).toBeUndefined();
-});
-
 it.each([
   ["", 5],
   ["  ", 25],

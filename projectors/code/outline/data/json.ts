@@ -1,6 +1,6 @@
 import { visit } from "jsonc-parser";
 import type { Lines } from "../../parse/lines.ts";
-import { describeList, type Member, type Scan, TITLE_KEYS } from "./keys.ts";
+import { ALL, describeList, type Member, type Scan, TITLE_KEYS } from "./keys.ts";
 
 type Draft = { -readonly [Key in keyof Member]: Member[Key] };
 
@@ -18,7 +18,7 @@ interface Holder {
 
 /**
  * A position is a poor name, and an array on one line may have a million. So an element within a line is listed only
- * where `toward`, a name that is being looked for, has its index.
+ * where `toward`, a name that is being looked for, has its index, or is `ALL`.
  */
 export function scanJson(lines: Lines, depth: number, toward = ""): Scan {
   const indexes = new Set(toward.match(/\d+/g));
@@ -49,7 +49,8 @@ export function scanJson(lines: Lines, depth: number, toward = ""): Scan {
     if (!member) return;
     member.end = end;
     member.title ??= title;
-    const isWanted = !member.element || indexes.has(member.path.at(-1)!) || lines.at(member.start) < lines.at(end);
+    const isWanted =
+      !member.element || toward === ALL || indexes.has(member.path.at(-1)!) || lines.at(member.start) < lines.at(end);
     if (!isWanted) members.length = mark;
   };
   const close = (offset: number): void => finish(open.pop()!, offset + 1);

@@ -18,6 +18,8 @@ export interface Member {
   readonly commas?: "json" | "other";
   /** More of it follows other members. */
   readonly split?: boolean;
+  /** Where the keys of a table end, if it is one. Its subtables follow. */
+  readonly ownEnd?: number;
 }
 
 export interface Scan {
@@ -32,6 +34,9 @@ export interface Scan {
 /** The keys whose value is the title of their element. */
 export const TITLE_KEYS = ["name", "id", "uses", "title"];
 
+/** In place of a name that is being looked for: every element is wanted. */
+export const ALL = "*";
+
 const MAX_KEYS = 12;
 
 /** `[3 items: id, name]`, for a list whose elements have these keys. */
@@ -43,25 +48,35 @@ export function describeList(length: number, keys: ReadonlySet<string>): string 
 export function keysOf({ members, comments, errorLine, summary }: Scan, lines: Lines): Declared {
   const edges = new Edges(lines);
   for (const [start, end] of comments) edges.addComment(start, end);
-  const declarations = members.map(({ path, start, end, element, title, commas, split }, index): Declaration => {
-    const [line, last] = [lines.at(start), lines.at(end)];
-    const beginsLine = edges.beginsLine(start, line);
-    const above = beginsLine ? edges.firstLineAbove(line) : line;
-    const isAlone = beginsLine && edges.endsLine(end) && commas !== "other";
-    const first = index === 0 ? afterOpening(lines, above, line) : above;
-    return {
-      path,
-      label: [path.at(-1), title].filter(Boolean).join(" ").replace(/\s+/g, " "),
-      first,
-      line,
-      last,
-      comments: first < line ? [[first, line - 1]] : undefined,
-      element,
-      minor: last === line,
-      obstacle: errorLine ? "doubt" : !isAlone ? "shared" : split ? "split" : undefined,
-      listed: commas === "json",
-      span: commas === "json" && !isAlone ? [start, end] : undefined,
-    };
-  });
+  const declarations = members.map(
+    ({ path, start, end, element, title, commas, split, ownEnd }, index): Declaration => {
+      const [line, last] = [lines.at(start), lines.at(end)];
+      const beginsLine = edges.beginsLine(start, line);
+      const above = beginsLine ? edges.firstLineAbove(line) : line;
+      const isAlone = beginsLine && edges.endsLine(end) && commas !== "other";
+      // The first key of an item of YAML.
+      const followsDash =
+        !commas &&
+        !element &&
+        last === line &&
+        start - lines.startOf(line) < 200 &&
+        /^ *- +$/.test(lines.text.slice(lines.startOf(line), start));
+      const first = index === 0 ? afterOpening(lines, above, line) : above;
+      return {
+        path,
+        label: [path.at(-1), title].filter(Boolean).join(" ").replace(/\s+/g, " "),
+        first,
+        line,
+        last,
+        comments: first < line ? [[first, line - 1]] : undefined,
+        element,
+        ownEnd: ownEnd && lines.at(ownEnd),
+        minor: last === line && ownEnd === undefined,
+        obstacle: errorLine ? "doubt" : !isAlone ? "shared" : split ? "split" : undefined,
+        listed: commas === "json",
+        span: !isAlone && (commas === "json" || followsDash) ? [start, end] : undefined,
+      };
+    },
+  );
   return { declarations, unparsed: errorLine ? String(errorLine) : undefined, literal: true, summary };
 }

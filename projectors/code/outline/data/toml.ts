@@ -39,6 +39,7 @@ export function scanToml(lines: Lines): Scan {
     for (const { member } of open) member.end = end;
     const { keys: prefix, member: holder, counts } = open.at(-1)!;
     if (equals !== undefined) {
+      holder.ownEnd = end;
       members.push({ path: [...holder.path, name], start, end });
       for (const [index, [start, end]] of items.entries())
         members.push({ path: [...holder.path, name, String(index)], start, end, element: true, commas: "other" });
@@ -54,6 +55,7 @@ export function scanToml(lines: Lines): Scan {
       path: [...holder.path, index === undefined ? own : `${own}.${index}`],
       start,
       end,
+      ownEnd: end,
       element: index !== undefined,
     };
     members.push(member);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { sawGrep, sawShell, sawWrite } from "../../../../core/watch/other-tools.ts";
 import { tagged } from "../../../../editors/tagged/index.ts";
+import { outline } from "../../../../projectors/code/outline/index.ts";
 import { bytesOf, contentOf, LEGACY, type Text } from "../naive.ts";
 import { Misled, type Scene, sectionsIn } from "../scene.ts";
 import { type Meaning, meaningOf } from "./meaning.ts";
@@ -26,7 +27,7 @@ export class PlacesConversation {
     for (const sheet of this.sheets.slice(0, 2)) this.overwrite(sheet, sheet.coder.file());
     const legacy = this.sheets.filter(({ live }) => LEGACY[live.encoding]);
     const encodings = Object.fromEntries(legacy.map(({ path, live }) => [path, live.encoding]));
-    scene.start({ plugins: [tagged()], encodings });
+    scene.start({ plugins: [outline(), tagged()], encodings });
   }
 
   async step(): Promise<void> {

@@ -1,0 +1,48 @@
+// From a name to its place, by the rules that names have beyond `locate`.
+import type { EditContext, LocatedLines, LocatedSpan, Named, TextFile } from "../../../../core/api.ts";
+import type { Use } from "../../seen/numbered-place.ts";
+import type { Placed, PlacedLines } from "../placed.ts";
+import type { Reference } from "../tasks.ts";
+import { entriesIn } from "./entries.ts";
+import type { Items } from "./items.ts";
+import { refuseHeir } from "./short-names.ts";
+
+/** Undefined if `items` has a doubt about it. */
+export async function findName(
+  reference: Reference,
+  items: Items,
+  context: EditContext,
+  locate: (reference: Reference) => Promise<Placed>,
+): Promise<Placed | undefined> {
+  const { known, use, newText } = reference;
+  const place = await items.placeOf(reference);
+  if (place === undefined) return undefined;
+  const found = await locate({ ...reference, place });
+  if ("pieces" in found || !found.named) return found;
+  const { named } = found;
+  await refuseHeir(place, named, known, context);
+  if (found.part && !named.item && use === "replace") await items.requireSeen(named);
+  if (found.part || named.item) return { ...found, isChecked: true };
+  return (newText && (await renaming(found, named, newText, known.file, context))) || found;
+}
+
+export function placedByName(located: LocatedLines | LocatedSpan, use: Use): PlacedLines {
+  if ("lines" in located) return { ...located, use, by: "name" };
+  const { named, mend } = located;
+  return { lines: named.lines, named, mend, part: located, use, by: "name" };
+}
+
+/** A lone heading in place of a section's takes only the heading's lines, so the section need not have been seen. */
+async function renaming(
+  found: PlacedLines,
+  { heading, lines }: Named,
+  newText: string,
+  file: TextFile,
+  context: EditContext,
+): Promise<PlacedLines | undefined> {
+  if (!heading) return undefined;
+  const [first, second] = await entriesIn(newText.trim(), file, context);
+  if (second || first?.lines[0] !== 1 || first.heading?.[1] !== newText.trim().split("\n").length) return undefined;
+  const hasLabel = first.heading[0] > 1;
+  return { ...found, lines: [hasLabel ? lines[0] : heading[0], heading[1]], isRenamed: true, isChecked: true };
+}

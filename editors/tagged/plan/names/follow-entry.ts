@@ -1,0 +1,53 @@
+// Follows an entry of an earlier outline to the live one. A position in a list says nothing of which entry it is.
+import type { Document, OutlineEntry, Range } from "../../../../core/api.ts";
+import { mapRanges, touching } from "../../../../core/editing.ts";
+import type { Transition } from "../../seen/timeline.ts";
+import { type Entries, parentOf, textOf } from "./entries.ts";
+
+export interface Outlined {
+  readonly document: Document;
+  readonly entries: Entries;
+}
+
+/** Undefined if it is gone, or if two live entries could be it. */
+export function followEntry(
+  entry: OutlineEntry,
+  old: Outlined,
+  live: Outlined,
+  route: readonly Transition[],
+): OutlineEntry | undefined {
+  const parent = parentOf(entry, old.entries);
+  const liveParent = parent && followEntry(parent, old, live, route);
+  if (parent && !liveParent) return undefined;
+  const peersIn = ({ entries }: Outlined, holder: OutlineEntry | undefined): OutlineEntry[] =>
+    entries.filter((other) => parentOf(other, entries) === holder && listOf(other) === listOf(entry));
+  const [peers, livePeers] = [peersIn(old, parent), peersIn(live, liveParent)];
+  if (!entry.element && peers.length === 1 && livePeers.length === 1) return livePeers[0];
+
+  const isExact = !entry.span && route.every(({ hunks }) => hunks);
+  const survivors = route.reduce((lines, { hunks = [] }) => mapRanges(hunks, lines), tellingLines(entry, old.document));
+  const holders = isExact ? livePeers.filter(({ lines }) => touching(survivors, lines).length > 0) : [];
+  if (holders.length > 0) return holders.length === 1 ? holders[0] : undefined;
+
+  const texts = peers.map((peer) => textOf(peer, old.document));
+  const liveTexts = livePeers.map((peer) => textOf(peer, live.document));
+  const index = peers.indexOf(entry);
+  const isSole = (all: readonly string[]): boolean => all.filter((text) => text === texts[index]).length === 1;
+  if (isSole(texts) && isSole(liveTexts)) return livePeers[liveTexts.indexOf(texts[index]!)];
+  // An outside change may as well have put another item in its place.
+  const isInPlace =
+    route.every(({ hunks }) => hunks) &&
+    texts.length === liveTexts.length &&
+    texts.every((text, at) => at === index || text === liveTexts[at]);
+  return isInPlace && entry.span ? livePeers[index] : undefined;
+}
+
+/** What an entry shares with those that only a position tells from it. */
+const listOf = ({ name, element }: OutlineEntry): string => (element ? `[${name.replace(/\d+$/, "")}` : name);
+
+/** A line of brackets may survive as part of another item. */
+function tellingLines({ lines: [first, last] }: OutlineEntry, document: Document): Range[] {
+  const lines: Range[] = [];
+  for (let line = first; line <= last; line++) if (/[\p{L}\p{N}]/u.test(document.line(line))) lines.push([line, line]);
+  return lines;
+}
