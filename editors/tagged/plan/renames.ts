@@ -55,7 +55,8 @@ function howToSpell(call: Call, task: Task): string {
   const send = (text: string): string => `${edit.move ? "move" : "copy"}: ${JSON.stringify(text)}`;
   const part = `For a part of another file, send ${send(`${otherFile(call, task) ?? "PATH"}:${place}`)}.`;
   if (linesOf(place)) return part;
-  if (known.file.missing && renameOf(call, edit)) return `No file has that name. ${part}`;
+  if (known.file.missing && renameOf(call, edit))
+    return place.includes("/") ? "No file has that name. Check the path." : `No file has that name. ${part}`;
   if (known.file.missing && edit.move && !edit.indent) return `${part} To rename a file, send ${send(`./${place}`)}.`;
   const renames = edit.move ? ' A rename takes after: "end" and a path that does not exist yet.' : "";
   return PATH_LIKE.test(place) ? `For all lines of a file, send ${send(`${place}:1-`)}.${renames}` : part;

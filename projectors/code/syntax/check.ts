@@ -24,7 +24,7 @@ export interface Findings {
 /** Never throws: where `compute` fails, a note says that the file is unchecked. */
 export async function checkWrite(write: Write, maxCharacters: number, compute: Compute): Promise<Findings> {
   const { before, after } = write.change;
-  if (after.lineCount === 0 || after.text === before.text) return { notes: [] };
+  if (after.lineCount === 0 || (write.renamedFrom && after.text === before.text)) return { notes: [] };
   const name = basename(write.file.realPath);
   const known = isJson(name) ? "json" : languageOf(name, after.text);
   const language = known === "markdown" ? undefined : known;
