@@ -18,8 +18,8 @@ export async function download(address: Address, context: Context, options: UrlO
   const response = await context.fetch(address.url).catch((error) => {
     if (!error.optIn) throw error;
     // The line replaces the user's present one, so it repeats the options that they have.
-    const line = `url(${asSource({ ...options, ...error.optIn })})`;
-    throw new Error(`${error.message} The user can opt in with plugins: [${line}] in .pi/plugins.config.ts.`);
+    const config = `import { url } from "pi-splice"; export default { plugins: [url(${asSource({ ...options, ...error.optIn })})] };`;
+    throw new Error(`${error.message} The user can opt in with this in .pi/plugins.config.ts: \`${config}\``);
   });
   const { url, status, mediaType, headers, body } = response;
   if (status < 200 || status > 299) throw new Error(await describeFailure(response, address.url));
@@ -36,7 +36,8 @@ function lastSegment(url: string): string {
 
 function asSource(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(asSource).join(", ")}]`;
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value !== "object" || value === null) return String(value);
   const fields = Object.entries(value).map(([key, field]) => `${key}: ${asSource(field)}`);
   return `{ ${fields.join(", ")} }`;
 }

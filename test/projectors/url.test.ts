@@ -172,7 +172,7 @@ describe("a refusal", () => {
     const refusal = await refusalOf(readWith(url({ allow: ["wiki"], bounds: { redirects: 1 } })));
     const line = `url({ allow: ["wiki", "${host}"], bounds: { redirects: 1 } })`;
     expect(refusal).toBe(
-      `${origin}: url: 127.0.0.1 is a loopback address. The user can opt in with plugins: [${line}] in .pi/plugins.config.ts.`,
+      `${origin}: url: 127.0.0.1 is a loopback address. The user can opt in with this in .pi/plugins.config.ts: \`import { url } from "pi-splice"; export default { plugins: [${line}] };\``,
     );
     expect(requests).toEqual([]);
     expect(await readWith(new Function("url", `return ${line}`)(url))).toContain("1:hello");
