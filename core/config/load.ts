@@ -15,7 +15,7 @@ const LOAD_TIMEOUT_MS = 30_000;
 const loadJiti = lazy(() => import("jiti"));
 
 /** Runs a config file, and returns what it exports. */
-export async function runConfig(file: string, modules: Modules): Promise<unknown> {
+export async function runConfig(file: string, modules: Modules): Promise<object> {
   const jiti = (await loadJiti()).createJiti(file, {
     // So that /reload rereads, and the project need install nothing.
     moduleCache: false,
@@ -45,20 +45,22 @@ export async function runConfig(file: string, modules: Modules): Promise<unknown
 }
 
 /** The default export or, from CommonJS, all of `module.exports`. */
-async function configIn(module: unknown): Promise<unknown> {
+async function configIn(module: unknown): Promise<object> {
   // jiti makes up a `default` and an `__esModule` for any module, so only its own keys tell.
   const keys = Reflect.ownKeys(Object(module));
   const isCommonJs = keys.length > 0 && !keys.includes("__esModule");
   const config = keys.includes("default") || isCommonJs ? await Object(module).default : undefined;
   if (typeof config === "object" && config !== null && !Array.isArray(config) && !Object.hasOwn(config, "__esModule"))
     return config;
-  throw new Error("it must export an object, as in export default defineConfig({ plugins: [] })");
+  throw new Error("it must export an object, as in `export default { plugins: [] };`");
 }
 
-/** The loader's words for two common slips name neither the slip nor the cure. */
+/** The loader's words for common slips name neither the slip nor the cure. */
 function explain(message: string, exports: object): string {
   const unknown = /_piSplice\d*\.(\w+)\)? is not a function/.exec(message)?.[1];
   if (unknown) return `"pi-splice" has no export "${unknown}" (valid: ${Object.keys(exports).sort().join(", ")})`;
+  const unimported = /^(\w+) is not defined$/.exec(message)?.[1];
+  if (unimported && unimported in exports) return `${message}. Add \`import { ${unimported} } from "pi-splice";\``;
   const missing = /^Cannot find module '(@?\w[^':]*)'/.exec(message)?.[1];
   if (missing) return `cannot import "${missing}". Add it with npm beside or above this file; pi install is not enough`;
   return message.replace(/\s*\n\s*/g, " ");

@@ -4,8 +4,8 @@ import { type Setup, withEditors } from "./setup.ts";
 export interface Route {
   /** The plugins that the model gets. With none, it gets Pi's own tools. */
   readonly setup?: Setup;
-  /** What decided, in words for the user. */
-  readonly reason: string;
+  /** The setting that decided, if one did, in words for the user. */
+  readonly rule?: string;
 }
 
 export function routeModel(
@@ -16,11 +16,11 @@ export function routeModel(
   const names = model ? [model.id, `${model.provider}/${model.id}`] : [];
   const applies = (pattern: string): boolean => names.some((name) => matchesGlob(pattern, name));
   const avoided = avoidModels.find(applies);
-  if (avoided) return { reason: `betterReadEdit.avoidModels has "${avoided}"` };
+  if (avoided) return { rule: `"${avoided}" in the setting betterReadEdit.avoidModels` };
   const rule = setup.models.find(({ match }) => [match].flat().some(applies));
-  if (!rule) return { setup, reason: "no rule matches" };
+  if (!rule) return { setup };
   const editors = setup.editors.flatMap((editor) =>
     rule.editors.includes(editor.name) ? { ...editor, declared: true } : [],
   );
-  return { setup: withEditors(setup, editors), reason: `models has ${JSON.stringify(rule.match)}` };
+  return { setup: withEditors(setup, editors), rule: `the models rule for ${JSON.stringify(rule.match)}` };
 }

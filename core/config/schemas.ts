@@ -126,8 +126,8 @@ export function pluginSchema(kind: Kind): TSchema {
 }
 
 /** What the user may give a plugin's factory. */
-export function optionsSchema(plugin: Plugin): TSchema {
+export function optionsSchema(plugin: Plugin, additionalProperties: boolean): TSchema {
   const names = new Set([...Object.keys(plugin.bounds), ...("project" in plugin ? ["memoryBytes"] : [])]);
-  const bounds = Type.Partial(Type.Object(boundsNamed([...names])), CLOSED);
-  return { type: "object", properties: { ...plugin.optionSchemas, bounds }, ...CLOSED } as TSchema;
+  const bounds = Type.Partial(Type.Object(boundsNamed([...names])), { additionalProperties });
+  return { type: "object", properties: { ...plugin.optionSchemas, bounds }, additionalProperties } as TSchema;
 }

@@ -20,7 +20,7 @@ const loadUndo = lazy(() => import("./session/undo-command.ts"));
 /** Wires the tools, commands and events. `helpers` are what a user's config may import, and a package is handed. */
 export function install(pi: ExtensionAPI, defaults: Config, helpers: Helpers): void {
   const base = { origin: "built in", config: defaults };
-  let configuration: Configuration = { setup: flatten([base]), avoidModels: [], warnings: [] };
+  let configuration: Configuration = { setup: flatten([base]), files: [], avoidModels: [], warnings: [] };
   const conversation = new Conversation(pi, configuration.setup);
   const tools = new Tools(pi, conversation);
   const routeOf = (model: ExtensionContext["model"]): Route =>
@@ -38,7 +38,8 @@ export function install(pi: ExtensionAPI, defaults: Config, helpers: Helpers): v
   const load = async (ctx: ExtensionContext): Promise<void> => {
     conversation.enter(ctx);
     await conversation.log.start(ctx);
-    configuration = await configure(pi, ctx, helpers, { base, foreignTools: tools.foreign() });
+    const given = { base, foreignTools: tools.foreign() };
+    configuration = await configure(pi, ctx, helpers, given, () => started && start(ctx));
   };
   const start = (ctx: ExtensionContext): void => {
     started = true;
@@ -83,20 +84,24 @@ export function install(pi: ExtensionAPI, defaults: Config, helpers: Helpers): v
   pi.registerCommand("splice", {
     description: STATUS_COMMAND,
     getArgumentCompletions: (prefix) =>
-      ["core", ...configuration.setup.plugins.map(({ name }) => name)]
+      ["plugins", "core", ...configuration.setup.plugins.map(({ name }) => name)]
         .filter((name) => prefix && name.startsWith(prefix))
         .map((name) => ({ value: name, label: name })),
     async handler(args, ctx) {
       await ensureStarted(ctx);
-      const model = ctx.model ? `${ctx.model.provider}/${ctx.model.id}` : "A model";
-      const editors = canEdit(pi) ? tools.offered() : undefined;
       const { describeStatus, describePlugin } = await loadStatus();
+      if (args.trim()) return notify(ctx, describePlugin(configuration.setup, args.trim()), "info");
       const route = routeOf(ctx.model);
-      const warnings = [...configuration.warnings, ...tools.conflicts(route.setup)];
-      const text = args.trim()
-        ? describePlugin(configuration.setup, args.trim())
-        : describeStatus({ ...configuration, warnings }, model, route, editors);
-      notify(ctx, text, "info");
+      const status = describeStatus({
+        ...configuration,
+        warnings: [...configuration.warnings, ...tools.conflicts(route.setup)],
+        model: ctx.model ? `${ctx.model.provider}/${ctx.model.id}` : "A model",
+        route,
+        tools: tools.inUse(),
+        canEdit: canEdit(pi),
+        commands: pi.getCommands().filter(({ sourceInfo }) => sourceInfo.path === tools.owners.self()),
+      });
+      notify(ctx, status, "info");
     },
   });
   pi.registerEntryRenderer(UNDO_ENTRY, renderUndo);

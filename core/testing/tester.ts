@@ -3,7 +3,7 @@ import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { faultsOfConfig } from "../config/validate.ts";
+import { soundPart } from "../config/validate.ts";
 import type { Plugin } from "../contract/plugin.ts";
 import { clip } from "../messages/words.ts";
 
@@ -37,7 +37,7 @@ export async function runTester<Sample extends object>(
   samples: readonly Sample[],
   tester: Tester<Sample>,
 ): Promise<string[]> {
-  const faults = await faultsOfConfig({ plugins: [plugin] }, []);
+  const faults = (await soundPart({ plugins: [plugin] }, [])).faults.map(({ text }) => text);
   if (samples.length === 0) faults.push("there are no samples");
   // Node runs tests without checking their types, and a misspelt `shows` would check nothing.
   const valid = tester.keys.flat();

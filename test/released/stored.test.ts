@@ -68,7 +68,7 @@ it("loads a config that has every key, option and bound, and follows it", async 
   const broken = await pi.call("edit", { path: "a.json", edits: [{ oldText: "]", newText: "" }] });
   expect([broken.text, place.get("a.json")]).toEqual([expect.stringContaining("syntax"), "[1]\n"]);
 
-  expect(await pi.command("/splice")).toContain("tagged");
+  expect(await pi.command("/splice plugins")).toContain("tagged");
   await pi.send({ type: "set_model", provider: "scripted", modelId: "other" });
   expect(Object.keys(await pi.tools()).filter((name) => name.includes("edit"))).toEqual(["target_edit"]);
 });

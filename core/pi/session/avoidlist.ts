@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { CONFIG_DIR_NAME, type ExtensionContext, getAgentDir, SettingsManager } from "@earendil-works/pi-coding-agent";
+import { mismatches } from "../../config/mismatches.ts";
 import { SettingsSchema } from "../../config/schemas.ts";
-import { mismatches } from "../../config/validate.ts";
 
 interface Settings {
   readonly betterReadEdit?: { readonly avoidModels?: readonly string[] };

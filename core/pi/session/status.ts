@@ -1,37 +1,80 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import type { SlashCommandInfo } from "@earendil-works/pi-coding-agent";
+import { isMissingGuard } from "../../config/missing-guard.ts";
 import type { Route } from "../../config/route.ts";
 import type { Setup } from "../../config/setup.ts";
 import { formatBytes } from "../../messages/words.ts";
 import type { Configuration } from "./configure.ts";
 
-/** The text of /splice. `editors` are the editing tools that the model has, or undefined if editing is off. */
-export function describeStatus(
-  { setup, warnings }: Configuration,
-  model: string,
-  route: Route,
-  editors: readonly string[] | undefined,
-): string {
-  const tools = route.setup ? ["read", ...(editors ?? [])].join(", ") : "Pi's own read and edit";
+export interface Status extends Configuration {
+  readonly model: string;
+  readonly route: Route;
+  /** Our tools that the model has. */
+  readonly tools: readonly string[];
+  readonly canEdit: boolean;
+  readonly commands: readonly SlashCommandInfo[];
+}
+
+/** The text of /splice. */
+export function describeStatus({ setup, files, warnings, model, route, tools, canEdit, commands }: Status): string {
+  const ours = `${new Intl.ListFormat("en").format(tools) || "no tool"} from pi-splice`;
+  const packaged = setup.plugins.filter((plugin) => plugin.origin === "installed package" && !isMissingGuard(plugin));
+  const missing = setup.plugins.flatMap(({ name, needs }) =>
+    (needs?.programs ?? []).flatMap((program) =>
+      isInstalled(program) ? [] : `${name} needs the program ${program}, which is not installed.`,
+    ),
+  );
+  const paragraphs = [
+    [
+      `${model} gets ${route.setup ? ours : "Pi's own read and edit"}${route.rule ? `, by ${route.rule}` : ""}.`,
+      ...(canEdit ? [] : ["Editing is turned off in Pi."]),
+      ...(route.setup ? abilitiesOf(route.setup) : []),
+    ],
+    [
+      `Config files in force: ${files.join(", then ") || "none"}.`,
+      ...listing(
+        "Plugins from installed packages:",
+        packaged.map(({ name }) => name),
+      ),
+      ...[...warnings, ...missing].map((warning) => `Warning: ${warning}`),
+    ],
+    [
+      ...commands.map(({ name, description = "" }) => [name, description]),
+      ["splice plugins", "List the plugins by name"],
+      ["splice NAME", "Give a plugin's limits; core gives the shared ones"],
+    ].map(([name, description]) => `/${name!.padEnd(16)}${description}`),
+  ];
+  return paragraphs.map((lines) => lines.join("\n")).join("\n\n");
+}
+
+function abilitiesOf({ projectors, openers, guards }: Setup): string[] {
+  // What a summary has in brackets is for the model.
+  const summaryOf = ({ summary }: { summary: string }): string => summary.replace(/ \(.*\)$/, "");
+  const readers = [...new Set([...projectors, ...openers])];
+  const [onRequest, always] = [
+    readers.filter(({ parts }) => parts?.required),
+    readers.filter(({ parts }) => !parts?.required),
+  ];
   return [
-    `${model} gets ${tools} (${route.reason}).${editors ? "" : " Editing is turned off."}`,
-    ...warnings.map((warning) => `Warning: ${warning}`),
-    ...[...Map.groupBy(setup.plugins, ({ origin }) => origin)].map(
-      ([origin, plugins]) => `Plugins (${origin}): ${plugins.map(({ name }) => name).join(", ")}`,
-    ),
-    ...setup.plugins.flatMap(({ name, needs }) =>
-      (needs?.programs ?? []).flatMap((program) => (isInstalled(program) ? [] : `${name} needs ${program} (missing)`)),
-    ),
-    "/splice NAME gives a plugin's bounds, checks and needs. /splice core gives the shared bounds.",
-  ].join("\n");
+    ...listing("Reads", ["text", "images", ...always.map(summaryOf)]),
+    ...listing("Reads by outline or part:", onRequest.map(summaryOf)),
+    ...listing("Checks each edit:", guards.filter((guard) => !isMissingGuard(guard)).map(summaryOf)),
+  ];
+}
+
+/** One line, or none if there are no items. */
+function listing(title: string, items: readonly string[]): string[] {
+  return items.length > 0 ? [`${title} ${items.join(", ")}.`] : [];
 }
 
 /** The text of /splice NAME. */
 export function describePlugin({ plugins, bounds }: Setup, name: string): string {
-  if (name === "core") return `core\n  ${describeBounds(bounds)}`;
   const plugin = plugins.find((plugin) => plugin.name === name);
   if (plugin) return linesOf(plugin).join("\n");
-  return `No plugin in force is named ${name}. Try core, ${plugins.map(({ name }) => name).join(", ")}.`;
+  if (name === "core") return `core\n  ${describeBounds(bounds)}`;
+  if (name === "plugins") return plugins.map((plugin) => linesOf(plugin)[0]).join("\n");
+  return `No plugin in force is named ${name}. Try plugins, core, ${plugins.map(({ name }) => name).join(", ")}.`;
 }
 
 function linesOf({ name, summary, origin, bounds, checks = {}, needs = {} }: Setup["plugins"][number]): string[] {

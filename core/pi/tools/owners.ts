@@ -1,11 +1,11 @@
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 
-export const STATUS_COMMAND = "List the pi-splice plugins in force";
+export const STATUS_COMMAND = "Say what pi-splice has on, and from which config";
 
 /** Who has each tool's name. Pi gives a name to the first extension in load order that registers it. */
 export class Owners {
   private readonly pi: ExtensionAPI;
-  private self: string | undefined;
+  private path: string | undefined;
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
@@ -15,9 +15,13 @@ export class Owners {
   of(tool: string): string | undefined {
     const source = this.pi.getAllTools().find(({ name }) => name === tool)?.sourceInfo;
     if (!source || source.source === "builtin") return undefined;
-    // An extension is not told its own path, but its commands bear it.
-    this.self ??= this.pi.getCommands().find(({ description }) => description === STATUS_COMMAND)?.sourceInfo.path;
-    return source.path === this.self ? undefined : source.path;
+    return source.path === this.self() ? undefined : source.path;
+  }
+
+  /** An extension is not told its own path, but its commands bear it. */
+  self(): string | undefined {
+    this.path ??= this.pi.getCommands().find(({ description }) => description === STATUS_COMMAND)?.sourceInfo.path;
+    return this.path;
   }
 
   /** Registers a tool, unless it is another's. */

@@ -77,6 +77,12 @@ export class Tools implements EditorHost {
     return this.declared.filter((name) => this.allows(name));
   }
 
+  /** Our tools that the model has now. */
+  inUse(): string[] {
+    const reads = this.pi.getActiveTools().includes("read") && !this.owners.of("read");
+    return [...(reads ? ["read"] : []), ...(canEdit(this.pi) ? this.offered() : [])];
+  }
+
   allows(tool: string): boolean {
     // A proxy call sent to another's `edit` would be carried out.
     return this.callable.includes(tool) && this.pi.getActiveTools().includes(tool) && !this.owners.of("edit");

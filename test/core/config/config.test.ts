@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { stackLayers } from "../../../core/config/layers.ts";
 import { routeModel } from "../../../core/config/route.ts";
 import { flatten } from "../../../core/config/setup.ts";
-import { faultsOfConfig } from "../../../core/config/validate.ts";
+import { soundPart } from "../../../core/config/validate.ts";
 import defaults, { line, pdf, url } from "../../../plugins.config.ts";
 import { folder } from "../../support/project.ts";
 
@@ -15,6 +15,7 @@ const shout = {
   bounds: { inputBytes: 1, outputBytes: 1, timeoutMs: 1 },
   project() {},
 };
+const faultsOfConfig = async (config, lower) => (await soundPart(config, lower)).faults.map(({ text }) => text);
 const namesOf = (setup) => setup.plugins.map((plugin) => plugin.name);
 
 describe("validation", () => {
@@ -51,12 +52,14 @@ describe("validation", () => {
       /^unknown editor "quick_edit" \(valid: tagged, line, target\)$/,
     ],
     [{ encodings: { "*": "windows1252x" } }, /^unknown encoding "windows1252x"/],
+    [{ encodings: { "!a.txt": "gbk" } }, /^the pattern "!a.txt" must/],
+    [{ encodings: { "old\\**": "gbk" } }, /must have \/ between folders/],
     [{ plugins: [pdf({ bounds: { timeout: 1 } })] }, /^plugin pdf: unknown key "bounds.timeout" \(valid: .*timeoutMs/],
     [{ plugins: [pdf({ bounds: { timeoutMs: "1" } })] }, /^plugin pdf: bounds.timeoutMs must be a whole number/],
     [{ plugins: [pdf({ engin: "x" })] }, /^plugin pdf: unknown key "engin" \(valid: engine, bounds\)$/],
     [{ plugins: [pdf({ engine: "poppler" })] }, /^plugin pdf: engine must be "unpdf" or "pdftotext"$/],
     [{ plugins: [url({ allow: ["http://a"] })] }, /^plugin url: allow\[0\] must be host or host:port$/],
-    [{ plugins: [pdf] }, /^plugins\[0\] is a function; call it, as in pdf\(\)$/],
+    [{ plugins: [pdf] }, /^plugins\[0\] is a function; call it, with \(\)$/],
     [{ plugins: ["pdf"] }, /^plugins\[0\] is a name; import its factory/],
     [{ plugins: [pdf("pdftotext")] }, /^plugin pdf: its options must be an object$/],
     [{ models: [{ match: /a/, editors: [] }] }, /^models\[0\].match must be a pattern such as/],
@@ -71,6 +74,29 @@ describe("validation", () => {
     [{ plugins: [{ ...shout, match: { extensions: [".SHOUT"] } }] }, /must be in lower case/],
   ])("names the fault in config %#", async (config, fault) => {
     expect(await faultsOfConfig(config, [base])).toEqual([expect.stringMatching(fault)]);
+  });
+
+  it("keeps all that is sound beside any number of faults", async () => {
+    const typos = Object.fromEntries([..."abcdefghijkl"].map((key) => [key, 1]));
+    const lenient = pdf({ engin: "x", bounds: { timeoutMs: 7 } });
+    const given = {
+      ...typos,
+      plugins: [url({ allow: "a" }), lenient, shout],
+      disable: ["html", 3],
+      bounds: { nesting: 1, pageLine: 1, pageLines: 0 },
+      models: [{ match: "a", editors: ["quick_edit"] }, { editors: [] }, { match: "b", editors: ["line"], note: "" }],
+      encodings: { "*.a": "nothing", "*.b": "gbk", "*.c": 1252 },
+    };
+    const { config, faults } = await soundPart(given, [base]);
+    expect(config).toEqual({
+      plugins: [lenient, shout],
+      disable: ["html"],
+      bounds: { nesting: 1 },
+      models: [{ match: "b", editors: ["line"] }],
+      encodings: { "*.b": "gbk" },
+    });
+    expect(faults).toHaveLength(22);
+    expect(faults.filter(({ guard }) => guard)).toEqual([]);
   });
 
   it("warns of a misspelt name in disable, and keeps the rest of that layer", async () => {
@@ -136,7 +162,7 @@ describe("layers", () => {
     await stackLayers({ base, offered: [shout, shout], files: [], loadModules: () => ({}) }, (text) =>
       warnings.push(text),
     );
-    expect(warnings).toEqual([expect.stringContaining("two installed packages offer a plugin named shout")]);
+    expect(warnings).toEqual([expect.stringContaining("installed package: two plugins are named shout")]);
   });
 
   it("put added plugins first, and a replacement in its namesake's place", () => {

@@ -16,7 +16,7 @@ async function offer(plugin) {
   const warnings = [];
   const base = { origin: "built in", config: {} };
   const layers = await stackLayers({ base, offered: [plugin], files: [] }, (text) => warnings.push(text));
-  return { inForce: layers.length > 1, warnings: warnings.join("\n") };
+  return { inForce: layers[1].config.plugins.includes(plugin), warnings: warnings.join("\n") };
 }
 
 it.each([
@@ -26,7 +26,7 @@ it.each([
   ["locat", "locate"],
   ["optionsSchemas", "optionSchemas"],
 ])("names the near miss %s, and keeps the plugin", async (key, meant) => {
-  const warnings = `installed package: plugin mine: "${key}" is not in the contract; did you mean "${meant}"?`;
+  const warnings = `installed package: plugin mine: "${key}" is not in the contract; did you mean "${meant}"? That is left out, and the rest applies.`;
   expect(await offer({ ...guard, [key]: () => {} })).toEqual({ inForce: true, warnings });
 });
 

@@ -23,7 +23,9 @@ describe("a cloned project's config", () => {
     expect(await first.tools()).toHaveProperty("edit");
     await first.command("/reload-now");
     expect(existsSync(place.path("ran"))).toBe(false);
-    expect(first.told()).toMatch(/plugins\.config\.ts was not run.*not in force.*\/trust/);
+    expect(first.told()).toMatch(
+      /plugins\.config\.ts was not run.*not in force.*a trusted session is not enough.*\/trust/,
+    );
 
     place.trust();
     const second = await place.start();
@@ -42,6 +44,7 @@ describe("a cloned project's config", () => {
     const pi = await place.start({ args: ["--no-session", ...flags] });
     expect(await pi.tools()).toHaveProperty("edit");
     expect(existsSync(place.path("ran"))).toBe(false);
+    expect(pi.told()).toContain("This session is untrusted");
   });
 
   it("runs for a user who trusts every project, unless this one was refused", async () => {
@@ -119,16 +122,15 @@ it.each([
   ["an exception", 'throw new Error("no luck");', /no luck/],
   ["a missing package", 'import x from "not-installed"; export default { plugins: [x()] };', /not-installed/],
   ["no default export", "export const plugins = [];", /must export an object/],
-  ["a misspelt key", configOf('{ disabel: ["line"] }'), /unknown key "disabel" \(valid: .*disable/],
 ])("survives %s in a config, with the lower layers in force", async (_, config, fault) => {
   const place = workplace({ [CONFIG]: config }, { "plugins.config.ts": configOf('{ disable: ["target"] }') });
   place.trust();
   const pi = await place.start();
-  expect(await pi.command("/splice")).toMatch(/built in\): (?!.*target).*line/);
+  expect(await pi.command("/splice plugins")).toMatch(/^(?!.*target:).*line:/s);
   expect(await pi.tools()).toHaveProperty("edit");
   expect(pi.told()).toContain(place.path(CONFIG));
   expect(pi.told()).toMatch(fault);
-  expect(pi.told()).toContain("guards and limits are not in force");
+  expect(pi.told()).toContain("Editing is off for all but the config files");
 });
 
 it("warns of a config under a name that is not read", async () => {
@@ -136,6 +138,16 @@ it("warns of a config under a name that is not read", async () => {
   const told = (await place.start()).told();
   for (const file of [place.path(".pi/plugins.config.js"), place.agent.path("plugin.config.ts")])
     expect(told).toContain(`${file} is not read. A config must be named plugins.config.ts.`);
+});
+
+it("names once a config that Pi's folder lies below", async () => {
+  const place = workplace({ [CONFIG]: configOf('{ disable: ["tagged"] }'), "src/deep/a.txt": "" });
+  place.trust();
+  const pi = await place.start({ cwd: place.path("src/deep") });
+  expect(await pi.tools()).toHaveProperty("edit");
+  expect(pi.told()).toBe(
+    `pi-splice: ${place.path(CONFIG)} is not in force, nor are its guards. It applies only when Pi starts in ${place.cwd}.`,
+  );
 });
 
 it("leaves another extension its tool when an editor asks for the name", async () => {
@@ -171,6 +183,7 @@ describe("an installed package", () => {
     await pi.command("/reload-now");
     expect((await pi.call("read", { path: "a.shout" })).text).toBe("[a.shout: shout, read-only]\nHI");
     expect(pi.told()).toBe("");
+    expect(await pi.command("/splice")).toContain("Plugins from installed packages: shout.");
   });
 
   it("can add an editor and a guard, and a broken plugin costs only itself", async () => {
@@ -202,22 +215,24 @@ describe("an installed package", () => {
   });
 });
 
-it("lists the plugins in force with /splice", async () => {
+it("says with /splice what is on, from which config, and which commands there are", async () => {
   const needy = shout("shout").replace("api: 1,", 'api: 1, needs: { programs: ["no-such-program"] },');
   const config = configOf(`{ plugins: [${needy}], disable: ["pdf"], models: [{ match: "main", editors: ["line"] }] }`);
-  const place = workplace({}, { "plugins.config.ts": config });
+  const place = workplace({ [CONFIG]: "" }, { "plugins.config.ts": config });
   const pi = await place.start();
   const status = await pi.command("/splice");
-  expect(status).toContain('scripted/main gets read, quick_edit (models has "main").');
-  expect(status).toContain(`Plugins (${place.agent.path("plugins.config.ts")}): shout\n`);
-  expect(status).toContain("shout needs no-such-program (missing)");
-  expect(status).not.toContain("pdf");
-  expect(status.split("\n").length).toBeLessThan(8);
+  expect(status).toContain('scripted/main gets read and quick_edit from pi-splice, by the models rule for "main".');
+  expect(status).toContain("Reads text, images, shouted text, folders, ");
+  expect(status).toContain(`Config files in force: ${place.agent.path("plugins.config.ts")}.\n`);
+  expect(status).toContain(`${place.path(CONFIG)} was not run`);
+  expect(status).toContain("shout needs the program no-such-program");
+  expect(status).toMatch(/\/undo-edit +Take back.*\n\/redo-edit/);
+  expect(status).not.toMatch(/pdf|reload-now/i);
   const shown = await pi.command("/splice shout");
   expect(shown).toContain(`shout: shouted text (${place.agent.path("plugins.config.ts")})`);
   expect(shown).toContain("inputBytes 100 bytes, outputBytes 100 bytes, timeoutMs 5000");
   expect(shown).toContain("programs: no-such-program (missing)");
   expect(await pi.command("/splice url")).toMatch(/url: .*\(built in\)\n.*\n.*network: public addresses/);
   expect(await pi.command("/splice core")).toContain("pageLines 2000");
-  expect(await pi.command("/splice pdf")).toMatch(/^No plugin in force is named pdf\. Try core, shout/);
+  expect(await pi.command("/splice pdf")).toMatch(/^No plugin in force is named pdf\. Try plugins, core, shout/);
 });

@@ -23,7 +23,7 @@ it("gives an avoided model exactly Pi's own tools, and follows each model change
   await select(pi, "main");
   expect(await pi.tools()).toEqual(stock);
   expect(await pi.command("/splice")).toContain(
-    `Pi's own read and edit (betterReadEdit.avoidModels has "SCRIPTED/m*")`,
+    `Pi's own read and edit, by "SCRIPTED/m*" in the setting betterReadEdit.avoidModels.`,
   );
 });
 

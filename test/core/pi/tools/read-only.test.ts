@@ -74,7 +74,7 @@ it("says so when flags leave a model none of its editors", async () => {
   const place = workplace({}, { "plugins.config.ts": configOf('{ disable: ["tagged", "line"] }') });
   const pi = await place.start({ args: ["--no-session", "--tools", "read,edit"] });
   expect(pi.told()).toContain("no editor, as Pi's flags leave out target_edit");
-  expect(await pi.command("/splice")).toContain("scripted/main gets read (");
+  expect(await pi.command("/splice")).toContain("scripted/main gets read from pi-splice.");
   expect((await pi.call("edit", {})).text).not.toContain("target_edit");
 });
 
