@@ -65,7 +65,13 @@ async function sourceOf(
   });
   if (!source) return undefined;
   return about(to, async () => {
-    const destination = entryOf(to, true);
+    const found = entryOf(to, true);
+    // A new name that only looks like the old one has been taken for it, and is meant as it is spelt.
+    const asSpelt = (path: string): string => join(dirname(path), basename(found.path));
+    const destination =
+      found.realPath === source.realPath
+        ? { ...found, absolutePath: asSpelt(found.absolutePath), realPath: asSpelt(found.realPath) }
+        : found;
     if (isTaken(destination.realPath, source.realPath)) {
       if (optional) return undefined;
       throw new Error("it exists, and a rename replaces no file.");

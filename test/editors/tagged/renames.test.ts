@@ -59,6 +59,12 @@ it("keeps the encoding that the model chose", async () => {
   expect(await p.read("b.csv")).toContain("café");
 });
 
+it("gives a file a name that only looks like its old one", async () => {
+  const p = project({ "my\u202Fshot.txt": "x\n" });
+  await p.call("edit", { path: "my shot.txt", edits: [rename("my\u202Fshot.txt")] });
+  expect(readdirSync(p.cwd)).toEqual(["my shot.txt"]);
+});
+
 it("takes a bare word for a declaration where the file exists, though another file has that name", async () => {
   const p = project({ "pot.py": "def pour():\n    pass\n\n\ndef boil():\n    pass\n", pour: "a script\n" });
   await p.call("edit", { path: "pot.py", edits: [rename("pour")] });
