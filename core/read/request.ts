@@ -113,9 +113,13 @@ function withoutLineMarks(part: string): string {
   return isSelection(lines) ? lines : part;
 }
 
-/** Advice for a missing path that is a file and a part as other tools join them: `a.zip/x`, `a.jar!/x`. */
+/** Advice for a missing path that is a glob, or a file and a part as other tools join them: `a.zip/x`, `a.jar!/x`. */
 export function adviceOnPart(request: ReadRequest, cwd: string): string {
-  const { path, selector, ranges } = request;
+  const { path, selector, ranges, find } = request;
+  if (path.includes("*")) {
+    const folder = path.replace(/[^/]*\*.*/s, "") || ".";
+    return `. A path takes no glob. For the whole folder, send ${readCall({ path: folder, selector, find })}`;
+  }
   const isFile = (prefix: string): boolean => {
     const file = resolvePath(prefix, cwd);
     return existsSync(file) && statSync(file).isFile();

@@ -6,7 +6,7 @@ import type { Document } from "../../text/document.ts";
 import { lengthOf } from "../../text/ranges.ts";
 import type { ReadResult } from "../result.ts";
 import type { FolderFile, Tour } from "./tour.ts";
-import { type Branch, growTree, quoteIfOdd, WIDTH } from "./tree.ts";
+import { type Branch, growTree, isTest, quoteIfOdd, WIDTH } from "./tree.ts";
 
 /** The share of the budget that is spent once the folders, and then the files' own names, are listed. */
 const SHARES = { folders: 0.35, files: 0.65 };
@@ -14,10 +14,13 @@ const SHARES = { folders: 0.35, files: 0.65 };
 const FRAME_TOKENS = 120;
 /** Each file gets the first number of names before any gets the second. */
 const NAMES = [4, 30];
-const PUBLIC = /^\s*(export|pub|public)\b/;
+/** A private name, or a method that stands outside its type. */
+const MEMBER_NAME = /^_|\w(\.|::)\w/;
+const PUBLIC_NAME = /^[A-Z][a-z]/;
+const PUBLIC_LINE = /^\s*(export|pub|public)\b/;
 /** A longer source file is most likely generated. */
 const SOURCE_BYTES = 256 << 10;
-/** Files that give no names cost time but no tokens, so their number is bounded too. */
+/** Files that give no names cost time but no tokens, so the number that is parsed has a bound too. */
 const MAX_FILES = 300;
 /** Folders that say less about a project than its source does. */
 const ASIDE =
@@ -28,11 +31,12 @@ export async function mapOfFolder(tour: Tour): Promise<ReadResult> {
   const { mapTokens, pageBytes } = tour.registry.setup.bounds;
   const budget = Math.min(mapTokens, pageBytes / 8) - FRAME_TOKENS;
   const root = await growTree(tour);
-  listEach(root, "shownChildren", budget * SHARES.folders);
-  listEach(root, "shownFiles", budget * SHARES.files);
+  listEach(root, "shownChildren", foldersOf, budget * SHARES.folders);
+  listEach(root, "shownFiles", ({ files }) => files.filter((file) => !isTest(file)).length, budget * SHARES.files);
+  listEach(root, "shownFiles", ({ files }) => files.length, budget * SHARES.folders);
   await addNames(tour, root, budget);
-  listEach(root, "shownChildren", budget);
-  listEach(root, "shownFiles", budget);
+  listEach(root, "shownChildren", foldersOf, budget);
+  listEach(root, "shownFiles", ({ files }) => files.length, budget);
 
   const isCut = visible(root).some(({ unlisted }) => unlisted > 0);
   const isLate = tour.stoppedAfter !== undefined;
@@ -49,15 +53,23 @@ function visible(root: Branch): Branch[] {
   return below(root).sort((a, b) => rankOf(a) - rankOf(b) || b.total - a.total);
 }
 
-/** Lists the subfolders or the files of one branch after another, of each all or none. The root lists what fits. */
-function listEach(root: Branch, key: "shownChildren" | "shownFiles", budget: number): void {
+/** The tree of a large folder of tests says less than the names in the source do. */
+function foldersOf({ children, depth, prefix, total }: Branch): number {
+  return depth > 1 && ASIDE.test(prefix) && total > WIDTH / 4 ? 0 : Math.min(WIDTH, children.length);
+}
+
+/** Lists the subfolders or the files of one branch after another, all that are `wanted` or none. The root lists what fits. */
+function listEach(
+  root: Branch,
+  key: "shownChildren" | "shownFiles",
+  wanted: (branch: Branch) => number,
+  budget: number,
+): void {
   const tried = new Set<Branch>();
   for (let next: Branch | undefined = root; next; next = visible(root).find((branch) => !tried.has(branch))) {
     tried.add(next);
-    // The tree of a large folder of tests says less than the names in the source do.
-    if (key === "shownChildren" && next.depth > 1 && ASIDE.test(next.prefix) && next.total > WIDTH / 4) continue;
     const before = next[key];
-    next[key] = Math.min(WIDTH, (key === "shownFiles" ? next.files : next.children).length);
+    next[key] = wanted(next);
     while (next[key] > before && root.tokens > budget) next[key] = next === root ? next[key] - 1 : before;
   }
 }
@@ -94,7 +106,7 @@ function sourceFiles(tour: Tour, root: Branch): { branch: Branch; name: string; 
         branch,
         name,
         file,
-        isAside: ASIDE.test(file.name) || /[._](test|spec)\./.test(name),
+        isAside: ASIDE.test(file.name) || isTest(name),
         size: sizeOf(file.realPath),
       };
     }),
@@ -121,7 +133,7 @@ function topNames(entries: readonly OutlineEntry[], document: Document, most: nu
   const inner = level.length === 1 && topNames(entries, document, most, entries.indexOf(level[0]!));
   if (inner) return `${nameOf(level[0]!)}{${inner}}`;
   const opennessOf = ({ name, line, lines }: OutlineEntry): number =>
-    name.startsWith("_") ? 0 : PUBLIC.test(document.line(line ?? lines[0])) ? 2 : 1;
+    MEMBER_NAME.test(name) ? 0 : PUBLIC_NAME.test(name) || PUBLIC_LINE.test(document.line(line ?? lines[0])) ? 2 : 1;
   const ranked = level.toSorted((a, b) => opennessOf(b) - opennessOf(a) || lengthOf(b.lines) - lengthOf(a.lines));
   const kept = new Set(ranked.slice(0, most));
   const names = new Set(level.filter((entry) => kept.has(entry)).map(nameOf));

@@ -11,6 +11,7 @@ export class Branch {
   readonly label: string;
   readonly parent: Branch | undefined;
   readonly children: Branch[] = [];
+  /** Tests come last. */
   files: string[];
   /** Its files at any depth. */
   total = 0;
@@ -24,7 +25,7 @@ export class Branch {
     this.prefix = prefix;
     this.label = prefix.slice(parent?.prefix.length);
     this.parent = parent;
-    this.files = files.slice(0, WIDTH);
+    this.files = files.toSorted((a, b) => Number(isTest(a)) - Number(isTest(b))).slice(0, WIDTH);
     parent?.children.push(this);
     this.addToTotal(files.length);
   }
@@ -84,6 +85,10 @@ export async function growTree(tour: Tour): Promise<Branch> {
     break;
   }
   return open[0]!;
+}
+
+export function isTest(file: string): boolean {
+  return /^test_|[._](test|spec)\./.test(file);
 }
 
 /** Names on a row have a space between them. */

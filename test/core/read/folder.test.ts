@@ -122,6 +122,11 @@ describe("find in a folder", () => {
     ).toEqual(Object.keys(files).sort());
   });
 
+  it("answers a glob with the call that searches its folder", async () => {
+    const { read } = project({ "src/a.txt": "tea" });
+    expect(await read(readCallsIn(await refusalOf(read("src/**/*.txt", { find: "tea" })))[0])).toContain("1:tea");
+  });
+
   it("tells its progress, and stops on abort", async () => {
     const { engine } = project({ "a/x.txt": "tea", "b/y.txt": "tea", "c/z.txt": "tea" });
     const [stop, told] = [new AbortController(), []];
