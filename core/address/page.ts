@@ -5,8 +5,8 @@ import type { Selection } from "./selection.ts";
 export interface PageLayout {
   readonly lines: number;
   readonly bytes: number;
-  /** Absent for rows without numbers. */
-  readonly numbers?: { readonly every: number; readonly width: number };
+  /** Absent for rows without numbers. `also` is a line that gets its number in any case. */
+  readonly numbers?: { readonly every: number; readonly width: number; readonly also?: number };
 }
 
 /** Room for a header and a closing notice, not counting the path and selectors in them. */
@@ -93,7 +93,7 @@ export class Page {
     if (this.column > 1) return `${line}@${this.column}:`;
     const follows = this.rows.length > 0 && line === this.lastShown + 1;
     // Text that could pass for a numbered row always gets its real number.
-    const bare = follows && line % numbers.every !== 0 && !/^\s{0,20}\d{1,20}:/.test(text);
+    const bare = follows && line % numbers.every !== 0 && line !== numbers.also && !/^\s{0,20}\d{1,20}:/.test(text);
     return bare ? "" : `${String(line).padStart(numbers.width)}:`;
   }
 }

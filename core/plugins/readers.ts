@@ -25,7 +25,7 @@ const loadIsolation = lazy(() => import("../isolation/isolate.ts"));
 
 const VIEW_PART = new RegExp(`^${VIEW}$`);
 /** A line and a column, as compilers print them. */
-const POSITION = /^\d+:\d+:?$/;
+export const POSITION = /^\d+:\d+:?$/;
 
 type Reader = Opener | Projector;
 

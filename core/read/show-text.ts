@@ -6,6 +6,7 @@ import { readAtOnce } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
 import { createTextFile, parse, whyUntagged } from "../files/text-file.ts";
 import { matches } from "../plugins/match.ts";
+import { POSITION } from "../plugins/readers.ts";
 import { Document, describeLayout } from "../text/document.ts";
 import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
 import { chunksOf, isSizeless, locate, type Mark, streamLines } from "./stream-lines.ts";
@@ -59,12 +60,14 @@ async function fill(source: Source, selection: Selection, mark: Mark, raw: boole
   const { bounds, numberEvery, padLineNumbers } = reading.registry.setup;
   const { encoding, size } = source;
   const fd = source.handle!.fd;
+  const { part = "" } = reading.selector;
+  const also = POSITION.test(part) ? Number.parseInt(part, 10) : undefined;
   const pageUpTo = (lineCount: number): Page => {
     const last = Math.min(lineCount, selection.ranges.at(-1)![1], selection.ranges.at(-1)![0] + bounds.pageLines - 1);
     return createPage(
       reading,
       selection,
-      raw ? undefined : { every: numberEvery, width: padLineNumbers ? String(last).length : 0 },
+      raw ? undefined : { every: numberEvery, width: padLineNumbers ? String(last).length : 0, also },
     );
   };
 

@@ -23,6 +23,7 @@ it("reads through each projector", async () => {
     "a.html": "<!doctype html><html><body><h1>A heading</h1><p>Some words.</p></body></html>",
     "a.ipynb": JSON.stringify({ nbformat: 4, nbformat_minor: 4, metadata: {}, cells: [cell] }),
     "a.py": "x = 1\ndef f():\n    pass\n",
+    "a.csv": "a,b\n".repeat(3001),
     "a.docx": docx(paragraph("A letter")),
     "a.xlsx": xlsx({ Rates: [[{ value: 0.075, format: "0.0%" }, "a year"]] }),
     "a.zip": zipOf(members),
@@ -48,11 +49,15 @@ it("reads through each projector", async () => {
     "a.tar.zst:m.txt": "a member",
     "a.tar.xz:m.txt": "a member",
     "a.db:t": "a row",
+    "a.csv": "3000 rows",
+    ".:outline": "a.py: ",
+    ".:symbol=f": "2:def f():",
     "https://github.com/acme/shop/pull/7": "acme/shop",
   }))
     expect
       .soft(await pi.call("read", { path }))
       .toMatchObject({ isError: false, text: expect.stringContaining(expected) });
+  expect((await pi.call("read", { path: ".", find: "a member" })).text).toContain("[4 hits in 4 files]");
   expect(pi.stderr + pi.told()).toBe("");
 });
 

@@ -80,6 +80,11 @@ describe("a place in code", () => {
     expect(await refusalOf(read("a.py:9000"))).toContain("past the end");
   });
 
+  it("has its number where others have none", async () => {
+    const { read } = project({ "a.py": `def long():\n${lines(80, (n) => `    step(${n})`)}` }, { numberEvery: 10 });
+    expect(await read("a.py:45")).toContain("\n    step(43)\n45:    step(44)\n");
+  });
+
   it("counts limit from the start of a symbol", async () => {
     const { read } = project({ "a.py": CODE });
     for (const path of ["a.py", "."])
