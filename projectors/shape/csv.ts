@@ -2,25 +2,44 @@ import Papa from "papaparse";
 import { clip } from "../../core/api.ts";
 
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+const GUESS_CHARACTERS = 256 << 10;
 
-/** The first row is taken for the columns' names, and the `sampled` rows after it tell what each holds. */
-export function scanCsv(text: string, sampled: number): { rows: number; delimiter: string; columns: string[] } {
-  let [names, rows, delimiter]: [string[] | undefined, number, string] = [undefined, 0, ","];
-  const kinds: Set<string>[] = [];
-  Papa.parse<string[]>(text, {
-    skipEmptyLines: true,
-    step({ data, meta }) {
-      delimiter = meta.delimiter;
-      if (!names) names = data;
-      else if (++rows <= sampled) {
-        for (const [column, cell] of data.entries()) {
-          kinds[column] ??= new Set();
-          kinds[column].add(cell.trim() === "" ? "empty" : NUMBER.test(cell.trim()) ? "number" : "text");
-        }
-      }
+export interface Table {
+  /** Below the header. */
+  readonly rows: number;
+  readonly delimiter: string;
+  /** Each one's name, and what it holds in the first `sampled` rows. */
+  readonly columns: readonly string[];
+}
+
+export function scanCsv(text: string, sampled: number): Table {
+  const sample: string[][] = [];
+  let rows = 0;
+  // The library guesses by the first ten rows, so notes above the table would mislead it.
+  const start = Math.max(0, text.search(/^.*[,;\t|]/m));
+  const { delimiter } = Papa.parse(text.slice(start, start + GUESS_CHARACTERS), { skipEmptyLines: true }).meta;
+  // The library takes one kind of line ending for a whole file.
+  Papa.parse<string[]>(text.replaceAll("\r\n", "\n"), {
+    delimiter,
+    skipEmptyLines: "greedy",
+    step({ data }) {
+      if (rows++ <= sampled) sample.push(data.map((cell) => cell.trim()));
     },
   });
-  const describe = (name: string, column: number): string =>
-    `${clip(name.replace(/\s+/g, " "), 60)}: ${[...(kinds[column] ?? ["empty"])].sort().reverse().join("|")}`;
-  return { rows, delimiter, columns: (names ?? []).map(describe) };
+  // An export may start with a title or notes, in rows that are narrower than the table.
+  const usual = sample.map(({ length }) => length).sort((a, b) => a - b)[sample.length >> 1] ?? 0;
+  const header = Math.max(
+    0,
+    sample.findIndex(({ length }) => length >= usual),
+  );
+  const [names = [], ...body] = sample.slice(header);
+  const describe = (name: string, column: number): string => {
+    const kinds = new Set(body.map((row) => kindOf(row[column])));
+    return `${clip(name.replace(/\s+/g, " "), 60)}: ${[...kinds].sort().reverse().join("|") || "empty"}`;
+  };
+  return { rows: Math.max(0, rows - header - 1), delimiter, columns: names.map(describe) };
+}
+
+function kindOf(cell: string | undefined): string {
+  return !cell ? "empty" : NUMBER.test(cell) ? "number" : "text";
 }

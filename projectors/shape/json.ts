@@ -1,8 +1,12 @@
 import { visit } from "jsonc-parser";
 import type { Shape } from "./shape.ts";
 
+/** Python writes these as numbers. */
+const NOT_FINITE = /([:,[]\s*-?)(?:NaN|Infinity)\b/g;
+
 /** Merges a value into a shape without building the value. Returns whether the text is valid. */
-export function addJson(root: Shape, text: string): boolean {
+export function addJson(root: Shape, json: string): boolean {
+  const text = json.replace(NOT_FINITE, (_, before) => `${before}0`);
   const open: { shape: Shape; length: number }[] = [];
   let key: string | undefined;
   let isValid = true;

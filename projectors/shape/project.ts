@@ -17,7 +17,7 @@ export default async function project(input: Input<ShapeBounds>): Promise<TextPr
 
   if (/\.[ct]sv$/i.test(name) || /csv|tab-sep/.test(mediaType)) {
     const { rows, delimiter, columns } = (await import("./csv.ts")).scanCsv(text, SAMPLED_RECORDS);
-    const summary = `${total(rows, "row")} below the first, in ${count(columns.length, "column")}`;
+    const summary = `${total(rows, "row")} below the header, in ${count(columns.length, "column")}`;
     return { kind, text: [`${summary}, separated by ${JSON.stringify(delimiter)}`, ...columns].join("\n") };
   }
 

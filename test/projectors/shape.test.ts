@@ -25,7 +25,7 @@ test("merges the records of a list, and folds an object that is a table", async 
 });
 
 test("counts a value on each line as a record, whatever the file's name", async () => {
-  expect((await shapeOf("a.json", '{"a":1}\r\n\r\n{"b":2}')).slice(1)).toEqual([
+  expect((await shapeOf("a.json", '{"a":1}\r\n\r\n{"b":NaN}')).slice(1)).toEqual([
     "2 records, each: object",
     " a?: number",
     " b?: number",
@@ -36,11 +36,16 @@ test.each([
   ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
   ["Latin-1", (text) => Buffer.from(text, "latin1")],
 ])("counts the rows of a table, not its lines, in %s", async (_, encode) => {
-  expect((await shapeOf("a.csv", encode('id;note\r\n1,5;"caf\xE9\r\nnoir"\r\n2;\r\n\r\n'))).slice(1)).toEqual([
-    '2 rows below the first, in 2 columns, separated by ";"',
+  expect((await shapeOf("a.csv", encode('id; note\r\n1,5;"caf\xE9\r\nnoir"\n2;\r\n \r\n'))).slice(1)).toEqual([
+    '2 rows below the header, in 2 columns, separated by ";"',
     "id: number",
     "note: text|empty",
   ]);
+});
+
+test("takes no title for the header", async () => {
+  const rows = await shapeOf("a.csv", `Sales\nBy day\n\nid;name\n${"1;tea\n".repeat(20)}`);
+  expect(rows.slice(1, 3)).toEqual(['20 rows below the header, in 2 columns, separated by ";"', "id: number"]);
 });
 
 test("gives no count as exact if it saw only a part", async () => {

@@ -6,7 +6,7 @@ import type { Document } from "../../text/document.ts";
 import { lengthOf } from "../../text/ranges.ts";
 import type { ReadResult } from "../result.ts";
 import type { FolderFile, Tour } from "./tour.ts";
-import { type Branch, growTree, isTest, quoteIfOdd, WIDTH } from "./tree.ts";
+import { type Branch, growTree, isTest, quoteIfOdd } from "./tree.ts";
 
 /** The share of the budget that is spent once the folders, and then the files' own names, are listed. */
 const SHARES = { folders: 0.35, files: 0.65 };
@@ -54,8 +54,8 @@ function visible(root: Branch): Branch[] {
 }
 
 /** The tree of a large folder of tests says less than the names in the source do. */
-function foldersOf({ children, depth, prefix, total }: Branch): number {
-  return depth > 1 && ASIDE.test(prefix) && total > WIDTH / 4 ? 0 : Math.min(WIDTH, children.length);
+function foldersOf({ children, depth, prefix, total, width }: Branch): number {
+  return depth > 1 && ASIDE.test(prefix) && total > width / 4 ? 0 : Math.min(width, children.length);
 }
 
 /** Lists the subfolders or the files of one branch after another, all that are `wanted` or none. The root lists what fits. */

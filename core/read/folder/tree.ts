@@ -1,8 +1,8 @@
 import { estimateTokens } from "../../text/tokens.ts";
 import type { Tour } from "./tour.ts";
 
-/** A map never lists more of one folder's files or subfolders. */
-export const WIDTH = 60;
+/** A map never lists more of one folder's files or subfolders. The folder that was asked for may take more of it. */
+const WIDTHS = { root: 400, other: 60 };
 
 /** A folder as a map shows it. It starts closed, as one row with a count. */
 export class Branch {
@@ -25,9 +25,13 @@ export class Branch {
     this.prefix = prefix;
     this.label = prefix.slice(parent?.prefix.length);
     this.parent = parent;
-    this.files = files.toSorted((a, b) => Number(isTest(a)) - Number(isTest(b))).slice(0, WIDTH);
+    this.files = files.toSorted((a, b) => Number(isTest(a)) - Number(isTest(b))).slice(0, this.width);
     parent?.children.push(this);
     this.addToTotal(files.length);
+  }
+
+  get width(): number {
+    return this.parent ? WIDTHS.other : WIDTHS.root;
   }
 
   get depth(): number {
