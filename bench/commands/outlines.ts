@@ -3,6 +3,7 @@ import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import type { Trial } from "../../test/support/declaration-trials.ts";
 import { median } from "../offline/statistics.ts";
 import { table } from "../offline/table.ts";
 
@@ -14,8 +15,8 @@ Usage: npm run bench -- outlines [--files N] [--places N] [FOLDER...]
 
 Takes N files a language (60 by default), evenly spread, from those of over 300 lines in the folders.
 With no folder, it looks in this package's node_modules.
---places deletes N declarations of each file by name, and moves each beside a sibling. It fails if one of
-those changes another declaration, or brings a syntax error, with no note. It takes short files too.`;
+--places sends N declarations of each file through edit: it deletes, replaces and moves each, indented, at the margin
+and across depths. It fails if one of those changes another declaration's text or parent. It takes short files too.`;
 
 const LONG_FILE = 300;
 const MAX_FILE_BYTES = 1 << 20;
@@ -74,23 +75,44 @@ export default async function outlines(args: string[]): Promise<void> {
 }
 
 async function tryPlaces(samples: readonly Sample[], count: number): Promise<void> {
-  const { fileOf, tryDeclarations } = await import("../../test/support/declaration-law.ts");
+  const { KINDS, tryDeclarations } = await import("../../test/support/declaration-trials.ts");
   const { Random } = await import("../../test/support/naive/random.ts");
   const random = new Random(1);
-  const rows = [];
+  const trials: (Trial & { readonly language: string })[] = [];
   for (const [language, sample] of samples) {
-    const counts = { refused: 0, clean: 0, noted: 0, breach: 0 };
-    for (const path of sample.map(({ parentPath, name }) => join(parentPath, name))) {
-      const file = fileOf(path, readFileSync(path, "utf8"));
-      for (const { outcome, what, why } of await tryDeclarations(file, count, (limit) => random.below(limit))) {
-        counts[outcome]++;
-        if (outcome === "breach" || outcome === "noted") console.log(`${outcome}: ${path}: ${what}: ${why}`);
+    for (const { parentPath, name } of sample) {
+      const path = join(parentPath, name);
+      for (const trial of await tryDeclarations(name, readFileSync(path, "utf8"), count, random)) {
+        const { outcome, kind, what, why } = trial;
+        trials.push({ ...trial, language });
+        if (outcome !== "clean" && outcome !== "unusable") console.log(`${outcome}: ${kind}: ${path}: ${what}: ${why}`);
+        if (outcome === "breach") process.exitCode = 1;
       }
     }
-    if (counts.breach > 0) process.exitCode = 1;
-    rows.push([language, sample.length, ...Object.values(counts)]);
   }
-  console.log(table([["Language", "Files", "Names refused", "Clean edits", "Noted", "Breaches"], ...rows.sort()]));
+  const outcomes = ["clean", "noted", "refused", "unusable", "breach"];
+  const rowOf = (title: string, some: readonly Trial[]) => [
+    title,
+    ...outcomes.map((one) => some.filter(({ outcome }) => outcome === one).length),
+  ];
+  const rows = [
+    ...samples
+      .map(([name, { length }]) =>
+        rowOf(
+          `${name}, ${length} files`,
+          trials.filter(({ language }) => language === name),
+        ),
+      )
+      .sort(),
+    ...KINDS.map((name) =>
+      rowOf(
+        name,
+        trials.filter(({ kind }) => kind === name),
+      ),
+    ),
+    rowOf("all", trials),
+  ];
+  console.log(table([["", "Clean", "Syntax noted", "Refused", "Unusable names", "Breaches"], ...rows]));
 }
 
 function isLong(path: string, lines: number): boolean {

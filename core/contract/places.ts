@@ -111,6 +111,8 @@ export interface OutlineEntry {
 export interface Outline {
   /** In the order of the file. */
   readonly entries: readonly OutlineEntry[];
+  /** Some lines did not parse, so entries may be missing. */
+  readonly isPartial?: boolean;
 }
 
 export interface MultilineString {

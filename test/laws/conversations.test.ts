@@ -34,3 +34,13 @@ test("those with places write what the model meant, and a refusal's advice lands
 test("so do those with names and cells", async () => {
   expect((await play("items", 16)).writes).toBeGreaterThan(300);
 });
+
+test("and those that replace and move across depths", async () => {
+  expect((await play("nested", 6)).writes).toBeGreaterThan(150);
+});
+
+test("and those that name items by their index, which an old tag follows", async () => {
+  const { sent, refused } = (await play("indexed", 12)).places.get("an index under the last read's tag");
+  expect(sent).toBeGreaterThan(100);
+  expect(Object.values(refused).reduce((sum, amount) => sum + amount, 0) / sent).toBeLessThan(0.05);
+});

@@ -5,6 +5,8 @@ const LINES = /^(?:lines? ?)?L?(\d{1,15})(?: ?(-|–|\.\.) ?L?(\d{1,15})?|\+(\d{
 
 const DATA_FILE = /\.(json\w?|ya?ml|toml)(#\w+)?$/i;
 
+const STYLESHEET = /\.css(#\w+)?$/i;
+
 export const TAG_SUFFIX = /#[\dA-F]{4,16}/i;
 
 /** The lines of `12`, `12-20`, `12-` or `12+5`. Undefined for a name. */
@@ -16,8 +18,8 @@ export function linesOf(place: string): Range | undefined {
 /** Splits `path:place`. Names hold colons too, as in `Shape::area` and `a:hover`, so the path must look like one. */
 export function splitPath(text: string, within: string): { path?: string; place: string } {
   const [, path, place] = /^(?!symbol=)((?:[a-z]:[\\/])?[^:]+):(?!:)(.+)$/is.exec(text) ?? [];
-  // In a data file, `scripts.test:unit` is a key.
-  const ending = DATA_FILE.test(within) ? DATA_FILE : /\w\.\w+(#\w+)?$/;
+  // In a data file `scripts.test:unit` is a key, and in a stylesheet `a.wide:hover` is a rule.
+  const ending = [DATA_FILE, STYLESHEET].find((kind) => kind.test(within)) ?? /\w\.\w+(#\w+)?$/;
   const isPath = path !== undefined && (/[\\/]/.test(path) || ending.test(path) || linesOf(place!.trim()));
   return isPath ? { path, place: place!.trim() } : { place: text };
 }

@@ -120,9 +120,9 @@ export async function declarationsInCode(
     const declarations = placed.map(({ start, end, head, ...declaration }, index): Declaration => {
       const { first, last, obstacle } = declaration;
       const top = grammar === "cpp" || grammar === "c-sharp" ? afterStrayConditions(lines.all, first, last) : first;
-      if (doubts[index] || top > lines.at(start)) return { ...declaration, obstacle: "doubt" };
-      const isAlone = edges.beginsLine(start, top) && edges.endsLine(end);
       const [line, marks] = [lines.at(head), decorators.between(top, head)];
+      if (doubts[index] || top > lines.at(start)) return { ...declaration, line, obstacle: "doubt" };
+      const isAlone = edges.beginsLine(start, top) && edges.endsLine(end);
       const above = edges
         .commentsBetween(top, line)
         .filter(([at]) => !marks.some(({ lines }) => lines[0] < at && at < lines[1]));

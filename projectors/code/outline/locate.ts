@@ -87,7 +87,12 @@ function separatorsOf(
 
 export async function outlineOf(file: TextFile, context: Context): Promise<Outline | undefined> {
   const symbols = await symbolsOf(file, context);
-  return symbols && { entries: symbols.entries.map((entry) => entryOf(entry, symbols)) };
+  return (
+    symbols && {
+      entries: symbols.entries.map((entry) => entryOf(entry, symbols)),
+      isPartial: Boolean(symbols.unparsed),
+    }
+  );
 }
 
 function entryOf(entry: Entry, symbols: Symbols): OutlineEntry {

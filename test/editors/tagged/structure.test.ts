@@ -1,11 +1,14 @@
 // An edit by name changes what it names, and nothing else.
 import { describe, expect, it } from "vitest";
+import { tagged } from "../../../editors/tagged/index.ts";
 import { edited, editing, tagsIn } from "./support.ts";
 
 const method = (name, indent = "    ") => `${indent}def ${name}(self):\n${indent}    return 1\n`;
 const def = (name) => method(name, "");
 const cart = (...methods) => `class Cart:\n${methods.map((name) => method(name)).join("\n")}`;
 const CART = `${cart("add", "total", "clear")}\n\n${def("main")}`;
+
+const FORGETFUL = { plugins: [tagged({ bounds: { snapshotBytes: 1 } })] };
 
 async function seen(files) {
   const place = editing(files);
@@ -25,6 +28,7 @@ describe("the outline is the check", () => {
     ["a.toml", 'title = "x"\nport = 1\n\n[db]\nhost = "h"\n', { before: "title", move: "db" }, "title and 1 more inside db"],
     ["a.toml", "[a]\nb = 1\nc = 2\n", { after: "a.b", newText: "[d]" }, "a.c inside d"],
     ["a.yml", "a:\n  b:\n    c: 1\n  d: 2\n", { at: "a.b", indent: -1 }, "a.d inside b"],
+    ["a.js", "function a() {}\nfunction b() {}\n", { after: "a", newText: "void" }, "b inside a string, a comment or an expression"],
     ["a.rb", "class A\n  def b\n  end\n  def c\n  end\nend\n", { after: "b", newText: "end\nclass D" }, "A.c inside D"],
   ])("in %s %#", async (path, content, edit, stray) => {
     const place = await seen({ [path]: content });
@@ -39,6 +43,7 @@ describe("the outline is the check", () => {
     ["a restructuring by lines beside it", "a.py", CART, [{ before: "5", newText: "class Sums:" }, { at: "main", newText: "" }]],
     ["a heading of another level", "a.md", "# A\n\n## B\n\n## C\n", { before: "C", newText: "# D\n" }],
     ["a table between a table and its own", "a.toml", "[a]\nb = 1\n[a.c]\nd = 1\n", { before: "a.c", newText: "[e]" }],
+    ["a rule that looks like a path", "a.css", "a.b:hover {}\nc {}\n", { after: "c", move: "a.b:hover" }],
     ["a method after its class", "a.py", CART, { after: "Cart", newText: method("last") }],
   ])("lets through %s", async (_, path, content, edits) => {
     expect(await edited(path, content, edits)).not.toBe(content);
@@ -155,6 +160,12 @@ describe("a short name", () => {
     },
   );
 
+  it("is known to have gone with no earlier text at hand, as after a resume", async () => {
+    const place = editing({ "a.py": `${TWO}# Resumed.\n` }, FORGETFUL);
+    await place.send({ at: "add", newText: "" });
+    expect(await place.refusal({ at: "add", newText: "" })).toContain("add is gone");
+  });
+
   it("means what has been read since, and follows a renamed parent", async () => {
     const place = await seen({ "a.py": TWO });
     await place.send({ at: "add", newText: "" });
@@ -225,6 +236,15 @@ describe("a name with an index", () => {
     [{ after: "a[0].c", move: "a[0].b" }, "  - c: 2\n    b: 1"],
   ])("reaches the key after an item's dash: %j", async (edit, result) => {
     expect(await edited("a.yml", "a:\n  - b: 1\n    c: 2\n", edit)).toBe(`a:\n${result}\n`);
+  });
+
+  it("with no earlier text at hand, lands only above every change", async () => {
+    const place = editing({ "a.yml": FORMATS["a.yml"]([...NAMES, "resume"]) }, FORGETFUL);
+    const tag = await place.look();
+    await place.send(drop("steps[2]"), { tag });
+    expect(await place.refusal(drop("steps[3]"), { tag })).toContain("not what you saw");
+    await place.send(drop("steps[1]"), { tag });
+    expect(place.text()).toBe(FORMATS["a.yml"](["fetch", "test", "ship", "resume"]));
   });
 
   it("is in doubt under a later tag that never showed it", async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { fileOf, noteOn } from "../../support/declaration-law.ts";
+import { fileOf, noteOn } from "../../support/code-hooks.ts";
 
 function noteFor(lines, before = "") {
   const file = fileOf("a.sh", before);

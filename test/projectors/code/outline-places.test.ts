@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { outline } from "../../../projectors/code/outline/index.ts";
-import { compute, fileOf, locateIn, outlineIn, take, tryDeclarations } from "../../support/declaration-law.ts";
+import { compute, fileOf, locateIn, outlineIn, take } from "../../support/code-hooks.ts";
+import { tryDeclarations } from "../../support/declaration-trials.ts";
 import { Random } from "../../support/naive/random.ts";
 import { project, refusalOf } from "../../support/project.ts";
 
@@ -235,10 +236,9 @@ it.each(Object.entries({ ...SOURCES, ...NAMESAKES }))("finds each entry of %s by
 });
 
 it.each(Object.entries(SOURCES))(
-  "deletes or moves each declaration of %s, and harms no other",
+  "deletes, replaces and moves each declaration of %s, and harms no other",
   async (path, content) => {
-    const random = new Random(1);
-    const trials = await tryDeclarations(fileOf(path, content), Infinity, (limit) => random.below(limit));
+    const trials = await tryDeclarations(path, content, Infinity, new Random(1));
     expect(trials.filter(({ outcome }) => outcome === "breach")).toEqual([]);
     expect(trials.filter(({ outcome }) => outcome === "clean").length).toBeGreaterThan(4);
   },

@@ -2,8 +2,8 @@
 import { expect, it } from "vitest";
 import { excerptsOf } from "../../../projectors/code/syntax/excerpt.ts";
 import { syntax } from "../../../projectors/code/syntax/index.ts";
+import { compute, fileOf, locateIn, noteOn } from "../../support/code-hooks.ts";
 import { CURRENT_SYNTAX } from "../../support/current-syntax.ts";
-import { compute, fileOf, locateIn, noteOn } from "../../support/declaration-law.ts";
 
 const splice = (file, startLine, deleteCount, newLines) => file.document.splice([{ startLine, deleteCount, newLines }]);
 

@@ -1,5 +1,12 @@
 // An edit by name changes only what it names. The outlines before and after it are compared to hold that.
-import { type Change, type EditContext, type OutlineEntry, type Plan, Refusal } from "../../../../core/api.ts";
+import {
+  type Change,
+  type EditContext,
+  type Outline,
+  type OutlineEntry,
+  type Plan,
+  Refusal,
+} from "../../../../core/api.ts";
 import { covers, mapSpan, mergeRanges } from "../../../../core/editing.ts";
 import type { TaggedBounds } from "../../bounds.ts";
 import type { KnownFile } from "../../seen/known-file.ts";
@@ -21,6 +28,8 @@ interface Use {
 interface Stray {
   readonly entry: OutlineEntry;
   readonly parent: OutlineEntry | undefined;
+  /** It would be no declaration at all. */
+  readonly isUndone?: boolean;
 }
 
 /** Refuses a plan that gives another declaration a new parent, and otherwise has it say what went. */
@@ -41,7 +50,9 @@ export async function checkStructure(
   const uses = tasks.flatMap(usesOf);
   const before = uses.length > 0 ? await entriesOf(file, context) : [];
   if (before.length === 0) return plan;
-  const after = await entriesOf({ ...file, document: change.after }, context);
+  const outlineAfter = async ({ after: document }: Change): Promise<Outline> =>
+    (await context.outline({ ...file, document })) ?? { entries: [], isPartial: true };
+  const after = await outlineAfter(change);
 
   const isNamed = namedBy(uses.map(({ placed }) => placed));
   let strays = straysIn(change, before, after).filter(({ entry }) => !isNamed(entry));
@@ -51,13 +62,13 @@ export async function checkStructure(
     const drafts = new Drafts(placed, context.bounds);
     for (const task of others) drafts.add(task);
     const alone = await drafts.byFile.get(known)!.finish(known, context);
-    const outline = await entriesOf({ ...file, document: alone.change.after }, context);
+    const outline = await outlineAfter(alone.change);
     const meant = new Set(straysIn(alone.change, before, outline).map(({ entry }) => entry));
     strays = strays.filter(({ entry }) => !meant.has(entry));
   }
   if (strays.length > 0) throw strayRefusal(strays, before, plan);
 
-  const gone = goneFrom(uses, before, after);
+  const gone = goneFrom(uses, before, after.entries);
   const lost = mergeRanges(uses.flatMap(({ placed, loses }) => (loses ? [placed.lines] : [])));
   const told = gone.filter((entry) => covers(lost, headOf(entry)));
   const notes = [...tasks.flatMap((task) => (task.known.file === file && task.notes) || []), ...noteOn(told, before)];
@@ -77,7 +88,7 @@ function namedBy(places: readonly PlacedLines[]): (entry: OutlineEntry) => boole
 }
 
 /** The entries whose own line survives under another parent. */
-function straysIn(change: Change, before: Entries, after: Entries): Stray[] {
+function straysIn(change: Change, before: Entries, { entries: after, isPartial }: Outline): Stray[] {
   const byHead = Map.groupBy(after, headOf);
   const rewritten = change.ranges();
   const isSame = (old: OutlineEntry | undefined, now: OutlineEntry | undefined): boolean => {
@@ -97,14 +108,19 @@ function straysIn(change: Change, before: Entries, after: Entries): Stray[] {
     // One that is no longer listed may have become a local of something.
     const parent = now ? parentOf(now, after) : after.findLast(({ lines }) => covers([lines], line));
     const isUnlisted = !now && (!parent || pathOf(oldParent, before).some((holder) => isSame(holder, parent)));
+    if (isUnlisted && entry.callable && !isPartial) return [{ entry, parent, isUndone: true }];
     return isUnlisted || isSame(oldParent, parent) ? [] : [{ entry, parent }];
   });
 }
 
 function strayRefusal(strays: readonly Stray[], before: Entries, { file }: Plan): Refusal {
-  const [{ entry, parent }] = strays as [Stray];
+  const [{ entry, parent, isUndone }] = strays as [Stray];
   const more = strays.length > 1 ? ` and ${strays.length - 1} more` : "";
-  const where = parent ? `inside ${parent.place}` : `outside ${parentOf(entry, before)!.place}`;
+  const where = isUndone
+    ? "inside a string, a comment or an expression"
+    : parent
+      ? `inside ${parent.place}`
+      : `outside ${parentOf(entry, before)!.place}`;
   return new Refusal(
     "structure",
     `this would put ${entry.place}${more} ${where}. Check the place, the indentation and the brackets or, if that is meant, send line numbers.`,

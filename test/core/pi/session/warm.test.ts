@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
 import { syntax } from "../../../../projectors/code/syntax/index.ts";
-import { fileOf } from "../../../support/declaration-law.ts";
+import { fileOf } from "../../../support/code-hooks.ts";
 import { configOf, workplace } from "../../../support/pi.ts";
 
 it("tells a plugin of a file that was read, and no call waits for it or fails with it", async () => {
