@@ -55,7 +55,7 @@ export function linksOf(pdf: Pdf, page: Page): { readonly box: Box; readonly tar
 }
 
 export function textIn(glyphs: readonly Glyph[], boxes: readonly Box[]): string {
-  const inside = glyphs.filter((glyph) => boxes.some((box) => liesIn(glyph, box)));
+  const inside = glyphs.filter((glyph) => boxes.some(liesIn(glyph)));
   // Copies, as joining accents changes their text.
   return oneLine(textOf(inside.map((glyph) => ({ ...glyph }))));
 }

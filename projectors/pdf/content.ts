@@ -1,3 +1,5 @@
+import { Backdrop, type Paint } from "./backdrop.ts";
+import { blends, isWhite, type Model, modelOf } from "./colours.ts";
 import { Font } from "./fonts.ts";
 import { type Glyph, IDENTITY, type Matrix, multiply } from "./glyphs.ts";
 import { type Meaning, Meanings, replaceGlyphs } from "./marked-content.ts";
@@ -6,7 +8,7 @@ import type { Gap } from "./pages.ts";
 import { Path } from "./paths.ts";
 import type { Box, Page, ParsedFont, Pdf, Stream } from "./pdfjs.ts";
 import { asDict, asStream, type Dict, type Evaluator, evaluatorOf, glyphNamesOf, lookUp, nameOf } from "./pdfjs.ts";
-import { INITIAL_STATE, Pen, type State } from "./pen.ts";
+import { EVERYWHERE, INITIAL_STATE, Pen, type State } from "./pen.ts";
 import { decodeStream } from "./streams.ts";
 
 /** What a content stream puts on the page. */
@@ -24,7 +26,6 @@ export type ShowsLayer = (layer: object) => boolean;
 
 /** Stands for `task`, which PDF.js asks whether to go on. */
 const TASK = { ensureNotTerminated() {} };
-const EVERYWHERE: Box = [-Infinity, -Infinity, Infinity, Infinity];
 const fonts = new WeakMap<ParsedFont, Font>();
 
 /** Runs the content streams of one page, as a viewer does, but keeps the text in place of drawing it. */
@@ -38,6 +39,8 @@ export class Interpreter {
   readonly #running = new Set<unknown>();
   #content!: Content;
   #view = EVERYWHERE;
+  /** An annotation has none, as it may lie on anything. */
+  #backdrop?: Backdrop;
 
   constructor(pdf: Pdf, page: Page, showsLayer: ShowsLayer) {
     this.#pdf = pdf;
@@ -48,9 +51,13 @@ export class Interpreter {
 
   async runPage(): Promise<Content> {
     const { content, resources, pageDict, view } = this.#page;
-    this.#start(view);
+    const backdrop = new Backdrop();
+    this.#start(view, backdrop);
     const text = [content ?? []].flat().map((stream) => this.#decode(asStream(stream)));
     await this.#run(text.join("\n"), pageDict, resources, { ...INITIAL_STATE });
+    const { glyphs, gaps } = this.#content;
+    backdrop.reveal(glyphs);
+    if (!gaps.has("drawings") && backdrop.hasBars(glyphs)) gaps.add("drawings");
     return this.#content;
   }
 
@@ -62,7 +69,8 @@ export class Interpreter {
     return this.#content;
   }
 
-  #start(view: Box): void {
+  #start(view: Box, backdrop?: Backdrop): void {
+    this.#backdrop = backdrop;
     this.#view = view;
     this.#content = { glyphs: [], gaps: new Set(), alts: new Set() };
   }
@@ -78,10 +86,16 @@ export class Interpreter {
     let path = new Path();
 
     const isHidden = (): boolean => Boolean(marks.at(-1)?.hidden && gaps.add("layers"));
-    const show = (items: Operand[]): void =>
-      isHidden() ? pen.show(items, state, [], new Set()) : pen.show(items, state, glyphs, gaps);
-    const paint = (shape: Path, picture?: Gap): void => {
+    const show = (items: Operand[]): void => {
+      const start = glyphs.length;
+      if (isHidden()) pen.show(items, state, [], new Set());
+      else pen.show(items, state, glyphs, gaps);
+      if (state.fillsWhite) this.#backdrop?.addWhiteText(glyphs.slice(start), state);
+    };
+    const paint = (shape: Path, how: Paint): void => {
       if (isHidden()) return;
+      this.#backdrop?.add(shape, how, state);
+      const picture = how === "image" ? "images" : shape.bends > 0 && "drawings";
       const { alt, actualText } = marks.at(-1) ?? {};
       const rule = shape.asRule();
       if (rule) glyphs.push(rule);
@@ -89,7 +103,11 @@ export class Interpreter {
       else if (picture && !actualText) gaps.add(picture);
       if (alt?.trim() && !rule) alts.add(alt);
     };
-    const paintImage = (): void => paint(new Path().addRectangle(0, 0, 1, 1, state.matrix), "images");
+    const paintImage = (): void => paint(new Path().addRectangle(0, 0, 1, 1, state.matrix), "image");
+    const setFill = (model: Model, colour?: Operand[]): void => {
+      state.fillModel = model;
+      state.fillsWhite = colour !== undefined && isWhite(colour, model);
+    };
 
     for (let operator = operators.next(); operator; operator = operators.next()) {
       const { operands } = operators;
@@ -109,6 +127,7 @@ export class Interpreter {
         case "Tw": state.wordSpacing = +numbers[0] || 0; break;
         case "Tz": state.stretch = numbers[0] / 100 || 1; break;
         case "Ts": state.rise = +numbers[0] || 0; break;
+        case "Tr": state.textMode = +numbers[0] || 0; break;
         case "Tf": await this.#setFont(state, resources, nameOf(operands[0]), undefined, numbers[1]); break;
         case "Tj": case "TJ": show(operands.flat()); break;
         case "'": case '"':
@@ -117,7 +136,9 @@ export class Interpreter {
           show(operands.slice(-1));
           break;
         case "gs": {
-          const font = lookUp(resource("ExtGState", operands[0]), "Font");
+          const settings = resource("ExtGState", operands[0]);
+          const font = lookUp(settings, "Font");
+          state.blends ||= blends(settings);
           if (Array.isArray(font)) await this.#setFont(state, resources, "", font[0], font[1]);
           break;
         }
@@ -127,10 +148,18 @@ export class Interpreter {
         case "v": case "y": path.lineTo(numbers[2], numbers[3], state.matrix); break;
         case "re": path.addRectangle(numbers[0], numbers[1], numbers[2], numbers[3], state.matrix); break;
         case "n": path = new Path(); break;
-        case "S": case "s": case "f": case "F": case "f*": case "B": case "B*": case "b": case "b*":
-          paint(path, path.bends > 0 ? "drawings" : undefined);
+        case "S": case "s": paint(path, "stroke"); path = new Path(); break;
+        case "f": case "F": case "f*": case "B": case "B*": case "b": case "b*":
+          paint(path, "fill");
           path = new Path();
           break;
+        case "W": case "W*": state.clip = path.boxIn(state.clip); break;
+        case "sh": if (!isHidden()) this.#backdrop?.addShading(state); break;
+        case "w": state.lineWidth = +numbers[0] || 0; break;
+        case "cs": setFill(modelOf(this.#pdf, resources, nameOf(operands[0]))); break;
+        case "g": case "rg": setFill("light", operands); break;
+        case "k": setFill("ink", operands); break;
+        case "sc": case "scn": setFill(state.fillModel, operands); break;
         case "ID": paintImage(); break;
         case "Do": {
           const object = asStream(resource("XObject", operands[0]));

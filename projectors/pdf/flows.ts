@@ -1,16 +1,22 @@
 import type { Span } from "./glyphs.ts";
-import { type Row, rowsOf } from "./rows.ts";
+import { cutAtGutter } from "./gutters.ts";
+import { quantile, type Row, rowsOf } from "./rows.ts";
 
 /** A column of text is at least this many font sizes wide. */
 const COLUMN_WIDTH = 12;
 /** The spans looked at on each side of a jump, which keeps a page of scattered labels from taking quadratic time. */
 const SAMPLE = 600;
 
-/**
- * Splits a page into the parts that are read one after another. Columns of text are drawn in reading order, so a new
- * one starts with a jump up the page. Tables and filled-in forms jump too, and those must stay together.
- */
+/** Splits a page into the parts that are read one after another. */
 export function flowsOf(spans: readonly Span[]): Span[][] {
+  return cutAtGutter(spans)?.flatMap(flowsOf) ?? cutAtJumps(spans);
+}
+
+/**
+ * Columns that are not prose, such as an index or a listing, look like a table. Only the order of drawing tells them
+ * apart: a new one starts with a jump up the page. Tables and filled-in forms jump too, and those must stay together.
+ */
+function cutAtJumps(spans: readonly Span[]): Span[][] {
   const flows: Span[][] = [[]];
   for (const [index, span] of spans.entries()) {
     const flow = flows.at(-1)!;
@@ -58,8 +64,4 @@ function isWide(rows: readonly Row[]): boolean {
 function isFilled(rows: readonly Row[]): boolean {
   const widths = rows.map(widthOf);
   return quantile(widths, 0.4) >= 0.8 * quantile(widths, 1);
-}
-
-export function quantile(values: readonly number[], share: number): number {
-  return values.toSorted((one, other) => one - other)[Math.round(share * (values.length - 1))] ?? 0;
 }

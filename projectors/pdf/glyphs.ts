@@ -26,6 +26,8 @@ export interface Glyph extends Span {
   readonly degrees: number;
   /** A space was drawn before it. */
   readonly spaced: boolean;
+  /** It is white on white. */
+  hidden?: boolean;
 }
 
 /** `inner`, and then `outer`. */
@@ -41,12 +43,31 @@ export function multiply(inner: Matrix, outer: Matrix): Matrix {
   ];
 }
 
-/** Whether the middle of a glyph is in a box of the page. */
-export function liesIn({ left, right, y, size, degrees }: Glyph, box: readonly number[]): boolean {
+/** A test of whether the middle of a glyph is in a box of the page. */
+export function liesIn({ left, right, y, size, degrees }: Glyph): (box: readonly number[]) => boolean {
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
   const [along, down] = [(left + right) / 2, y - 0.3 * size];
   const [pageX, pageY] = [along * cos + down * sin, along * sin - down * cos];
-  return box[0]! <= pageX && pageX <= box[2]! && box[1]! <= pageY && pageY <= box[3]!;
+  return (box) => box[0]! <= pageX && pageX <= box[2]! && box[1]! <= pageY && pageY <= box[3]!;
+}
+
+/** Puts `open` and `close` around each run of marked glyphs on a line. */
+export function markRuns(
+  glyphs: readonly Glyph[],
+  isMarked: (glyph: Glyph) => boolean | undefined,
+  open: string,
+  close: string,
+): readonly Glyph[] {
+  if (!glyphs.some(isMarked)) return glyphs;
+  return glyphs.map((glyph, index) => {
+    if (!isMarked(glyph)) return glyph;
+    const joins = (other?: Glyph): boolean =>
+      Boolean(other && isMarked(other) && other.y === glyph.y && gapBetween(other, glyph) < glyph.size);
+    return {
+      ...glyph,
+      text: (joins(glyphs[index - 1]) ? "" : open) + glyph.text + (joins(glyphs[index + 1]) ? "" : close),
+    };
+  });
 }
 
 /** Less than nothing if they overlap. */

@@ -1,6 +1,6 @@
-import { flowsOf, quantile } from "./flows.ts";
+import { flowsOf } from "./flows.ts";
 import type { Span } from "./glyphs.ts";
-import { type Cell, type Row, rowsOf, splitWhere } from "./rows.ts";
+import { type Cell, quantile, type Row, rowsOf, splitWhere } from "./rows.ts";
 
 type Extent = Pick<Cell, "left" | "right">;
 

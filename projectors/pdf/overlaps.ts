@@ -58,7 +58,10 @@ export function withoutOverprints(glyphs: readonly Glyph[]): Glyph[] {
       for (let index = (others?.length ?? 0) - 1; index >= 0 && index >= others!.length - COMPARED; index--) {
         const other = others![index]!;
         if (Math.abs(other.left - left) >= reach || other.text !== text) continue;
-        if (Math.abs(other.y - y) < drift && Math.abs(other.size - size) < 0.1 * size) return false;
+        if (Math.abs(other.y - y) >= drift || Math.abs(other.size - size) >= 0.1 * size) continue;
+        // A white copy is the halo of one that can be seen.
+        other.hidden &&= glyph.hidden;
+        return false;
       }
     }
     addTo(strips, Math.floor(y / STRIP) * 256 + code, glyph);

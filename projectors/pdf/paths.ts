@@ -1,4 +1,5 @@
 import type { Glyph, Matrix } from "./glyphs.ts";
+import type { Box } from "./pdfjs.ts";
 
 /** In points. A thicker stroke is not part of the text. */
 const RULE_THICKNESS = 1.5;
@@ -7,6 +8,7 @@ const RULE_THICKNESS = 1.5;
 export class Path {
   /** Its curves and slopes. Tables and frames have none but at their corners. */
   bends = 0;
+  #corners = 0;
   #left = Infinity;
   #right = -Infinity;
   #bottom = Infinity;
@@ -14,7 +16,23 @@ export class Path {
   #x = 0;
   #y = 0;
 
+  /** It is one upright rectangle, so it fills its whole extent. */
+  get isRectangle(): boolean {
+    return this.#corners <= 5 && this.bends === 0;
+  }
+
+  /** Its extent, grown by `margin`, as far as that lies in `clip`. */
+  boxIn(clip: Box, margin = 0): Box {
+    return [
+      Math.max(clip[0], this.#left - margin),
+      Math.max(clip[1], this.#bottom - margin),
+      Math.min(clip[2], this.#right + margin),
+      Math.min(clip[3], this.#top + margin),
+    ];
+  }
+
   moveTo(x: number, y: number, matrix: Matrix): void {
+    this.#corners++;
     this.#x = x * matrix[0] + y * matrix[2] + matrix[4];
     this.#y = x * matrix[1] + y * matrix[3] + matrix[5];
     this.#left = Math.min(this.#left, this.#x);
@@ -30,7 +48,9 @@ export class Path {
   }
 
   addRectangle(x: number, y: number, width: number, height: number, matrix: Matrix): this {
+    this.moveTo(x + width, y, matrix);
     this.moveTo(x + width, y + height, matrix);
+    this.moveTo(x, y + height, matrix);
     this.moveTo(x, y, matrix);
     return this;
   }

@@ -1,10 +1,11 @@
+import type { Model } from "./colours.ts";
 import type { Font } from "./fonts.ts";
 import { type Glyph, IDENTITY, type Matrix, multiply, TRACKING } from "./glyphs.ts";
 import type { Operand } from "./operators.ts";
 import type { Gap } from "./pages.ts";
 import type { Box } from "./pdfjs.ts";
 
-/** The part of the graphics state that places text. */
+/** The part of the graphics state that places text, and that tells whether it can be seen. */
 export interface State {
   matrix: Matrix;
   font?: Font;
@@ -14,7 +15,19 @@ export interface State {
   stretch: number;
   leading: number;
   rise: number;
+  /** How text is painted. It is only filled in modes 0 and 4. */
+  textMode: number;
+  fillModel: Model;
+  fillsWhite: boolean;
+  /** What lies under a fill may show through it. */
+  blends: boolean;
+  lineWidth: number;
+  clip: Box;
 }
+
+const INVISIBLE = 3;
+
+export const EVERYWHERE: Box = [-Infinity, -Infinity, Infinity, Infinity];
 
 export const INITIAL_STATE: Readonly<State> = {
   matrix: IDENTITY,
@@ -25,6 +38,12 @@ export const INITIAL_STATE: Readonly<State> = {
   stretch: 1,
   leading: 0,
   rise: 0,
+  textMode: 0,
+  fillModel: "light",
+  fillsWhite: false,
+  blends: false,
+  lineWidth: 1,
+  clip: EVERYWHERE,
 };
 
 /** Follows the text position, and turns what is shown there into glyphs. */
@@ -68,6 +87,7 @@ export class Pen {
     const down = a * d < b * c && !font.parsed.isType3Font ? -1 : 1;
     const [viewLeft, viewBottom, viewRight, viewTop] = this.#view;
     const spacing = vertical ? -charSpacing : charSpacing;
+    const isInvisible = state.textMode === INVISIBLE;
     const isTracked = spacing > 0 && spacing < TRACKING * fontSize && lengthOf(items) > 3;
 
     for (const item of items) {
@@ -80,12 +100,15 @@ export class Pen {
         this.#advance += width * fontSize + spacing + (isSpace ? wordSpacing : 0);
         if (doubt) doubts.add(doubt);
         const isSkipped = blank && !this.keepsBlanks;
+        // Tesseract squeezes each word and the space after it into the word's box, which would widen the gap to a tab.
+        if (isSkipped && isInvisible && !this.#spaced && glyphs.length > 0)
+          glyphs.at(-1)!.right += Math.min(0.8 * Math.abs(width * fontSize * scale), 0.4 * size);
         if (isSkipped) this.#spaced ||= text !== "";
         if (isSkipped || x + size < viewLeft || x > viewRight || y + size / 2 < viewBottom || y > viewTop) continue;
         const left = x * cos + y * sin;
         const right = left + Math.abs((width * fontSize + (isTracked && width ? spacing : 0)) * scale);
-        // CJK fonts are of fixed pitch too, but are not code.
-        const monospace = font.monospace && text < "\u2e80";
+        // CJK fonts and the invisible text of a scan are of fixed pitch too, but are not code.
+        const monospace = font.monospace && !isInvisible && text < "\u2e80";
         const baseline = (x * sin - y * cos) * down + drop * size;
         glyphs.push({ text, left, right, y: baseline, size, monospace, kind, degrees, spaced: this.#spaced });
         this.#spaced = false;

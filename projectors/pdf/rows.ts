@@ -49,6 +49,10 @@ export function splitWhere<Item>(items: readonly Item[], parts: (before: Item, i
   return groups;
 }
 
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((one, other) => one - other)[Math.round(share * (values.length - 1))] ?? 0;
+}
+
 function lineOf({ line, y }: Span): number {
   return line ?? y;
 }

@@ -1,8 +1,8 @@
-import { type Glyph, type Span, TRACKING } from "./glyphs.ts";
+import { type Glyph, markRuns, type Span, TRACKING } from "./glyphs.ts";
 import { layOut } from "./layout.ts";
 import { joinAccents, withoutOverprints } from "./overlaps.ts";
 import { readRules } from "./rules.ts";
-import { markStruck, struckAmong } from "./strikes.ts";
+import { struckAmong } from "./strikes.ts";
 
 /** Gaps, in font sizes. From the first a gap is a space, as it is from the second if a space was drawn in it. */
 const SPACE = 0.11;
@@ -17,10 +17,18 @@ export function textOf(glyphs: readonly Glyph[]): string {
   const directions = isLevel ? [glyphs] : [...Map.groupBy(glyphs, ({ degrees }) => degrees).values()];
   return directions
     .map(withoutOverprints)
-    .map((drawn) => spansOf(markStruck(closeTracking(joinAccents(readRules(drawn, textOf))), struckAmong(drawn))))
+    .map((drawn) => spansOf(lettersOf(drawn)))
     .sort((one, other) => other.length - one.length)
     .map(layOut)
     .join("\n\n");
+}
+
+/** The glyphs as they are read, with marks around text that is struck out or hidden. */
+function lettersOf(drawn: readonly Glyph[]): readonly Glyph[] {
+  const letters = closeTracking(joinAccents(readRules(drawn, textOf)));
+  const struck = struckAmong(drawn);
+  const marked = markRuns(letters, (glyph) => struck.has(glyph), "~~", "~~");
+  return markRuns(marked, ({ hidden }) => hidden, "[hidden: ", "]");
 }
 
 /** Letters that are placed apart one by one are a word, if the spaces around it are drawn and theirs are not. */

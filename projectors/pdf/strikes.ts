@@ -35,14 +35,3 @@ function fits(rule: Glyph, text: readonly Glyph[]): boolean {
     text.every((glyph, index) => !index || glyph.left - text[index - 1]!.right < first.size)
   );
 }
-
-/** Puts `~~` around each run of struck glyphs on a line. */
-export function markStruck(glyphs: readonly Glyph[], struck: ReadonlySet<Glyph>): readonly Glyph[] {
-  if (struck.size === 0) return glyphs;
-  return glyphs.map((glyph, index) => {
-    const edge = (other?: Glyph): string => (other && struck.has(other) && other.y === glyph.y ? "" : "~~");
-    return struck.has(glyph)
-      ? { ...glyph, text: edge(glyphs[index - 1]) + glyph.text + edge(glyphs[index + 1]) }
-      : glyph;
-  });
-}

@@ -19,7 +19,7 @@ export function inputOf(file, part) {
 
 /** The projection of a page that draws `content`. The parser runs in this process, for speed. */
 export function projectPage(content, { entries, part, ...extras } = {}) {
-  return projectPdf(inputOf(buildPdf([{ content: [content].flat(3).join("\n"), entries }], extras), part));
+  return projectPdf(inputOf(buildPdf([{ content: [content].flat(Infinity).join("\n"), entries }], extras), part));
 }
 
 export async function pageText(content, extras) {
