@@ -62,7 +62,7 @@ export function markRuns(
   return glyphs.map((glyph, index) => {
     if (!isMarked(glyph)) return glyph;
     const joins = (other?: Glyph): boolean =>
-      Boolean(other && isMarked(other) && other.y === glyph.y && gapBetween(other, glyph) < glyph.size);
+      Boolean(other && isMarked(other) && Math.abs(other.y - glyph.y) < 0.01 && gapBetween(other, glyph) < glyph.size);
     return {
       ...glyph,
       text: (joins(glyphs[index - 1]) ? "" : open) + glyph.text + (joins(glyphs[index + 1]) ? "" : close),

@@ -1,7 +1,7 @@
 // Finds columns of prose by the blank strip between them, in whatever order they are drawn.
 import { RIGHT_TO_LEFT } from "./bidi.ts";
 import type { Span } from "./glyphs.ts";
-import { type Band, proseBandsOf } from "./prose.ts";
+import { type Band, proseBandsOf, WIDEST_LEADING } from "./prose.ts";
 import { splitWhere } from "./rows.ts";
 
 /** Half of the narrowest gutter, in font sizes. */
@@ -73,6 +73,12 @@ function cut(spans: readonly Span[], { top, bottom }: Band, x: number): [Span[],
       if (span.y > bottom) sides.set(span, earlierSide);
       else if (!hasTitle) sides.set(span, laterSide);
     }
+  }
+  // A column further off may start higher, beside a figure. Its lines are drawn one after another.
+  for (let index = spans.length - 2; index >= 0; index--) {
+    const [span, next] = [spans[index]!, spans[index + 1]!];
+    const leadsOn = sides.get(next) === 1 && Math.abs(next.y - span.y) < WIDEST_LEADING * span.size;
+    if (leadsOn && span.y < top && sideOf(span) === 1) sides.set(span, 1);
   }
   const halves: [Span[], Span[]] = [[], []];
   for (const span of spans) halves[sides.get(span) ?? (span.y < top ? 0 : 1)]!.push(span);

@@ -5,7 +5,7 @@ import { type Cell, quantile, rowsOf, splitWhere } from "./rows.ts";
 // In font sizes: the narrowest column, the widest spacing of a paragraph's lines, and the least length of the lines
 // that run on in two columns together.
 const COLUMN_WIDTH = 9;
-const WIDEST_LEADING = 2.6;
+export const WIDEST_LEADING = 2.6;
 const LEAST_PROSE = 80;
 
 const LETTER = /\p{L}/u;
@@ -79,8 +79,9 @@ function continues({ text }: Cell, next: Cell, room: number): boolean {
   return UNCAPITALISED.test(next.text) && room < firstWord && nonLetters < 0.2 * text.length;
 }
 
+/** One line that runs on among many may be a table's wrapped cell. */
 function hasProse(lines: readonly Line[]): boolean {
-  return lines.some(({ runsOn }) => runsOn);
+  return lines.filter(({ runsOn }) => runsOn).length >= (lines.length > 4 ? 2 : 1);
 }
 
 function isTable(block: readonly Line[]): boolean {

@@ -106,3 +106,10 @@ test("right-to-left columns are read from the right", () => {
   const spans = [0, 1, 2, 3, 4].flatMap((row) => [line("שני", 0, row), line("אחד", 200, row)]);
   expect(layOut(spans)).toMatch(/^[^ש\t]+\n\n[^א\t]+$/);
 });
+
+test("a column that starts beside a wide caption is read whole, after the two columns under that", async () => {
+  const caption = "Figure 1. The pump and the tank, as they are seen from the top of the hill.";
+  const tall = [...TANK, ...PIPE, ...PUMP];
+  const columns = [column(410, 100, tall), column(220, 220, TANK), column(30, 220, PUMP), textAt(30, 196, caption)];
+  expect(await linesOf(columns)).toEqual([caption, ...PUMP, ...TANK, ...tall]);
+});
