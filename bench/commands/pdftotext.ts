@@ -7,19 +7,27 @@ import { gunzipSync } from "node:zlib";
 import type { TextProjection } from "../../core/api.ts";
 import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
 import { type Cell, table } from "../offline/table.ts";
+import { compareOrder } from "../reading/word-order.ts";
 
-export const summary = "The words and numbers on which our PDF text and pdftotext's differ";
+export const summary = "How our PDF text and pdftotext's differ in words, numbers and order";
 
 export const usage = `${summary}
 
 Usage: npm run bench -- pdftotext [--pages N] [--list N] [--checkout DIR] PATH...
 
-Reads each .pdf and .pdf.gz at or under the paths with both, and compares what each page holds, in any order.
+Reads each .pdf and .pdf.gz at or under the paths with both, and compares what each page holds, and in what order.
   --pages N       Only the first N pages of each file
-  --list N        The N commonest differences of each kind, with a page that has each (default 10)
+  --list N        The N commonest differences of each kind, and the N pages least in order (default 10)
   --checkout DIR  Our side is that checkout's, such as an older one`;
 
 const KINDS = { words: /\p{L}[\p{L}\p{M}]*/gu, numbers: /\p{Nd}+(?:[.,]\p{Nd}+)*/gu, characters: /[\p{L}\p{Nd}]/gu };
+
+/** A page is counted as out of order under this share of its words. Two columns read across come to about 0.55. */
+const IN_ORDER = 0.8;
+
+interface PageOrder extends ReturnType<typeof compareOrder> {
+  readonly place: string;
+}
 
 /** Of one kind of token: how many pdftotext gives, and those that only one reader does. */
 interface Tally {
@@ -42,9 +50,12 @@ export default async function compare(args: string[]): Promise<void> {
     return { kind, pattern, tally };
   });
   const totals = { pages: 0, bytes: 0, cpuMs: 0 };
+  const orders: PageOrder[] = [];
   for (const file of files) {
     const bytes = file.endsWith(".gz") ? gunzipSync(readFileSync(file)) : readFileSync(file);
-    const theirs = popplerPages(bytes, values.pages);
+    // Without -layout it joins the words that are hyphenated at the end of a line, but only then does it follow columns.
+    const theirs = popplerPages(bytes, values.pages, "-layout");
+    const inTheirOrder = popplerPages(bytes, values.pages);
     const before = process.cpuUsage();
     const projection = await project({
       size: bytes.length,
@@ -56,14 +67,14 @@ export default async function compare(args: string[]): Promise<void> {
     totals.pages += theirs.length;
     totals.bytes += Buffer.byteLength(projection.text + JSON.stringify(projection.omissions));
     const ours = pagesOf(projection.text);
-    for (const [index, page] of theirs.entries())
-      for (const { pattern, tally } of tallies)
-        add(
-          tally,
-          tokensOf(page, pattern),
-          tokensOf(ours.get(index + 1) ?? "", pattern),
-          `${basename(file)}:${index + 1}`,
-        );
+    for (const [index, page] of theirs.entries()) {
+      const [place, own] = [`${basename(file)}:${index + 1}`, ours.get(index + 1) ?? ""];
+      for (const { pattern, tally } of tallies) add(tally, tokensOf(page, pattern), tokensOf(own, pattern), place);
+      orders.push({
+        place,
+        ...compareOrder(tokensOf(inTheirOrder[index] ?? "", KINDS.words), tokensOf(own, KINDS.words)),
+      });
+    }
   }
 
   const rows: Cell[][] = [["Kind", "In pdftotext's", "Only in pdftotext's", "Only in ours", "Agreed"]];
@@ -73,7 +84,7 @@ export default async function compare(args: string[]): Promise<void> {
     console.log(`${kind} only in pdftotext's: ${commonest(tally.theirs, Number(values.list ?? 10))}\n`);
     console.log(`${kind} only in ours: ${commonest(tally.ours, Number(values.list ?? 10))}\n`);
   }
-  console.log(table(rows));
+  console.log(`${table(rows)}\n\n${describeOrder(orders, Number(values.list ?? 10))}`);
   const { pages, bytes, cpuMs } = totals;
   console.log(`\n${files.length} files, ${pages} pages. Ours: ${bytes} bytes in ${Math.round(cpuMs)} ms of CPU.`);
 }
@@ -86,9 +97,8 @@ function pdfsAt(path: string): string[] {
     .sort();
 }
 
-function popplerPages(input: Uint8Array, last = "0"): string[] {
-  // Without -layout it would join the words that are hyphenated at the end of a line.
-  const args = ["-q", "-layout", "-enc", "UTF-8", "-l", last, "-", "-"];
+function popplerPages(input: Uint8Array, last = "0", ...flags: string[]): string[] {
+  const args = ["-q", ...flags, "-enc", "UTF-8", "-l", last, "-", "-"];
   return execFileSync("pdftotext", args, { input, encoding: "utf8", maxBuffer: Infinity }).split("\f").slice(0, -1);
 }
 
@@ -120,4 +130,15 @@ function sizeOf(places: Tally["ours"]): number {
 function commonest(places: Tally["ours"], count: number): string {
   const ranked = [...places].sort(([, one], [, other]) => other.length - one.length).slice(0, count);
   return ranked.map(([token, all]) => `${token} x${all.length} (${all[all.length >> 1]})`).join(", ");
+}
+
+function describeOrder(pages: readonly PageOrder[], count: number): string {
+  const shareOf = ({ inOrder, shared }: PageOrder): number => inOrder / shared;
+  const sum = (key: "inOrder" | "shared"): number => pages.reduce((total, page) => total + page[key], 0);
+  const apart = pages.filter((page) => shareOf(page) < IN_ORDER).sort((one, other) => shareOf(one) - shareOf(other));
+  const worst = apart.slice(0, count).map((page) => `${page.place} (${shareOf(page).toFixed(2)})`);
+  return [
+    `In the same order: ${((100 * sum("inOrder")) / sum("shared")).toFixed(2)}% of ${sum("shared")} words that a page has once.`,
+    `Pages under ${100 * IN_ORDER}%: ${apart.length}. ${worst.join(", ")}`,
+  ].join("\n");
 }

@@ -17,6 +17,7 @@ const cases: Case[] = [200, 2_000].flatMap((pages) => {
   return [
     { name: `PDF of ${pages} pages, first read`, path, write },
     { name: `PDF of ${pages} pages, one deep page`, path, selector: `page=${pages * 0.9}`, write },
+    { name: `PDF of ${pages} pages, one as an image`, path, selector: `image=${pages * 0.9}`, write },
   ];
 });
 
