@@ -379,8 +379,8 @@ export const MUTANTS: readonly Mutant[] = [
   {
     name: "Places: a move leaves its lines behind",
     file: "editors/tagged/plan/drafts.ts",
-    sound: "if (edit.move) this.linesOf",
-    broken: "if (false) this.linesOf",
+    sound: "if (edit.move) this.linesOf(owner, from).blocks",
+    broken: "if (false) this.linesOf(owner, from).blocks",
     suite: PLACES,
   },
   {
