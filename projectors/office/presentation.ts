@@ -31,7 +31,7 @@ export async function openPresentation(deck: Part): Promise<Reader> {
   function backgroundOf(part: Part, [design, ...further]: (Part | undefined)[]): string {
     if (!design || part.root.isOff("showMasterSp") || shownDesigns.has(design)) return "";
     shownDesigns.add(design);
-    const shapes = shapesOf(design).filter((shape) => !placeholderOf(shape));
+    const shapes = shapesOf(design).filter((shape) => !placeholderOf(shape) && !isBeside(shape, root));
     const html = shapes.map((shape) => drawingOf(shape, { part: design })).join("");
     return (html && tag("div", "[On each slide of this design]", tag("dd", html))) + backgroundOf(design, further);
   }
@@ -68,6 +68,17 @@ export async function openPresentation(deck: Part): Promise<Reader> {
 
 function shapesOf(part: Part | undefined): Element[] {
   return part?.root.find("spTree")?.children ?? [];
+}
+
+/** A design often keeps a palette or a guide next to the slide. */
+function isBeside(shape: Element, deck: Element): boolean {
+  const [frame, slide] = [shape.find("xfrm"), deck.child("sldSz")];
+  return ["x", "y"].some((axis) => {
+    const start = Number(frame?.child("off")?.attribute(axis));
+    return (
+      start >= Number(slide?.attribute(`c${axis}`)) || start + Number(frame?.child("ext")?.attribute(`c${axis}`)) < 0
+    );
+  });
 }
 
 function placeholderOf(shape: Element): Element | undefined {

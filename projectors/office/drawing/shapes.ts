@@ -16,6 +16,7 @@ const LABEL = /^(docPr|cNvPr|nv\w+Pr)$/;
 
 /** `described` is the alternative text of the nearest shape that has one. */
 export function drawingOf(element: Element, canvas: Canvas, described = ""): string {
+  if (LABEL.test(element.name)) return mediaOf(element, canvas.part);
   const holder = element.children.find(({ name }) => LABEL.test(name));
   const label = holder?.child("cNvPr") ?? holder;
   const own = label?.attribute("descr") || label?.attribute("title") || element.attribute("alt");
@@ -26,7 +27,7 @@ export function drawingOf(element: Element, canvas: Canvas, described = ""): str
   else if (!html && SHAPE.test(element.name) && !holder?.find("ph") && !element.find("txbxContent"))
     canvas.part.file.omit("shapes and lines that have no text");
   const link = canvas.part.target(label?.child("hlinkClick")?.attribute("id"));
-  if (link && !canvas.part.file.has(link)) html += `<a href="${escaped(link)}">link</a>`;
+  if (link && !canvas.part.file.has(link)) html += ` <a href="${escaped(link)}">link</a> `;
   return label?.isOn("hidden") && html ? tag("div", "[hidden]", tag("dd", html)) : html;
 }
 
@@ -49,9 +50,6 @@ function contentOf(element: Element, canvas: Canvas, description: string): strin
       const source = part.target(["embed", "link", "id"].map((name) => element.attribute(name)).find(Boolean));
       return source ? `<img alt="${description || "image"}" src="${escaped(source)}"> ` : "";
     }
-    case "videoFile":
-    case "audioFile":
-      return `<a href="${escaped(part.target(element.attribute("link")) ?? "")}">${element.name.replace("File", "")}</a> `;
     case "chart": {
       const chart = part.figures.get(element.attribute("id"));
       const notes = [...(chart?.figures.values() ?? [])].map((part) => (part ? drawingOf(part.root, { part }) : ""));
@@ -77,6 +75,13 @@ function contentOf(element: Element, canvas: Canvas, description: string): strin
   const isOther =
     !html && element.name === "graphicData" && !/^(wsp|wgp|wpc|lockedCanvas)$/.test(element.children[0]?.name ?? "");
   return isOther ? named(element.children[0]?.name ?? "object") : html;
+}
+
+/** A film or a sound is named in the label of the picture that stands for it. */
+function mediaOf(label: Element, part: Part): string {
+  const media = label.find("videoFile") ?? label.find("audioFile");
+  const source = escaped(part.target(media?.attribute("link")) ?? "");
+  return media ? `<a href="${source}">${media.name.replace("File", "")}</a> ` : "";
 }
 
 /** A link to another file inside this one, or beside it. */

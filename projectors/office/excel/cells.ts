@@ -50,8 +50,8 @@ export class Cells {
     return typeof stored === "object" ? this.marked(stored.children.filter(isRun)) : general(stored);
   }
 
-  /** A text whose runs may have fonts of their own, as in a comment. */
-  marked(runs: readonly Element[], font?: Element): string {
+  /** A text whose runs may have fonts of their own. */
+  private marked(runs: readonly Element[], font?: Element): string {
     return this.inFont(
       runs.map((run) => ({ text: unescaped((run.child("t") ?? run).text), font: run.child("rPr") ?? font })),
     );
@@ -105,6 +105,6 @@ export class Cells {
 }
 
 /** Beside these, a Japanese text holds its pronunciation. */
-export function isRun({ name }: Element): boolean {
+function isRun({ name }: Element): boolean {
   return name === "r" || name === "t";
 }

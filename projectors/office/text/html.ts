@@ -43,14 +43,22 @@ export function tag(name: string, ...content: string[]): string {
 }
 
 /** Office splits text into runs at will, even inside a number, so neighbours that look alike share their marks. */
-export function joinSpans(spans: readonly Span[], depth = 0): string {
+export function joinSpans(spans: readonly Span[]): string {
+  // Marks of stress inside a word or a number would break it up, for a reader and for a search.
+  return marked(spans, 0).replace(/<b>(.*?)<\/b>/gs, (bold, text: string, at: number, all: string) => {
+    const edges = [all.charAt(at - 1) + text.charAt(0), text.slice(-1) + all.charAt(at + bold.length)];
+    return edges.some((edge) => /^[\p{Cased}\d]{2}$/u.test(edge)) ? text : bold;
+  });
+}
+
+function marked(spans: readonly Span[], depth: number): string {
   if (depth === MARKS.length) return spans.map(({ html }) => html).join("");
   const [key, mark] = MARKS[depth]!;
   let joined = "";
   for (let start = 0, end = 1; start < spans.length; start = end++) {
     const value = spans[start]![key] || undefined;
     while (end < spans.length && (spans[end]![key] || undefined) === value) end++;
-    const html = joinSpans(spans.slice(start, end), depth + 1);
+    const html = marked(spans.slice(start, end), depth + 1);
     joined += value && html.trim() ? mark(html, String(value)) : html;
   }
   return joined;

@@ -13,14 +13,24 @@ export interface Flow extends Story {
 }
 
 /** Content controls and custom tags may wrap a paragraph, a row or a cell. */
-export function unwrapped(parent: Element | undefined): Element[] {
-  return (parent?.children ?? []).flatMap((child) =>
+function unwrapped(parent: Element): Element[] {
+  return parent.children.flatMap((child) =>
     /^(sdt|sdtContent|customXml|ins|del|moveTo|moveFrom)$/.test(child.name) ? unwrapped(child) : [child],
   );
 }
 
+/** A dropped capital is stored as a paragraph of its own, before the rest of its word. */
+export function blocksIn(parent: Element): Element[] {
+  return unwrapped(parent).filter((block, at, all) => {
+    const isCapital = /^(drop|margin)$/.test(block.child("pPr", "framePr")?.attribute("dropCap") ?? "");
+    if (!isCapital || all[at + 1]?.name !== "p") return true;
+    all[at + 1]!.children.unshift(...block.all("r"));
+    return false;
+  });
+}
+
 export function blocksOf(parent: Element, flow: Flow): string {
-  return unwrapped(parent)
+  return blocksIn(parent)
     .map((block) => blockOf(block, flow))
     .join("");
 }
@@ -75,12 +85,12 @@ function headingLevel(settings: readonly Element[], styleName = ""): number | un
 function tableOf(grid: Element, flow: Flow): string {
   /** By the column at which it starts, the cell that a merge from above would continue. */
   let above = new Map<number, Cell>();
-  const rowsOf = (parent: Element, name: string): Element[] => unwrapped(parent).filter((each) => each.name === name);
-  const rows = rowsOf(grid, "tr").map((row) => {
+  const inside = (parent: Element, name: string): Element[] => unwrapped(parent).filter((each) => each.name === name);
+  const rows = inside(grid, "tr").map((row) => {
     let column = Number(row.value("trPr", "gridBefore") ?? 0);
     const cells: Cell[] = column ? [{ html: "", columns: column }] : [];
     const reached = new Map<number, Cell>();
-    for (const element of rowsOf(row, "tc")) {
+    for (const element of inside(row, "tc")) {
       const cell = { html: blocksOf(element, flow), columns: Number(element.value("tcPr", "gridSpan") ?? 1), rows: 1 };
       const merge = element.child("tcPr", "vMerge");
       const start = merge && merge.attribute("val") !== "restart" ? above.get(column) : undefined;

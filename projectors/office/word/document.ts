@@ -2,7 +2,7 @@ import type { Part } from "../file/package.ts";
 import { type Element, isSet } from "../file/xml.ts";
 import type { Reader } from "../reader.ts";
 import { escaped, tag } from "../text/html.ts";
-import { blockOf, blocksOf, type Flow, joinCode, unwrapped } from "./blocks.ts";
+import { blockOf, blocksIn, blocksOf, type Flow, joinCode } from "./blocks.ts";
 import { Fields } from "./fields.ts";
 import { Lists } from "./lists.ts";
 import { Notes, runIn } from "./notes.ts";
@@ -44,7 +44,7 @@ async function textOf(main: Part): Promise<string> {
 
   const margins = await marginsOf(main, write);
   const flow = flowIn(main, false);
-  const blocks = root.all("body").flatMap(unwrapped);
+  const blocks = root.all("body").flatMap(blocksIn);
   const body = joinCode(blocks.map((block) => blockOf(block, flow) + shared.notes.flush(write)).join(""));
   const editors = [...shared.editors].filter(Boolean).join(", ");
   const changes = `[Tracked changes${editors && ` by ${escaped(editors)}`}: {++inserted++}, {--deleted--}]`;

@@ -70,8 +70,9 @@ it("shows or names all that is on a slide", async () => {
 
 it("takes bullets and numbers from the layout and the master, and gives their own text once", async () => {
   const numbered = '<a:lstStyle><a:lvl1pPr><a:buAutoNum type="romanUcParenR" startAt="3"/></a:lvl1pPr></a:lstStyle>';
+  const beside = '<a:xfrm><a:off x="-9" y="0"/><a:ext cx="5" cy="5"/></a:xfrm>';
   const master = page(
-    box(line("Confidential")),
+    box(line("Confidential")) + box(line("Palette"), beside),
     "",
     "<p:txStyles><p:bodyStyle><a:lvl2pPr><a:buChar/></a:lvl2pPr></p:bodyStyle></p:txStyles>",
   );

@@ -19,6 +19,7 @@ it.each([
     run("a", "<w:b/>") + run(" b ", set("highlight", "yellow")) + run("c"),
     "**a** ==b== c",
   ],
+  ["a number that is partly bold", run("1") + run("0", "<w:b/>") + run("0"), "100"],
   ["hidden text", run("5") + run("0", "<w:vanish/>"), "5[hidden: 0]"],
   ["Symbol's letters", run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5 μg"],
   [
@@ -101,6 +102,10 @@ it("follows styles through those that they are based on, and lists the headings"
     paragraph("Valves", set("pStyle", "H"));
   expect(await read(body, { styles })).toBe("# Pumps\n\nm^2\n\n## Valves");
   expect(await read(body, { styles }, { selector: "outline" })).toBe("1 # Pumps\n5 ## Valves");
+});
+
+it("joins a dropped capital to its word", async () => {
+  expect(await read(paragraph("O", '<w:framePr w:dropCap="drop"/>') + paragraph("nce"))).toBe("Once");
 });
 
 it("keeps leading spaces, and fences lines of code", async () => {
@@ -225,7 +230,10 @@ it("shows or names what is drawn, and searches what is embedded", async () => {
     `<w:r><w:drawing><wp:inline><wp:docPr ${label}/><a:graphicData>${content}</a:graphicData></wp:inline></w:drawing></w:r>`;
   const box = `<w:txbxContent>${paragraph("Boxed")}</w:txbxContent>`;
   const body = [
-    drawing('<pic:pic><a:blip r:embed="image"/></pic:pic>', 'descr="A valve"'),
+    drawing(
+      '<pic:pic><pic:nvPicPr><pic:cNvPr descr="A valve"/></pic:nvPicPr><a:blip r:embed="image"/></pic:pic>',
+      'descr="A valve"',
+    ),
     `<mc:AlternateContent><mc:Choice>${drawing(`<wps:wsp>${box}</wps:wsp>`)}</mc:Choice><mc:Fallback>${drawing(box)}</mc:Fallback></mc:AlternateContent>`,
     drawing('<c:chart r:id="chart"/>'),
     drawing("<wps:wsp/>"),
