@@ -66,7 +66,7 @@ export async function openPresentation(deck: Part): Promise<Reader> {
   return readSequence(file, { kind: "PowerPoint presentation", unit: "slide", length: entries.length, textOf });
 }
 
-function shapesOf(part: Part | undefined): Element[] {
+function shapesOf(part: Part | undefined): readonly Element[] {
   return part?.root.find("spTree")?.children ?? [];
 }
 

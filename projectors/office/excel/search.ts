@@ -10,7 +10,7 @@ const SHEET_SPAN = 10_000_000;
 const AFTER_ROWS = 2_000_000;
 const SECTION_ROWS = 50;
 /** Each batch is held whole, and costs one pass over the workbook's strings. */
-const BATCH_CELLS = 300_000;
+const BATCH_CELLS = 200_000;
 
 export async function* scanBook(book: Book, from: number): AsyncIterable<Section> {
   for (const [at, sheet] of book.sheets.entries()) {

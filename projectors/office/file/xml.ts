@@ -7,13 +7,16 @@ const MAX_DEPTH = 400;
 export class Element {
   readonly name: string;
   readonly attributes: Readonly<Record<string, string | undefined>>;
-  readonly children: Element[] = [];
+  children: readonly Element[] = [];
   /** Its own text, without its children's. */
   text = "";
 
   constructor(name: string, attributes: Element["attributes"] = {}) {
     this.name = name;
-    this.attributes = attributes;
+    // The parser's own object is a hash table, several times as large as a copy.
+    const copy: Record<string, string | undefined> = {};
+    for (const key in attributes) copy[key] = attributes[key];
+    this.attributes = copy;
   }
 
   /** An attribute with a prefix wins, as a slide has both `id` and `r:id`. */
@@ -79,7 +82,10 @@ export const damaged = (cause: string): Error => new Error(`it is damaged: ${cau
 
 /** The root of `xml`, which comes from the member `path`. */
 export function parseXml(xml: string, path: string): Element {
-  const open = [new Element("")];
+  const open: Element[] = [new Element("")];
+  /** The children so far of all open elements, and where each one's start. An array that grows keeps spare room. */
+  const closed: Element[] = [];
+  const starts: number[] = [];
   const parser = new SaxesParser({ position: false, xmlns: false });
   const addText = (text: string): void => {
     open.at(-1)!.text += text;
@@ -87,19 +93,20 @@ export function parseXml(xml: string, path: string): Element {
   parser.on("text", addText);
   parser.on("cdata", addText);
   parser.on("opentag", ({ name, attributes }) => {
+    starts.push(closed.length);
     if (open.push(new Element(name.slice(name.indexOf(":") + 1), attributes)) > MAX_DEPTH)
       throw new Error(`${path} nests over ${MAX_DEPTH} deep.`);
   });
   parser.on("closetag", () => {
     const element = open.pop()!;
-    const { children } = open.at(-1)!;
-    if (element.name !== "AlternateContent") children.push(element);
+    element.children = closed.splice(starts.pop()!);
+    if (element.name !== "AlternateContent") closed.push(element);
     // The same content for several versions of Office, newest first.
-    else for (const child of element.children[0]?.children ?? []) children.push(child);
+    else for (const child of element.children[0]?.children ?? []) closed.push(child);
   });
   parser.on("error", () => {
     throw damaged(`${path} is not sound XML`);
   });
   parser.write(xml).close();
-  return open[0]!.children[0] ?? open[0]!;
+  return closed[0] ?? open[0]!;
 }

@@ -24,7 +24,7 @@ export function blocksIn(parent: Element): Element[] {
   return unwrapped(parent).filter((block, at, all) => {
     const isCapital = /^(drop|margin)$/.test(block.child("pPr", "framePr")?.attribute("dropCap") ?? "");
     if (!isCapital || all[at + 1]?.name !== "p") return true;
-    all[at + 1]!.children.unshift(...block.all("r"));
+    all[at + 1]!.children = [...block.all("r"), ...all[at + 1]!.children];
     return false;
   });
 }
