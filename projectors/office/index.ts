@@ -1,14 +1,10 @@
-import type { Input, Options, Projector } from "../../core/api.ts";
+import type { Options, Projector } from "../../core/api.ts";
 import type { OfficeBounds } from "./bounds.ts";
 import { EXTENSIONS, MEDIA_TYPES } from "./formats.ts";
 
 export type { OfficeBounds };
 
-const OWN_PART = /^((sheet|formulas|slide|chapter)=|(full|outline)$)/;
 const COMPOUND_FILE = "d0cf11e0";
-
-/** Any other part names a member, and is left to `archive`. */
-const isOurs = ({ part }: Input): boolean => !part || OWN_PART.test(part);
 
 /** Word documents, Excel workbooks, PowerPoint presentations and EPUB books, as their viewers show them. */
 export function office(options?: Options<OfficeBounds>): Projector<OfficeBounds> {
@@ -43,8 +39,7 @@ export function office(options?: Options<OfficeBounds>): Projector<OfficeBounds>
           ? "it is encrypted, or in the old .doc, .xls or .ppt format. It needs saving again, with no password."
           : undefined,
     },
-    project: (input, { isolate }) => (isOurs(input) ? isolate(new URL("./project.ts", import.meta.url)) : undefined),
-    scan: (input, { isolate }) =>
-      isOurs(input) && input.part !== "outline" ? isolate(new URL("./scan.ts", import.meta.url)) : undefined,
+    project: (_input, { isolate }) => isolate(new URL("./project.ts", import.meta.url)),
+    scan: ({ part }, { isolate }) => (part === "outline" ? undefined : isolate(new URL("./scan.ts", import.meta.url))),
   };
 }

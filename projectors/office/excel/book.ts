@@ -31,15 +31,17 @@ export class Book {
     }));
     const asked = part.file.input.part ?? "full";
     // Excel allows no "?" in a sheet's name.
-    const [, view, name, row] = /^(sheet|formulas)=([^?]*)(?:\?row=(\d+))?$/s.exec(asked) ?? [];
-    this.isOverview = asked === "full" || asked === "outline";
-    if (!view && !this.isOverview) throw new Error("a workbook has only sheets. Send sheet=NAME or sheet=NAME?row=N.");
+    const [, view = "sheet", name, row] = /^(?:(sheet|formulas)=)?([^?]*)(?:\?row=(\d+))?$/s.exec(asked) ?? [];
     const fold = (text = ""): string => text.trim().normalize().toLowerCase();
     const sheet = all.find((each) => each.name === name) ?? all.find((each) => fold(each.name) === fold(name));
-    if (view && !sheet) throw new Error(`no such sheet. Send ${all.map(({ name }) => `${view}=${name}`).join(", ")}.`);
+    this.isOverview = asked === "full" || asked === "outline";
+    if (!sheet && !this.isOverview) {
+      const selectors = all.map(({ name }) => `${view}=${name}`).join(", ");
+      throw new Error(`no such sheet. Send ${selectors}. Add ?row=N to start at a row.`);
+    }
     this.part = part;
     this.cells = cells;
-    this.sheets = view ? [sheet!] : all;
+    this.sheets = this.isOverview ? all : [sheet!];
     this.firstRow = Math.max(1, Number(row ?? 1));
     this.showsFormulas = view === "formulas";
   }

@@ -8,6 +8,8 @@ import { type Cell, type Row, Rows } from "./rows.ts";
 
 /** The least that a cell adds to a table. */
 const CELL_BYTES = 4;
+/** A preview only helps to choose a sheet, so it takes this share of one read, and spells out only a few calls. */
+const PREVIEW = { share: 0.25, calls: 3 };
 
 /** The start of what was asked for in a sheet: at least the rows that one read can show. */
 interface Excerpt {
@@ -45,7 +47,9 @@ export async function projectBook(book: Book): Promise<TextProjection> {
   let pages = excerpts.map((excerpt) => pageOf(excerpt, show, Infinity, batchBytes));
   const bytes = pages.reduce((sum, { grid }) => sum + grid.bytes, 0);
   if (book.isOverview && (bytes > batchBytes || pages.some(({ next }) => next)))
-    pages = excerpts.map((excerpt) => pageOf(excerpt, show, previewRows, batchBytes / excerpts.length));
+    pages = excerpts.map((excerpt) =>
+      pageOf(excerpt, show, previewRows, (batchBytes * PREVIEW.share) / excerpts.length),
+    );
 
   const texts: string[] = [];
   const onward: Required<Omission>[] = [];
@@ -62,7 +66,7 @@ export async function projectBook(book: Book): Promise<TextProjection> {
     kind: `Excel workbook${book.showsFormulas ? ", formulas and plain values" : ""}`,
     text: texts.join("\n\n"),
   };
-  return book.isOverview ? { ...view, omissions: onward } : { ...view, next: onward[0] };
+  return book.isOverview ? { ...view, omissions: onward.slice(0, PREVIEW.calls) } : { ...view, next: onward[0] };
 }
 
 export function cellsIn(rows: readonly Row[]): number {
@@ -106,9 +110,8 @@ async function textOf(
   const extras = (await extrasOf(rest, book.part))
     .filter(({ row, address }) => isHere(row) && !(address && table.includes(` ${address.replace(/^mailto:/, "")} `)))
     .map(({ text }) => text);
-  const facts = [sheet.isHidden && "hidden", last > 0 ? `rows 1-${last}` : extras.length === 0 && "empty"].filter(
-    Boolean,
-  );
+  const rows = `rows ${book.firstRow}-${next <= last ? `${next - 1} of ` : ""}${last}`;
+  const facts = [sheet.isHidden && "hidden", last > 0 ? rows : extras.length === 0 && "empty"].filter(Boolean);
   const heading = `## ${sheet.name}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`;
   return [heading, table, merged.length > 0 && `[Merged: ${merged.join(" ")}]`, ...extras].filter(Boolean).join("\n");
 }

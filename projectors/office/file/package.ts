@@ -62,6 +62,10 @@ export class Package {
     return this.members.has(path);
   }
 
+  hasAtTop(name: string): boolean {
+    return [...this.members.keys()].some((path) => `${path}/`.startsWith(`${name}/`));
+  }
+
   /** The member that `reference` names, as seen from the member `from`. */
   resolve(reference: string, from: string): string {
     const path = posix.resolve("/", posix.dirname(from), reference.replaceAll("\\", "/")).slice(1);

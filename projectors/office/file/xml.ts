@@ -107,6 +107,6 @@ export function parseXml(xml: string, path: string): Element {
   parser.on("error", () => {
     throw damaged(`${path} is not sound XML`);
   });
-  parser.write(xml).close();
+  parser.write(xml.trimStart()).close();
   return closed[0] ?? open[0]!;
 }

@@ -130,7 +130,8 @@ it("names the sheets, or the last row, when a selector misses", async () => {
   expect(await shown("a.xlsx", content, { selector: "sheet=log 2?row=2:4" })).toMatch(/^\| 2 \| b \|/);
   expect(await refused("a.xlsx", content, { selector: "sheet=Nope" })).toContain("Send sheet=Totals, sheet=Log 2.");
   expect(await refused("a.xlsx", content, { selector: "sheet=Totals?row=2" })).toContain("ends at row 1");
-  expect(await refused("a.xlsx", content, { selector: "slide=1" })).toContain("Send sheet=NAME");
+  expect(await refused("a.xlsx", content, { selector: "page=1" })).toContain("Add ?row=N");
+  expect(await shown("a.xlsx", content, { selector: "totals" })).toContain("| 1 | 1 |");
 });
 
 describe("a long sheet", () => {
@@ -141,7 +142,7 @@ describe("a long sheet", () => {
 
   it("is previewed, though a workbook that fits is shown whole", async () => {
     const text = await shown("a.xlsx", content, {}, within({ previewRows: 2 }));
-    expect(text).toMatch(/\| 2 \| item 2 .*\n\n## Short/);
+    expect(text).toMatch(/^## Long \(rows 1-2 of 12000\)\n(.*\n){3}\| 2 \| item 2 .*\n\n## Short/);
     expect(readCallsIn(text)).toEqual([{ path: "a.xlsx", selector: "sheet=Long?row=3" }]);
     expect(await read({ S: rows.slice(0, 100) })).toMatch(/\| 100 \| item 100 .*$/);
   });

@@ -15,10 +15,15 @@ it.each(["a.DOCX", "a.dotm", "a.xlsx", "download"])(
 
 it.each([
   [{ selector: "word/note.txt:2" }, /^2:two/],
+  [{ selector: "word" }, /^3 members/],
   [{ selector: "./" }, /^5 members/],
   [{ selector: "word/", find: "two" }, /\[selector word\/note.txt\]/],
 ])("leaves %j to the zip", async (args, expected) => {
   expect(await shown("a.docx", letter, args)).toMatch(expected);
+});
+
+it("answers a part that is no member with its own", async () => {
+  expect(await refused("a.docx", letter, { selector: "page=2" })).toContain("Send outline, lines");
 });
 
 it("leaves other zips of the family to the zip, and text to be text", async () => {
