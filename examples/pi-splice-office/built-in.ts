@@ -1,0 +1,1 @@
+export { office as default } from "../../projectors/office/index.ts";
