@@ -66,10 +66,10 @@ async function loadCases(): Promise<Case[]> {
   return modules.flatMap((module) => module.default);
 }
 
-async function measure({ path, selector }: Case, cwd: string): Promise<Result> {
+async function measure({ path, selector, find }: Case, cwd: string): Promise<Result> {
   const pi = await ScriptedPi.start({ cwd, extensions: [PACKAGE_ROOT, PROBE] });
   try {
-    const { text, isError } = await pi.call("read", { path, selector });
+    const { text, isError } = await pi.call("read", { path, selector, find });
     const reading: Reading = JSON.parse(pi.notices.findLast(({ message }) => message?.startsWith('{"ms"'))!.message);
     return { ...reading, refusal: isError ? text : undefined };
   } finally {
