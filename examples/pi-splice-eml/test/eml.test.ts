@@ -40,7 +40,7 @@ test("a message shows its headers, its attachments and its body", async () => {
 
 test("an attachment is read as any file is", async () => {
   await testProjector(eml(), [
-    { name, content, selector: "attachment=1:2", shows: /\]\ngravel,35/ },
+    { name, content, selector: "attachment=1:2-2", shows: /\]\ngravel,35/ },
     { name, content, selector: "attachment=2", shows: "Subject: Delivery\n\nThe lorry comes on Monday." },
     { name, content, selector: "attachment=3", refusal: "it has 2" },
   ]);

@@ -14,7 +14,7 @@ it.each(["a.DOCX", "a.dotm", "a.xlsx", "download"])(
 );
 
 it.each([
-  [{ selector: "word/note.txt:2" }, /^2:two/],
+  [{ selector: "word/note.txt:2-2" }, /^2:two/],
   [{ selector: "word" }, /^3 members/],
   [{ selector: "./" }, /^5 members/],
   [{ selector: "word/", find: "two" }, /\[selector word\/note.txt\]/],
