@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { printable } from "../../core/messages/words.ts";
+import { count, printable } from "../../core/messages/words.ts";
+import type { Recording } from "../conversations/recording.ts";
 import { interruptibly } from "../live/interruptibly.ts";
 import { userPath } from "../user-path.ts";
 
@@ -16,16 +17,18 @@ Their reads, edits and writes are replayed in a scratch folder. No command is ru
 /** One file that fails does not stop the others. An error's message could quote it, so only its origin is printed. */
 async function measureEach<Figures>(
   paths: readonly string[],
-  measure: (path: string) => Promise<Figures | undefined>,
+  measure: (recording: Recording) => Figures | Promise<Figures>,
   signal?: AbortSignal,
 ): Promise<[string, Figures][]> {
+  const { loadRecording } = await import("../conversations/recording.ts");
   const measured: [string, Figures][] = [];
   for (const [index, path] of paths.entries()) {
     const name = printable(basename(path, ".jsonl"));
     console.error(`[${index + 1}/${paths.length}] ${name}`);
     try {
-      const figures = await measure(path);
-      if (figures) measured.push([name, figures]);
+      const recording = loadRecording(path);
+      if (recording?.damaged) console.error(`  Left out: ${count(recording.damaged, "damaged line")}.`);
+      if (recording) measured.push([name, await measure(recording)]);
       else console.error("  Left out: it has no session header, so it is not a Pi conversation.");
     } catch (error) {
       signal?.throwIfAborted();
@@ -45,7 +48,7 @@ export default async function conversations(args: string[]): Promise<void> {
     allowPositionals: true,
   });
   if (positionals.length === 0) throw new Error(usage);
-  const { filesAt, loadRecording } = await import("../conversations/recording.ts");
+  const { filesAt } = await import("../conversations/recording.ts");
   const { billOf } = await import("../conversations/bill.ts");
   const { compare, defaultPrompts, recordedPrompt } = await import("../conversations/compare.ts");
   const { comparisonReport, recordedReport } = await import("../conversations/report.ts");
@@ -53,18 +56,13 @@ export default async function conversations(args: string[]): Promise<void> {
 
   const prompts = await defaultPrompts();
   if (values.recorded) {
-    const bills = await measureEach(paths, async (path) => {
-      const recording = loadRecording(path);
-      return recording && billOf(recording.entries, recordedPrompt(recording) ?? prompts.pi);
-    });
+    const bills = await measureEach(paths, (recording) =>
+      billOf(recording.entries, recordedPrompt(recording) ?? prompts.pi),
+    );
     return console.log(recordedReport(bills));
   }
   await interruptibly(async (signal) => {
-    const replayed = async (path: string) => {
-      const recording = loadRecording(path);
-      return recording && compare(recording, prompts, signal);
-    };
-    const comparisons = await measureEach(paths, replayed, signal);
+    const comparisons = await measureEach(paths, (recording) => compare(recording, prompts, signal), signal);
     console.log(comparisonReport(comparisons));
     if (comparisons.some(([, { same, places }]) => same.wrong + places.wrong > 0)) process.exitCode = 1;
   });

@@ -8,6 +8,8 @@ export interface Recording {
   readonly cwd: string;
   /** In the order written, every branch included. Each one's parent comes before it. */
   readonly entries: readonly PiRecord[];
+  /** How many lines were left out. */
+  readonly damaged: number;
 }
 
 /** An entry as one request holds it. */
@@ -48,7 +50,8 @@ function isScaffolding({ type, message }: PiRecord, isLastReply: boolean): boole
 
 /** There is none if the file has no session header. A damaged line is left out, and the chain is joined across it. */
 export function loadRecording(path: string): Recording | undefined {
-  const parsed = parseSessionEntries(new TextDecoder().decode(readFileSync(path))) as PiRecord[];
+  const text = new TextDecoder().decode(readFileSync(path));
+  const parsed = parseSessionEntries(text) as PiRecord[];
   const all = parsed.filter((entry) => entry && isWhole(entry));
   if (all[0]?.type !== "session") return undefined;
   migrateSessionEntries(all as never);
@@ -62,7 +65,8 @@ export function loadRecording(path: string): Recording | undefined {
     entries.set(id, { ...(isScaffolding(entry, entry === lastReply) ? { type: "custom" } : entry), id, parentId });
     previous = id;
   }
-  return { cwd: String(all[0].cwd ?? "/"), entries: [...entries.values()] };
+  const damaged = text.split("\n").filter((line) => line.trim()).length - 1 - entries.size;
+  return { cwd: String(all[0].cwd ?? "/"), entries: [...entries.values()], damaged };
 }
 
 /** Gives what Pi sends for a reply: its branch, after compactions and other extensions' edits. */

@@ -187,6 +187,7 @@ test("the command runs nothing, changes nothing, leaves nothing, and prints no t
   const { stdout, stderr } = await bench(logs.cwd);
   expect(stdout).toMatch(/\| talk +\| 5 +\| [\d,]+ +\| \d\.\d+x +\| \d\.\d+x .*\| 1 of 3 /);
   expect(stderr).toContain("not a Pi conversation");
+  expect(stderr).toContain("1 damaged line");
   expect(stdout + stderr).not.toContain("secret");
   expect([readdirSync(talk.cwd), talk.get("secret.js")]).toEqual([["secret.js"], steps(1, 30, "secret")]);
   expect(readdirSync(scratch.cwd).filter((name) => name.startsWith("splice-"))).toEqual([]);
