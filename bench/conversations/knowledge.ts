@@ -82,8 +82,12 @@ export class Knowledge {
     this.facts.push({ entry, file, shownByPi: new Set([...lines.values()].map(asLf)), cutAt });
   }
 
-  wasCutAt(file: string, line: number): boolean {
-    return this.factsOn(file).some(({ cutAt }) => cutAt === line);
+  cutsIn(file: string): number[] {
+    return this.factsOn(file).flatMap(({ cutAt }) => cutAt ?? []);
+  }
+
+  holdsAnywhere(line: string): boolean {
+    return this.facts.some(({ entry, held }) => this.context.has(entry) && held?.has(line));
   }
 
   holds({ file, lines }: Version, [first, last]: Range): boolean {

@@ -1,17 +1,14 @@
 // Plays a model that has our tools, and pays with a turn wherever they leave it short of what Pi's gave.
-import { lengthOf, mergeRanges, type Range } from "../../core/text/ranges.ts";
+import { lengthOf, type Range } from "../../core/text/ranges.ts";
 import type { Splice } from "../offline/diff.ts";
 import { Knowledge, type Version } from "./knowledge.ts";
+import { neededBy, skippedBy, typedIn } from "./needs.ts";
 import { callFor, type Outcome } from "./pi-side.ts";
-import { spansOf } from "./places/spans.ts";
 import type { Action, Step } from "./rebuild/script.ts";
 import { shownByPi } from "./rebuild/shown.ts";
 import { textOf } from "./recording.ts";
 import type { Turn } from "./replay.ts";
 import type { Exchange, Stage, ToolCall } from "./stage.ts";
-
-/** The lines that a follow-up read takes on each side of those that it needs. */
-const MARGIN = 20;
 
 /** The tools whose output ours take line numbers from. */
 const WATCHED = ["bash", "grep"];
@@ -51,6 +48,8 @@ interface Planned extends Use {
 export class OurSide {
   readonly incidents: Incidents = { reworded: 0, refused: 0, followUps: 0, withheld: 0, wrong: 0 };
   private readonly knowledge = new Knowledge();
+  /** How the model last spelt each file's path. */
+  private readonly paths = new Map<string, string>();
   private readonly stage: Stage;
   private readonly outcomes: ReadonlyMap<Action, Outcome>;
   private readonly reword: Reworder | undefined;
@@ -69,12 +68,19 @@ export class OurSide {
     const byFile = [...Map.groupBy(uses, ({ action }) => action.file).values()];
     // A follow-up read is in the context at once, and afterwards for as long as the step that it served.
     knowledge.context = new Set([...context, ...steps.map(({ result }) => result.id)]);
-    for (const [first] of byFile) stage.put(first!.action.file, first!.action.before);
-    const before = await this.send(byFile.flatMap((ofFile) => this.followUps(ofFile)));
+    for (const { file, before, args } of byFile.map((ofFile) => ofFile[0]!.action)) {
+      stage.put(file, before);
+      knowledge.advance(file, before);
+      this.paths.set(file, args.path);
+    }
+    const before = await this.send(this.followUps(uses));
     if (before.size > 0) this.incidents.followUps++;
 
     const plans: Planned[] = [];
-    for (const use of uses) plans.push(...this.catchUps(use), await this.plan(use));
+    for (const use of uses) {
+      const plan = await this.plan(use);
+      plans.push(...this.extraReads(use.step, plan.version, skippedBy(use.action, plan.version, knowledge)), plan);
+    }
     const results = await this.send(plans, steps);
     const { after, landed } = await this.retry(results);
     if (landed) for (const ofFile of byFile) this.check(ofFile.map(({ action }) => action));
@@ -125,33 +131,22 @@ export class OurSide {
     return { after, landed: refused.length === 0 };
   }
 
-  /** The reads that the calls on one file need first, in a turn of their own. */
+  /** The reads that a reply's edits need first, in a turn of their own. */
   private followUps(uses: readonly Use[]): Planned[] {
-    const version = this.knowledge.advance(uses[0]!.action.file, uses[0]!.action.before);
-    const lacking = uses.flatMap(({ action }) => this.knowledge.lacks(version, linesNeeded(action, version)));
-    const windows = mergeRanges(lacking.map((line) => [Math.max(1, line - MARGIN), line + MARGIN]));
-    return windows.map((window) => this.extraRead(uses[0]!, version, window));
+    const edits = uses.map(({ action }) => action).filter(({ tool }) => tool !== "read");
+    const versions = edits.length > 0 ? this.knowledge.files() : [];
+    return versions.flatMap((version) =>
+      this.extraReads(uses[0]!.step, version, neededBy(edits, version, this.knowledge)),
+    );
   }
 
-  /** A model that read on from where Pi's page ended wanted all of it, and would go on from where ours ended. */
-  private catchUps(use: Use): Planned[] {
-    const { action } = use;
-    if (action.tool !== "read" || !action.args.offset) return [];
-    const [version, last] = [this.knowledge.advance(action.file, action.before), action.args.offset - 1];
-    const lacking = this.knowledge.wasCutAt(action.file, last)
-      ? this.knowledge.lacks(version, numbersIn([1, last]))
-      : [];
-    return lacking.length > 0 ? [this.extraRead(use, version, [lacking[0]!, last])] : [];
-  }
-
-  private extraRead({ step, action }: Use, version: Version, window: Range): Planned {
-    const read: Action = {
-      ...action,
-      tool: "read",
-      args: { path: action.args.path, offset: window[0], limit: lengthOf(window) },
-      failed: false,
-    };
-    return { step, action: read, version, call: callFor(read, this.stage) };
+  private extraReads(step: Step, version: Version, pages: readonly Range[]): Planned[] {
+    const { file, text } = version;
+    return pages.map((page) => {
+      const args = { path: this.paths.get(file)!, offset: page[0], limit: lengthOf(page) };
+      const action: Action = { tool: "read", args, file, before: text, failed: false };
+      return { step, action, version, call: callFor(action, this.stage) };
+    });
   }
 
   private async plan({ step, action }: Use): Promise<Planned> {
@@ -170,10 +165,8 @@ export class OurSide {
     // A refusal may show lines under several tags, and the model needs none of them to go on.
     if (isError || action.failed) return;
     knowledge.see(entry, version, action, text);
-    if (action.tool !== "read") {
-      const typed = action.tool === "write" ? [action.args.content] : action.args.edits.map(({ newText }) => newText);
-      knowledge.wrote(entry, action.file, typed.join("\n"));
-    } else if (outcome) {
+    if (action.tool !== "read") knowledge.wrote(entry, action.file, typedIn(action));
+    else if (outcome) {
       const shown = shownByPi(outcome.text, action.args.offset ?? 1);
       knowledge.piShowed(entry, action.file, shown);
       this.incidents.withheld += knowledge.lacks(version, [...shown.lines.keys()]).length;
@@ -190,16 +183,4 @@ export class OurSide {
     if (!isChain || actions.some(({ failed }) => failed)) return;
     if (this.stage.get(last.file) !== this.outcomes.get(last)!.after) this.incidents.wrong++;
   }
-}
-
-const numbersIn = (range: Range): number[] => Array.from({ length: lengthOf(range) }, (_, index) => range[0] + index);
-
-/** The lines that a call repeats, which the model must have had before it. */
-function linesNeeded(action: Action, { lines }: Version): number[] {
-  if (action.tool === "read") return [];
-  if (action.tool === "write") {
-    const kept = new Set(action.args.content.split(/\r?\n/));
-    return numbersIn([1, lines.length]).filter((line) => kept.has(lines[line - 1]!));
-  }
-  return spansOf(lines, action.args.edits).flatMap((span) => (span ? numbersIn([span.first, span.last]) : []));
 }

@@ -115,6 +115,12 @@ test("lines that only Pi's read showed cost a read and a turn when an edit needs
   expect(sent[1].text).toContain(steps(next - 1, next - 1).trim());
 });
 
+test("so do those that it copies into another file", async () => {
+  const { talk, next } = await fullPage();
+  await talk.call("write", { path: "b.txt", content: steps(next - 5, next - 1) });
+  expect((await replayed(talk)).same.followUps).toBe(1);
+});
+
 test("a model that read on past Pi's page gets every line from ours too, in no more turns", async () => {
   const { talk, next } = await fullPage();
   await talk.read("a.txt", { offset: next });
