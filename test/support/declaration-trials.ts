@@ -41,6 +41,7 @@ interface Attempt {
 
 const { signal } = new AbortController();
 const headOf = ({ line, lines }: OutlineEntry): number => line ?? lines[0];
+const bare = (text: string): string => text.replace(/[\s,;]+/g, "");
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)![0];
 
 /** Tries each kind of edit on up to `count` declarations of a file, each time on a fresh copy. */
@@ -164,10 +165,9 @@ async function harmOf(
     if (holdsChange(other) ? names.has(name) : texts.has(`${name}\n${textOf(other, before)}`)) return false;
     // An object literal that has become short no longer lists its members.
     const isUnlisted = /\.([cm]?[jt]sx?|vue)$/.test(file.path) && !other.callable && !names.has(name);
-    return !(isUnlisted && (holdsChange(other) || file.document.text.includes(textOf(other, before))));
+    return !(isUnlisted && (holdsChange(other) || bare(file.document.text).includes(bare(textOf(other, before)))));
   });
   if (lost) return `changed ${lost.place} (${lost.lines.join("-")})`;
-  const bare = (text: string): string => text.replace(/[\s,;]+/g, "");
   return beside && !bare(file.document.text).includes(bare(textOf(entry, before))) ? "lost its own text" : undefined;
 }
 
@@ -184,7 +184,10 @@ function nameOf(entry: OutlineEntry | undefined, entries: Entries): string {
 
 /** Separators apart. A table is its own keys. A key of YAML may gain or lose the dash before it. */
 function textOf({ lines, span, ownEnd }: OutlineEntry, document: Document): string {
-  const text = span ? document.text.slice(...span) : document.slice([lines[0], ownEnd ?? lines[1]]);
+  const text =
+    span && !/^ *- /.test(document.line(lines[0]))
+      ? document.text.slice(...span)
+      : document.slice([lines[0], ownEnd ?? lines[1]]);
   return text
     .replace(/[,;](?=\s*(\/[/*].*|--.*)?$)/gm, "")
     .replace(/^[\s-]+/, "")

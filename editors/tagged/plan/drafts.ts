@@ -253,7 +253,12 @@ function spacingAt(
 }
 
 /** Rows copied from a read, numbers and all. */
-function refuseRows(label: string, [first, last]: Range, newLines: readonly string[], { document }: TextFile): void {
+export function refuseRows(
+  label: string,
+  [first, last]: Range,
+  newLines: readonly string[],
+  { document }: TextFile,
+): void {
   refuseCopiedNumbers({ startLine: first, deleteCount: last - first + 1, newLines });
   const prefix = `${first}:`;
   if (first <= last && newLines[0]?.startsWith(prefix) && !/^\d+:/.test(document.line(first)))

@@ -5,6 +5,7 @@ import { codeOf } from "../parse/component.ts";
 import type { Grammar, Language } from "../parse/languages.ts";
 import { Lines } from "../parse/lines.ts";
 import { damageIn, type Parsed, parse } from "../parse/parser.ts";
+import { TOKEN } from "./data/toml.ts";
 import { LISTS } from "./rules/rule.ts";
 
 export interface Seams {
@@ -25,18 +26,22 @@ interface Token {
 
 /** The repairs to `after`. They touch only separators, and only at the changed lines. */
 export default async function repairCommas(seams: Seams): Promise<Replacement[]> {
-  if (seams.language === "json") return repairJson(seams);
+  if (seams.language === "json") return repairData(seams, tokensOfJson);
+  if (seams.language === "toml") return repairData(seams, tokensOfToml);
   const { grammar, code } = codeOf(seams.language as Grammar, seams.after);
   return repairCode(grammar, code, seams.changed.flat());
 }
 
-function repairJson({ before, after, changed }: Seams): Replacement[] {
+function repairData(
+  { language, before, after, changed }: Seams,
+  tokensOf: (text: string) => Iterable<Token>,
+): Replacement[] {
   const isTrailing = (left: Token, right: Token): boolean => left.char === "," && "}]".includes(right.char);
   let keepsTrailing = false;
-  for (const [left, right] of neighboursIn(before)) keepsTrailing ||= isTrailing(left, right);
+  for (const [left, right] of neighboursIn(tokensOf(before))) keepsTrailing ||= isTrailing(left, right);
   const pending = changed.toReversed();
   const repairs: Replacement[] = [];
-  for (const [left, right] of neighboursIn(after)) {
+  for (const [left, right] of neighboursIn(tokensOf(after))) {
     while (pending.length > 0 && pending.at(-1)![1] < left.end) pending.pop();
     if (pending.length === 0) break;
     const [from, to] = pending.at(-1)!;
@@ -44,9 +49,9 @@ function repairJson({ before, after, changed }: Seams): Replacement[] {
     const gap = after.slice(left.end, right.start);
     // Within the changed lines, only a member that left its separator behind is ours to mend.
     const isSeam = left.end <= from || to <= right.start;
-    if (!"{[,:".includes(left.char) && !"}],:".includes(right.char)) {
+    if (!"{[,:=".includes(left.char) && !"}],:=".includes(right.char)) {
       if (isSeam) repairs.push({ from: left.end, to: left.end, text: "," });
-    } else if (isTrailing(left, right) && !keepsTrailing)
+    } else if (isTrailing(left, right) && (!keepsTrailing || (language === "toml" && !gap.includes("\n"))))
       repairs.push({ from: left.start, to: left.end + Number(/^ +$/.test(gap)), text: "" });
     else if ("{[,".includes(left.char) && right.char === ",")
       repairs.push({ from: right.start, to: right.end, text: gap.includes("\n") ? " " : "" });
@@ -55,19 +60,24 @@ function repairJson({ before, after, changed }: Seams): Replacement[] {
 }
 
 /** Each two tokens in a row, inside the outermost brackets. */
-function* neighboursIn(json: string): Generator<[Token, Token]> {
-  const scanner = createScanner(json, true);
+function* neighboursIn(tokens: Iterable<Token>): Generator<[Token, Token]> {
   let [left, depth]: [Token | undefined, number] = [undefined, 0];
-  for (scanner.scan(); scanner.getTokenLength() > 0; scanner.scan()) {
-    const right = {
-      char: json[scanner.getTokenOffset()]!,
-      start: scanner.getTokenOffset(),
-      end: scanner.getPosition(),
-    };
+  for (const right of tokens) {
     if (depth > 0) yield [left!, right];
     depth += "{[".includes(right.char) ? 1 : "}]".includes(right.char) ? -1 : 0;
     left = right;
   }
+}
+
+function* tokensOfJson(text: string): Iterable<Token> {
+  const scanner = createScanner(text, true);
+  for (scanner.scan(); scanner.getTokenLength() > 0; scanner.scan())
+    yield { char: text[scanner.getTokenOffset()]!, start: scanner.getTokenOffset(), end: scanner.getPosition() };
+}
+
+function* tokensOfToml(text: string): Iterable<Token> {
+  for (const { 0: token, index } of text.matchAll(TOKEN))
+    if (!"#\n".includes(token[0]!)) yield { char: token[0]!, start: index, end: index + token.length };
 }
 
 /** Tries separators at the seams, and keeps those that join a list and leave less of the text unparsed. */

@@ -83,6 +83,11 @@ describe("a replacement by name", () => {
     expect(await edited(path, content, { at, newText })).toBe(result);
   });
 
+  it("is refused for the numbers of a read, before anything is put above them", async () => {
+    const place = await seen({ "a.py": "class A:\n    # B.\n    def b(self):\n        pass\n" });
+    expect(await place.refusal({ at: "b", newText: "3:    def b(self):\n4:        return" })).toMatch(/number|prefix/);
+  });
+
   it("is refused for a lost decorator, with a call that keeps it and one that drops it", async () => {
     for (const [call, result] of [ADMIN.replace("return 1", "return 2"), `# Staff only.\n${BARE}\n`].entries()) {
       const place = await seen({ "a.py": ADMIN });
@@ -199,6 +204,8 @@ describe("a name with an index", () => {
       await place.send({ at: "steps[4].name", oldText: "ship", newText: "sail" }, { tag });
       await place.send({ before: "steps[0]", move: "steps[3]" }, { tag });
       await place.send(drop("steps.2"), { tag });
+      await place.send({ after: "steps[3]", move: "steps[4]" }, { tag });
+      await place.send({ before: "steps[4]", move: "steps[0]" }, { tag });
       expect(place.text()).toBe(contentOf(["test", "fetch", "sail"]));
       expect(await place.refusal(drop("steps[1]"), { tag })).toContain("not what you saw");
     });
@@ -236,6 +243,13 @@ describe("a name with an index", () => {
     [{ after: "a[0].c", move: "a[0].b" }, "  - c: 2\n    b: 1"],
   ])("reaches the key after an item's dash: %j", async (edit, result) => {
     expect(await edited("a.yml", "a:\n  - b: 1\n    c: 2\n", edit)).toBe(`a:\n${result}\n`);
+  });
+
+  it("reaches into the arrays of TOML, and mends their commas", async () => {
+    const edits = [drop("a[1]"), { after: "b[1]", move: "b[0]" }, { before: "a[0]", newText: "0" }];
+    expect(await edited("a.toml", 'a = [1, 2]\nb = [\n  "c", # C.\n  "d"\n]\n', edits)).toBe(
+      'a = [0, 1]\nb = [\n  "d",\n  "c" # C.\n]\n',
+    );
   });
 
   it("with no earlier text at hand, lands only above every change", async () => {

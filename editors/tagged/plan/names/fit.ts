@@ -4,6 +4,7 @@ import { formatRanges, invertHunks, keepStrings, lengthOf } from "../../../../co
 import type { Problem } from "../../explain/explain.ts";
 import type { KnownFile } from "../../seen/known-file.ts";
 import { linesIn, spanOf } from "../blocks.ts";
+import { refuseRows } from "../drafts.ts";
 import { isBlank } from "../indent.ts";
 import type { Placed, PlacedLines } from "../placed.ts";
 import type { Reference, Task } from "../tasks.ts";
@@ -68,6 +69,7 @@ export async function fitToNames(
     for (const tried of trial?.tried ?? []) {
       const { task, where, sent, shifted } = tried;
       try {
+        refuseRows(task.label, spanOf(where), sent, known.file);
         refuseStrayParent(tried, trial!.entries);
         const lines = where.use === "replace" ? withLeaders(tried, known) : tried.lines;
         const notes = shifted === sent ? [] : [`${task.label} was indented to its place`];

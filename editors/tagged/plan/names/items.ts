@@ -1,5 +1,5 @@
 // A name with an index, such as `steps[2]`, means an item only in one version of a file, as a line number does.
-import type { EditContext, Named, Piece, TextFile } from "../../../../core/api.ts";
+import type { EditContext, Named, OutlineEntry, Piece, TextFile } from "../../../../core/api.ts";
 import { covers, touching } from "../../../../core/editing.ts";
 import { hasSeenText } from "../../seen/coverage.ts";
 import { isUnshifted } from "../../seen/follow.ts";
@@ -7,7 +7,7 @@ import type { KnownFile } from "../../seen/known-file.ts";
 import { isInsertion } from "../../seen/numbered-place.ts";
 import { knownPrints } from "../../seen/pieces.ts";
 import { fingerprint } from "../../seen/records.ts";
-import type { Showing, Version } from "../../seen/timeline.ts";
+import type { Showing, Transition, Version } from "../../seen/timeline.ts";
 import type { Verdict } from "../../seen/verdicts.ts";
 import type { Reference } from "../tasks.ts";
 import { entriesOf, headOf, textOf } from "./entries.ts";
@@ -118,18 +118,17 @@ export class Items {
   }
 
   private async meaningIn(version: Version, place: string, live: Named | undefined): Promise<Meaning> {
-    const { known, context } = this;
+    const { known } = this;
     const route = known.route(version);
     const isSteady = live?.item && !live.item.span && route.every(({ hunks }) => hunks);
     if (route.length === 0 || (isSteady && isUnshifted([1, live.lines[1]], version, known)))
       return { was: live, now: live };
     const [file, was] = [this.fileOf(version), await this.find(place, version)];
     if (!file || !was) return {};
-    const outlined = async (one: TextFile): Promise<Outlined> => ({ ...one, entries: await entriesOf(one, context) });
-    const [before, after] = [await outlined(file), await outlined(known.file)];
+    const [before, after] = [await this.outlined(file), await this.outlined(known.file)];
     const entry = before.entries.find((entry) => entry.place === was.place);
     if (entry) {
-      const followed = followEntry(entry, before, after, route);
+      const followed = followEntry(entry, before, after, route) ?? (await this.followStepwise(entry, before, route));
       const now = followed && (await this.find(followed.place, known.live));
       const isSame = now !== undefined && textOf(now, after.document) === textOf(was, before.document);
       return { was, now, isSeen: isSame && covers(version.seen, ...was.lines) };
@@ -140,13 +139,34 @@ export class Items {
     return { was, now: live && isSole && text === textOf(live.item ?? live, after.document) ? live : undefined };
   }
 
+  /** An item that was both moved and changed has nothing left to be known by, but each step kept one or the other. */
+  private async followStepwise(
+    entry: OutlineEntry,
+    start: Outlined,
+    route: readonly Transition[],
+  ): Promise<OutlineEntry | undefined> {
+    if (route.length < 2 || route.length > MAX_VERSIONS) return undefined;
+    let [followed, from]: [OutlineEntry | undefined, Outlined] = [entry, start];
+    for (const step of route) {
+      const file = this.fileOf({ digest: step.to });
+      if (!file || !followed) return undefined;
+      const to = await this.outlined(file);
+      [followed, from] = [followEntry(followed, from, to, [step]), to];
+    }
+    return followed;
+  }
+
+  private async outlined(file: TextFile): Promise<Outlined> {
+    return { document: file.document, entries: await entriesOf(file, this.context) };
+  }
+
   private async find(place: string, version: Version): Promise<Named | undefined> {
     const file = this.fileOf(version);
     const located = file && (await this.context.locate(place, file).catch(() => undefined));
     return located && "named" in located ? located.named : undefined;
   }
 
-  private fileOf({ digest }: Version): TextFile | undefined {
+  private fileOf({ digest }: Pick<Version, "digest">): TextFile | undefined {
     const { file } = this.known;
     if (digest === file.digest) return file;
     const document = this.known.document(digest);

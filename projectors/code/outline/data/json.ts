@@ -36,7 +36,7 @@ export function scanJson(lines: Lines, depth: number, toward = ""): Scan {
       start: key?.start ?? offset,
       end: offset,
       element: parent.isArray || undefined,
-      commas: "json" as const,
+      commas: "mended" as const,
     };
     if (parent) parent.length++;
     if (member && open.length <= depth) members.push(member);

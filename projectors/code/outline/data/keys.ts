@@ -14,8 +14,8 @@ export interface Member {
   readonly element?: boolean;
   /** Tells an element of a list from the others, or says what a list holds. */
   readonly title?: string;
-  /** Commas part it from its neighbours. Only those of JSON are repaired. */
-  readonly commas?: "json" | "other";
+  /** Commas part it from its neighbours. Those of YAML are not mended. */
+  readonly commas?: "mended" | "other";
   /** More of it follows other members. */
   readonly split?: boolean;
   /** Where the keys of a table end, if it is one. Its subtables follow. */
@@ -73,8 +73,8 @@ export function keysOf({ members, comments, errorLine, summary }: Scan, lines: L
         ownEnd: ownEnd && lines.at(ownEnd),
         minor: last === line && ownEnd === undefined,
         obstacle: errorLine ? "doubt" : !isAlone ? "shared" : split ? "split" : undefined,
-        listed: commas === "json",
-        span: !isAlone && (commas === "json" || followsDash) ? [start, end] : undefined,
+        listed: commas === "mended",
+        span: !isAlone && (commas === "mended" || followsDash) ? [start, end] : undefined,
       };
     },
   );

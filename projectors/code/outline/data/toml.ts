@@ -3,7 +3,7 @@ import { parse, TomlError } from "smol-toml";
 import type { Lines } from "../../parse/lines.ts";
 import { type Member, type Scan, TITLE_KEYS } from "./keys.ts";
 
-const TOKEN =
+export const TOKEN =
   /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*|[^\s"'#=,[\]{}]+|\S|\n/g;
 
 interface Statement {
@@ -42,7 +42,7 @@ export function scanToml(lines: Lines): Scan {
       holder.ownEnd = end;
       members.push({ path: [...holder.path, name], start, end });
       for (const [index, [start, end]] of items.entries())
-        members.push({ path: [...holder.path, name, String(index)], start, end, element: true, commas: "other" });
+        members.push({ path: [...holder.path, name, String(index)], start, end, element: true, commas: "mended" });
       const isElement = open.length > 1 && text.startsWith("[[", holder.start);
       if (isElement && TITLE_KEYS.includes(name))
         holder.title ??= text.slice(equals + 1, end).replace(/^\s*["']*|["']+$/g, "");
