@@ -46,16 +46,19 @@ export type {
   TextProjection,
 } from "./contract/reading.ts";
 export { isRefusal, Refusal, reworded } from "./contract/refusal.ts";
-export type { Journal, Shown, Standing, TextFile } from "./contract/sight.ts";
+export type { Journal, Kept, Recall, Shown, Standing, TextFile } from "./contract/sight.ts";
 export type {
   Conform,
   EditBounds,
   EditContext,
   Editor,
+  Glob,
   Guard,
   GuardBounds,
   Plan,
   Rename,
+  Sweep,
+  Typed,
   Verdict,
   Write,
 } from "./contract/writing.ts";

@@ -125,7 +125,6 @@ describe("a target that is not quite in the file", () => {
   test.each([
     ["an escape", "\\u00e9\n", ["é"], "\\u00e9"],
     ["a decomposed accent", "cafe\u0301\n", ["café"], "cafe\u0301"],
-    ["curly quotes", "say “hi”\n", ['say "hi"'], "say “hi”"],
     ["another middle line", "f() {\n real()\n}\n", ["f() {", " fake()", "}"], "real()"],
   ])("is refused for %s, and the hint shows the file's spelling", async (_, content, old, spelling) => {
     const p = project({ f: content });

@@ -13,14 +13,18 @@ export function routeModel(
   setup: Setup,
   avoidModels: readonly string[],
 ): Route {
-  const names = model ? [model.id, `${model.provider}/${model.id}`] : [];
-  const applies = (pattern: string): boolean => names.some((name) => matchesGlob(pattern, name));
+  const ids = model ? [model.id, `${model.provider}/${model.id}`] : [];
+  const applies = (pattern: string): boolean => ids.some((name) => matchesGlob(pattern, name));
   const avoided = avoidModels.find(applies);
   if (avoided) return { rule: `"${avoided}" in the setting betterReadEdit.avoidModels` };
   const rule = setup.models.find(({ match }) => [match].flat().some(applies));
   if (!rule) return { setup };
-  const editors = setup.editors.flatMap((editor) =>
-    rule.editors.includes(editor.name) ? { ...editor, declared: true } : [],
-  );
-  return { setup: withEditors(setup, editors), rule: `the models rule for ${JSON.stringify(rule.match)}` };
+  const { editors: names, numberEvery = setup.numberEvery } = rule;
+  const editors = names
+    ? setup.editors.flatMap((editor) => (names.includes(editor.name) ? { ...editor, declared: true } : []))
+    : setup.editors;
+  return {
+    setup: { ...withEditors(setup, editors), numberEvery },
+    rule: `the models rule for ${JSON.stringify(rule.match)}`,
+  };
 }

@@ -34,10 +34,13 @@ export const ConfigSchema = Type.Partial(
     version: Type.Literal(1),
     plugins: Type.Array(Type.Unknown()),
     disable: Texts,
-    models: Type.Array(Type.Object({ match: Patterns, editors: Texts }, CLOSED)),
+    models: Type.Array(
+      Type.Object({ match: Patterns, editors: Type.Optional(Texts), numberEvery: Type.Optional(Count) }, CLOSED),
+    ),
     encodings: Type.Record(Type.String(), Text),
     padLineNumbers: Type.Boolean(),
     numberEvery: Count,
+    repeats: Type.String({ enum: ["omit", "show"] }),
     bounds: Type.Partial(
       Type.Object({ ...boundsNamed(Object.keys(CORE_BOUNDS)), pageLines: Count, pageBytes: Count }),
       CLOSED,

@@ -46,7 +46,8 @@ export interface Setup extends Plugins {
   readonly models: readonly ModelRule[];
   readonly encodings: Encodings;
   readonly padLineNumbers: boolean;
-  readonly numberEvery: number;
+  readonly numberEvery?: number;
+  readonly repeats: "omit" | "show";
   readonly bounds: CoreBounds;
 }
 
@@ -56,7 +57,7 @@ const EMPTY: Setup = {
   models: [],
   encodings: [],
   padLineNumbers: false,
-  numberEvery: 1,
+  repeats: "omit",
   bounds: CORE_BOUNDS,
 };
 
@@ -81,6 +82,7 @@ function overlay(lower: Setup, { origin, config }: Layer): Setup {
     encodings: [...Object.entries(config.encodings ?? {}), ...lower.encodings],
     padLineNumbers: config.padLineNumbers ?? lower.padLineNumbers,
     numberEvery: config.numberEvery ?? lower.numberEvery,
+    repeats: config.repeats ?? lower.repeats,
     bounds: withBounds(lower.bounds, config.bounds),
   };
 }

@@ -58,7 +58,7 @@ export async function soundPart(
   const known = layersWith().flatMap(({ config }) => config.plugins ?? []);
   const editors = known.filter((plugin) => "plan" in plugin);
   isSound(unknownNames("plugin", rest.disable ?? [], known).map((text) => `disable: ${text}`));
-  const models = rest.models?.filter((rule) => isSound(unknownNames("editor", rule.editors, editors)));
+  const models = rest.models?.filter((rule) => isSound(unknownNames("editor", rule.editors ?? [], editors)));
   const encodings: Record<string, string> = {};
   for (const [pattern, encoding] of Object.entries(rest.encodings ?? {}))
     if (isSound(await faultsOfEncoding(pattern, encoding))) encodings[pattern] = encoding;

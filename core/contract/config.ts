@@ -33,7 +33,8 @@ export interface ModelRule {
   /** Patterns for the model's id or `provider/id`. */
   readonly match: string | readonly string[];
   /** The editor plugins that such a model is offered. */
-  readonly editors: readonly string[];
+  readonly editors?: readonly string[];
+  readonly numberEvery?: number;
 }
 
 export interface Config {
@@ -47,8 +48,10 @@ export interface Config {
   /** From a path pattern to the encoding of those files. The first match wins. */
   readonly encodings?: Readonly<Record<string, string>>;
   readonly padLineNumbers?: boolean;
-  /** Number only every Nth line of a read. */
+  /** Number every Nth line of a read, whatever its length. */
   readonly numberEvery?: number;
+  /** Whether a read gives the lines that the model still has from an earlier one. */
+  readonly repeats?: "omit" | "show";
   readonly bounds?: Partial<CoreBounds>;
 }
 

@@ -42,12 +42,20 @@ export interface Journal {
 /** Lines of a file that the model is about to see, after a read or a write. */
 export interface Shown {
   readonly file: TextFile;
-  /** The lines shown whole and, after an edit, those that the model wrote. */
+  /** The lines shown whole, those left out because the model has them and, after an edit, those that it wrote. */
   readonly lines: readonly Range[];
   /** Those of `lines` that the model wrote, and so knows before it gets any result. */
   readonly wrote?: readonly Range[];
-  /** After a write, those of `lines` that the result gave with their numbers. */
+  /** The numbers that the model gets with them. By default, those of all the lines. */
   readonly listed?: readonly Range[];
+  /** Of those, only the multiples of this and the ends of each range are printed. The model counts to the others. */
+  readonly numberedEvery?: number;
+  /** Numbers that come without their lines, as in an outline or a compiler's message. */
+  readonly cited?: readonly Range[];
+  /** Numbers in another tool's command or output that may be meant for this file. */
+  readonly suggested?: readonly Range[];
+  /** Numbers that another tool gave to the text of another line, as behind a pipe. */
+  readonly misnumbered?: readonly (readonly [given: number, line: number])[];
   /** The pieces shown whole, where a projection stands in for the lines. */
   readonly pieces?: readonly Piece[];
   /** Another tool showed or wrote the lines, so the model gets no header. */
@@ -59,7 +67,26 @@ export interface Shown {
   readonly facts?: unknown;
 }
 
+/** Lines that are unchanged since an earlier version, where they began at line `was`. */
+export interface Kept {
+  readonly was: number;
+  readonly lines: Range;
+}
+
+/** What the model knows, by one plugin's records. */
+export interface Recall {
+  /** The real paths of the files of which it has been shown anything. */
+  readonly files: readonly string[];
+  seen(file: TextFile): readonly Range[];
+  /** Those of some lines of an earlier version that are still in the file. A change among them ends a run. */
+  kept(file: TextFile, digest: string, lines: readonly Range[]): Kept[];
+  /** What the model calls an earlier version. */
+  nameOf(file: TextFile, digest: string): string;
+}
+
 export interface Labeller {
+  /** For a plugin whose `label` keeps records. Core asks the first that has this. */
+  recall?(context: { journal: Journal }): Recall | Promise<Recall>;
   /** Rewrites the text between the brackets of a result's header, which starts as the path. */
   label?(header: string, shown: Shown, context: { journal: Journal; bounds: object }): string | Promise<string>;
   /** Matches what `label` adds to a path. Models send a header back as a path, and core then takes this off. */

@@ -1,4 +1,4 @@
-import type { Change } from "../text/document.ts";
+import type { Change, Document } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
 
 import type { HookContext } from "./compute.ts";
@@ -41,6 +41,25 @@ export interface EditContext<Bounds = EditBounds> {
   readCall(file: TextFile, lines: readonly Range[]): string | undefined;
 }
 
+/** The matches of an edit that takes every one. */
+export interface Sweep {
+  readonly text: string;
+  readonly matches: number;
+  /** Those left alone, as parts of longer words. */
+  readonly skipped: number;
+  /** How often each word or path held a match. */
+  readonly holders: readonly (readonly [word: string, count: number])[];
+}
+
+/** What the model sent of a change, which the result then leaves out. Ranges are merged. */
+export interface Typed {
+  /** New lines that are just as it typed them. */
+  readonly lines: readonly Range[];
+  /** Old lines in which it quoted exactly what changes. A hunk among them gets its numbers alone. */
+  readonly quoted: readonly Range[];
+  readonly sweeps?: readonly Sweep[];
+}
+
 export interface Plan {
   readonly file: TextFile;
   /** Made from `file.document`. */
@@ -49,7 +68,11 @@ export interface Plan {
   /** The new lines that the model knows without being shown them. All of them, unless given. */
   readonly authored?: readonly Range[];
   /** Changes of the file's pieces, which the result shows in place of its lines. */
-  readonly inner?: readonly { readonly name: string; readonly change: Change }[];
+  readonly inner?: readonly { readonly name: string; readonly change: Change; readonly typed?: Typed }[];
+  /** Without it, the result shows the edges of all old and new lines. */
+  readonly typed?: Typed;
+  /** For a place that the model may have miscounted: the refusal, should the change break the syntax or repeat a line. */
+  ifSuspect?(sign: string): Error;
   /** The lines of the result whose indentation the editor chose. */
   readonly reindented?: readonly Range[];
   /** Whatever this editor's own `label` needs to know of the write. It arrives as `Shown.facts`. */
@@ -63,16 +86,23 @@ export interface Rename {
   readonly optional?: boolean;
 }
 
+/** The text files that a glob matches and `keep` wants, without what git ignores. Undefined for a plain path. */
+export type Glob = (pattern: string, keep: (document: Document) => boolean) => Promise<string[] | undefined>;
+
 export interface Editor<Args = unknown, Bounds extends EditBounds = EditBounds> extends Declaration<Bounds, TextFile> {
   readonly tool: { readonly name: string; readonly description: string; readonly parameters: object };
   /** With `false`, the tool can be called, but the model is told of it only if the user asks or it has no other. */
   readonly declared?: boolean;
+  /** A model that is told of this tool gets a number on every line of a read. */
+  readonly needsEveryNumber?: boolean;
   /** Replaces the default, `normalize(tool.parameters, raw)`. The result must fit `tool.parameters`. */
   prepare?(raw: unknown, normalize: Conform): Args;
   /** For each key, what models send in its place, in lower-case letters alone. The refusal then names the key. */
   readonly synonyms?: Readonly<Record<string, RegExp>>;
   /** The paths in arguments that may be half streamed or wrong, to title the call. By default, their `path`. */
   draftPaths?(raw: Record<string, unknown>): readonly unknown[];
+  /** Puts files in place of the globs in the arguments. All the functions below get its result. */
+  expand?(args: Args, glob: Glob): Args | Promise<Args>;
   paths(args: Args): readonly string[];
   /** Those of `paths(args)` that need not exist. A missing one comes as an empty file. */
   creates?(args: Args): readonly string[];

@@ -6,6 +6,8 @@ import { assertWithin } from "./bounds.ts";
 const REMARK =
   /^(desc(ription)?|comments?|reason(ing)?|explanation|notes?|intent|why|summary|title|label|thoughts?|thinking|rationale|purpose|instructions?|id)$/;
 
+const MAX_UNKNOWN_KEYS = 12;
+
 const fold = (key: string): string => key.toLowerCase().replace(/[^a-z]/g, "");
 
 /** The part of JSON Schema that tool parameters use. A value of any other kind is left for Pi to validate. */
@@ -32,7 +34,12 @@ export function normalizeArguments(editor: Editor, raw: unknown): unknown {
   if (Buffer.byteLength(JSON.stringify(raw) ?? "") > bounds.argumentBytes) {
     throw new Error(`The arguments are over ${formatBytes(bounds.argumentBytes)}. Split the call.`);
   }
-  const normalize: Conform = (schema, value, unused = () => []) => read(schema, value, "", { editor, unused }) as never;
+  const normalize: Conform = (schema, value, unused = () => []) => {
+    const rules = { editor, unused };
+    const faults = unknownKeys(schema, value, "", rules);
+    if (faults.length > 0) throw new Error([...new Set(faults)].slice(0, MAX_UNKNOWN_KEYS).join(" "));
+    return read(schema, value, "", rules) as never;
+  };
   return editor.prepare ? editor.prepare(raw, normalize) : normalize(editor.tool.parameters, raw);
 }
 
@@ -86,23 +93,38 @@ function readInteger(value: unknown, at: string, orElse = ""): number {
   throw wrong(at, value, `a whole number${orElse}`);
 }
 
-function readObject({ properties = {}, required = [] }: Schema, given: unknown, at: string, rules: Rules): object {
-  const value = typeof given === "string" ? parseJson(given) : given;
+/** All at once, since each refusal costs a turn. Of a list's items, only the first to have a key is named. */
+function unknownKeys({ properties, items }: Schema, given: unknown, at: string, rules: Rules): string[] {
+  const value = typeof given === "string" && (properties || items?.properties) ? parseJson(given) : given;
+  if (items?.properties) {
+    const faults = [value].flat().map(
+      (item, index) =>
+        (where = `${at}[${index}]`) =>
+          unknownKeys(items, item, where, rules),
+    );
+    const kinds = new Map(faults.toReversed().map((faultsAt) => [String(faultsAt(at)), faultsAt]));
+    return [...kinds.values()].reverse().flatMap((faultsAt) => faultsAt());
+  }
+  if (!properties || !isObject(value)) return [];
   const keys = Object.keys(properties);
-  if (!isObject(value)) throw wrong(at, given, `an object with ${keys.join(", ")}`);
   const where = at && `${at}.`;
-
-  for (const [key, held] of Object.entries(value)) {
-    if (keys.includes(key) || REMARK.test(fold(key)) || held === null || held === undefined) continue;
+  return Object.entries(value).flatMap(([key, held]) => {
+    if (keys.includes(key)) return unknownKeys(properties[key]!, held, where + key, rules);
+    if (REMARK.test(fold(key)) || held === null || held === undefined) return [];
     const meant = keysMeant(key, keys, rules.editor);
     // An empty value is filler, unless it stands in for a key that is missing.
-    if (held === "" && (meant.length === 0 || meant.some((name) => !isBlank(value[name])))) continue;
+    if (held === "" && (meant.length === 0 || meant.some((name) => !isBlank(value[name])))) return [];
     const list = keys.find((name) => Object.hasOwn(properties[name]!.items?.properties ?? {}, key));
     const otherwise = list ? `It goes in ${list}: [{ ${key}, … }]` : `The keys are ${keys.join(", ")}`;
     const advice = meant.length && !list ? `Send ${meant.join(" or ")} instead` : otherwise;
-    throw new Error(`Unknown key ${where}${clip(key, 60)}. ${advice}.`);
-  }
+    return `Unknown key ${where}${clip(key, 60)}. ${advice}.`;
+  });
+}
 
+function readObject({ properties = {}, required = [] }: Schema, given: unknown, at: string, rules: Rules): object {
+  const value = typeof given === "string" ? parseJson(given) : given;
+  if (!isObject(value)) throw wrong(at, given, `an object with ${Object.keys(properties).join(", ")}`);
+  const where = at && `${at}.`;
   const unused = rules.unused(value);
   const result: Record<string, unknown> = {};
   for (const [key, schema] of Object.entries(properties)) {

@@ -32,7 +32,7 @@ export async function preview(
   signal: AbortSignal,
 ): Promise<PlannedEdit> {
   try {
-    const request = await resolveRequest(editor, args, registry);
+    const request = await resolveRequest(editor, args, registry, signal);
     await registry.host.log.recover(placesOf(request.paths.values()).map(({ realPath }) => realPath));
     return await planEdit(request, registry, signal);
   } catch (error) {
@@ -45,7 +45,14 @@ export function edit(editor: Editor, args: unknown, registry: Registry, call: Ed
   return write(registry, call.signal, {
     editor: editor.name,
     async places() {
-      request = await resolveRequest(editor, args, registry);
+      // Hooks have approved the files that the globs gave then.
+      const { previewed, signal } = call;
+      request = await resolveRequest(
+        previewed ? { ...editor, expand: undefined } : editor,
+        previewed?.args ?? args,
+        registry,
+        signal,
+      );
       return placesOf(request.paths.values());
     },
     async plan() {

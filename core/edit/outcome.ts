@@ -3,19 +3,21 @@ import type { TextFile } from "../contract/sight.ts";
 import type { Plan, Write } from "../contract/writing.ts";
 import { decode, encode, encodingOf, isBinary, mixingNotes } from "../files/encoding.ts";
 import { createTextFile } from "../files/text-file.ts";
+import type { GuardNote } from "../plugins/guards.ts";
 import { ChangeOf } from "../text/change.ts";
 import { displayDiff, unifiedPatch } from "../text/diff.ts";
 import { Document } from "../text/document.ts";
 import type { Pending } from "./commit.ts";
 import type { FileDetails } from "./details.ts";
 import type { Loaded } from "./load.ts";
-import { repeatNotes } from "./repeats.ts";
+import { repeatNotes } from "./repeated-lines.ts";
 
 /** One file's write, with all that could fail done beforehand. */
 export interface Outcome extends Pending {
   readonly plan: Plan;
   /** The plugin that made the plan. */
   readonly editor?: string;
+  readonly verdicts?: readonly GuardNote[];
   /** The file as it will be. */
   readonly file: TextFile;
   readonly details: FileDetails;

@@ -1,5 +1,7 @@
-import type { EditContext, Editor, Plan } from "../contract/writing.ts";
+import { lazy } from "../async/lazy.ts";
+import type { EditContext, Editor, Glob, Plan } from "../contract/writing.ts";
 import { spellingNotes } from "../files/paths.ts";
+import type { GuardNote } from "../plugins/guards.ts";
 import { callToRead } from "../plugins/read-call.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { runChecks } from "../plugins/runner.ts";
@@ -7,8 +9,8 @@ import { assertSound, assertWithinBounds } from "./bounds.ts";
 import { assertWritable, type Loaded, load, type Target } from "./load.ts";
 import { type Outcome, planOfEntry, prepareOutcome, writesOf } from "./outcome.ts";
 import { about, asRefusal } from "./refusal.ts";
+import { repeatNotes } from "./repeated-lines.ts";
 import { resolveTargets } from "./targets.ts";
-
 /** A call, and each file that it names, by the name that it uses. */
 export interface EditRequest {
   readonly editor: Editor;
@@ -18,13 +20,24 @@ export interface EditRequest {
 
 /** All that a call would write. Making one needs no lock, and changes no file. */
 export interface PlannedEdit {
+  /** The call with its globs expanded. */
+  readonly args: unknown;
   readonly loaded: ReadonlyMap<string, Loaded>;
   readonly outcomes: readonly Outcome[];
   /** The files that the call asks to be as they already are. */
   readonly unchanged: readonly string[];
 }
 
-export async function resolveRequest(editor: Editor, args: unknown, registry: Registry): Promise<EditRequest> {
+const loadGlobs = lazy(() => import("./globs.ts"));
+
+export async function resolveRequest(
+  editor: Editor,
+  sent: unknown,
+  registry: Registry,
+  signal: AbortSignal,
+): Promise<EditRequest> {
+  const glob: Glob = async (...args) => (await loadGlobs()).globFor(editor, registry, signal)(...args);
+  const args = editor.expand ? await editor.expand(sent, glob) : sent;
   return { editor, args, paths: await resolveTargets(editor, args, registry) };
 }
 
@@ -101,17 +114,24 @@ async function planLoaded(
     const { file } = plan;
     const own = byFile.get(file)!;
     await about(file.path, () => assertWritable(own));
-    const notes = spellingNotes(own.place.to ?? own.place, host.cwd);
+    const verdicts: GuardNote[] = [];
     for (const write of writesOf(plan, own)) {
       const check = () => registry.check({ ...write, origin: "edit", editor: editor.name }, signal);
-      const verdicts = await about(write.file.path, check, { quotes: file.missing ? [] : [file] });
-      notes.push(...verdicts.map(({ note }) => note));
+      verdicts.push(...(await about(write.file.path, check, { quotes: file.missing ? [] : [file] })));
     }
+    refuseIfSuspect(plan, verdicts);
+    const notes = [...spellingNotes(own.place.to ?? own.place, host.cwd), ...verdicts.map(({ note }) => note)];
     const outcome = await about(file.path, () => prepareOutcome(plan, own, notes, setup.bounds));
-    outcomes.push({ ...outcome, editor: editor.name });
+    outcomes.push({ ...outcome, editor: editor.name, verdicts });
   }
   const unchanged = planned.filter(({ file }) => !plans.some((plan) => plan.file === file));
-  return { loaded, outcomes, unchanged: unchanged.map(({ file }) => file.path) };
+  return { args, loaded, outcomes, unchanged: unchanged.map(({ file }) => file.path) };
+}
+
+function refuseIfSuspect(plan: Plan, verdicts: readonly GuardNote[]): void {
+  if (!plan.ifSuspect) return;
+  if (verdicts.some(({ broken }) => broken)) throw plan.ifSuspect("break the syntax");
+  if (repeatNotes(plan.change).length > 0) throw plan.ifSuspect("repeat a line beside it");
 }
 
 function changesBytes({ file, change: { before, after } }: Plan): boolean {

@@ -1,5 +1,6 @@
 import { clip } from "../messages/words.ts";
 import type { Document } from "../text/document.ts";
+import { foldLookAlikes } from "./look-alikes.ts";
 
 const SHOWN_CHARACTERS = 160;
 /** Only this much of a line is compared loosely, which bounds the work for minified files. */
@@ -82,14 +83,12 @@ function* linesToCompare(document: Document, text: string, near: number): Iterab
 function fold(text: string): string {
   const start = text.trimStart().slice(0, COMPARED_CHARACTERS);
   const plain = /[^ -[\]-~]/.test(start)
-    ? start
+    ? foldLookAlikes(start)
         .replace(/\\u([\da-f]{4})|\\x([\da-f]{2})/gi, (_, long, short) =>
           String.fromCharCode(Number.parseInt(long ?? short, 16)),
         )
         .normalize("NFKC")
-        .replace(/[\u2018\u2019]/g, "'")
-        .replace(/[\u201C\u201D]/g, '"')
-        .replace(/[\u2010-\u2015\u2212]/g, "-")
+
         .replace(/[\u200B-\u200D\\]/g, "")
     : start;
   return plain.toLowerCase().replace(/\s+/g, "");

@@ -1,7 +1,9 @@
 import type { Document } from "../text/document.ts";
+import { indexesOf } from "../text/search.ts";
+import { foldLookAlikes } from "./look-alikes.ts";
 import { unescapeOnce } from "./model-text.ts";
 
-export type Tier = "exact" | "unescape" | "trim";
+export type Tier = "exact" | "unescape" | "look-alikes" | "trim";
 
 /** Characters `from` up to `to` of the document's text, which lie on lines `first` to `last`. */
 export interface Occurrence {
@@ -28,7 +30,9 @@ export interface Search {
 /** The occurrences within the selector, by the first tier that finds any. */
 export function findText(document: Document, search: Search, limit: number): Found | undefined {
   const target = search.target.replaceAll("\r\n", "\n");
-  for (const tier of search.matchMode === "trim" ? (["trim"] as const) : (["exact", "unescape", "trim"] as const)) {
+  for (const tier of search.matchMode === "trim"
+    ? (["trim"] as const)
+    : (["exact", "unescape", "look-alikes", "trim"] as const)) {
     const text = tier === "unescape" ? unescapeOnce(target) : target;
     if (tier === "unescape" && text === target) continue;
     const height = text.split("\n").length;
@@ -42,7 +46,7 @@ export function findText(document: Document, search: Search, limit: number): Fou
     const occurrences: Occurrence[] = [];
     for (const occurrence of tier === "trim"
       ? wholeLines(document, text, ...window)
-      : substrings(document, text, ...window)) {
+      : substrings(document, text, tier === "look-alikes", ...window)) {
       if (range || !line || (occurrence.first <= line && line <= occurrence.last)) occurrences.push(occurrence);
       if (occurrences.length >= limit) break;
     }
@@ -58,8 +62,16 @@ export function innerLines(text: string): string[] {
   return lines.slice(lines.findIndex(filled), lines.findLastIndex(filled) + 1);
 }
 
-function* substrings(document: Document, target: string, top: number, bottom: number): Iterable<Occurrence> {
-  for (const from of document.find(target, top, bottom)) {
+function* substrings(
+  document: Document,
+  target: string,
+  folds: boolean,
+  top: number,
+  bottom: number,
+): Iterable<Occurrence> {
+  const fold = folds ? foldLookAlikes : String;
+  for (const at of indexesOf(fold(document.slice([top, bottom])), fold(target))) {
+    const from = document.offsetOf(top) + at;
     const to = from + target.length;
     yield { from, to, first: document.lineAt(from), last: document.lineAt(to - 1) };
   }

@@ -1,5 +1,6 @@
 import { clip, count } from "../messages/words.ts";
 import type { Document } from "../text/document.ts";
+import { countBefore } from "../text/sorted.ts";
 import { closeLines, describeDifference, quoteLine } from "./hints.ts";
 import { innerLines } from "./matching.ts";
 
@@ -31,13 +32,25 @@ export function missHints(target: string, document: Document, near = 1): string[
 function lineHints(text: string, document: Document, near: number): string[] {
   const close = closeLines(document, text, near);
   if (close.length === 0) return [];
-  const [sent, actual] = [text.trim(), document.line(close[0]!)];
-  const at = actual.indexOf(sent.slice(0, 3));
-  const difference =
-    at < 0 || actual.startsWith(sent, at)
-      ? []
-      : [`On line ${close[0]}, ${describeDifference(actual.slice(0, at) + sent, actual)}.`];
-  return ["Close lines:", ...close.map((line) => quoteLine(document, line)), ...difference];
+  return [
+    "Close lines:",
+    ...close.map((line) => quoteLine(document, line)),
+    ...differenceOn(close[0]!, text, document),
+  ];
+}
+
+/** Names the first character in which a line differs from some text, which may be only a part of it. */
+function differenceOn(line: number, text: string, document: Document): string[] {
+  const [sent, actual] = [text.trim(), document.line(line)];
+  const longestIn = (part: (length: number) => string): number =>
+    countBefore({ length: Math.min(sent.length, 200) }, (_, index) => !actual.includes(part(index + 1)));
+  const [head, tail] = [longestIn((length) => sent.slice(0, length)), longestIn((length) => sent.slice(-length))];
+  const at =
+    head >= 3 || head >= tail
+      ? actual.indexOf(sent.slice(0, head))
+      : actual.indexOf(sent.slice(-tail)) + tail - sent.length;
+  if (Math.max(head, tail) < 3 || at < 0 || actual.startsWith(sent, at)) return [];
+  return [`On line ${line}, ${describeDifference(actual.slice(0, at) + sent, actual)}.`];
 }
 
 function blockHints(lines: readonly string[], document: Document, near: number): string[] {
@@ -52,11 +65,18 @@ function blockHints(lines: readonly string[], document: Document, near: number):
     ...lasts.map((line) => line - lines.length + 1),
     ...closeLines(document, lines[longest]!, near).map((line) => line - longest),
   ];
+  // The text may begin and end inside a line.
+  const fits = (actual: string, sent: string, index: number): boolean =>
+    actual === sent ||
+    (index === 0 && actual.endsWith(sent)) ||
+    (index === lines.length - 1 && actual.startsWith(sent));
   const blocks = [...new Set(starts)]
     .filter((start) => start >= 1 && start + lines.length - 1 <= document.lineCount)
     .map((start) => ({
       start,
-      differing: lines.flatMap((line, index) => (document.line(start + index).trim() === line.trim() ? [] : [index])),
+      differing: lines.flatMap((line, index) =>
+        fits(document.line(start + index).trim(), line.trim(), index) ? [] : [index],
+      ),
     }))
     .filter(({ differing }) => differing.length < lines.length)
     .sort((a, b) => a.differing.length - b.differing.length)
@@ -69,6 +89,11 @@ function blockHints(lines: readonly string[], document: Document, near: number):
       const title = `Candidate block ${start}-${start + lines.length - 1}, which differs in ${count(differing.length, "line")}:`;
       return [title, ...differing.slice(0, MAX_BLOCK_ROWS).map((index) => quoteLine(document, start + index))];
     }),
+    ...blocks
+      .slice(0, 1)
+      .flatMap(({ start, differing: [index] }) =>
+        index === undefined ? [] : differenceOn(start + index, lines[index]!, document),
+      ),
     ...listed("Like its first line:", firsts),
     ...listed("Like its last line:", lasts),
   ];

@@ -1,6 +1,7 @@
 import type { Replacement } from "../text/change.ts";
 import type { Change, Document } from "../text/document.ts";
 import { invertHunks } from "../text/hunks.ts";
+import { keepLookAlikes } from "./look-alikes.ts";
 import { type Found, innerLines, type Occurrence } from "./matching.ts";
 import { usesEscapesOf } from "./model-text.ts";
 import { indentOf, reindent, type Shift } from "./reindent.ts";
@@ -24,12 +25,23 @@ export interface Texts {
   readonly replacement: string;
 }
 
+const lf = (text: string): string => text.replaceAll("\r\n", "\n");
+
 /** Puts the new text in place of each occurrence, as its tier requires, or throws why that would be a guess. */
 export function substitute(document: Document, { tier, occurrences }: Found, texts: Texts): Substitution {
   const { key, target, replacement } = texts;
   if (tier === "unescape") refuseSharedEscapes(document, occurrences[0]!, texts);
   if (tier !== "trim") {
-    const replacements = occurrences.map(({ from, to }) => ({ from, to, text: replacement }));
+    const replacements = occurrences.map(({ from, to, first }) => {
+      const text =
+        tier === "look-alikes"
+          ? keepLookAlikes(lf(target), document.text.slice(from, to), lf(replacement))
+          : replacement;
+      if (text !== undefined) return { from, to, text };
+      throw new Error(
+        `${key} matches at line ${first} only with other quotes, dashes or spaces. Send less of it at a time.`,
+      );
+    });
     return { replacements, notes: notesOn(document, occurrences, texts), reindented: [] };
   }
   const replacements = occurrences.map((occurrence) => {
@@ -58,7 +70,7 @@ export function refuseSharedEscapes(document: Document, { from, to }: Occurrence
 export function shiftsOf({ after }: Change, all: readonly Replacement[], reindented: readonly Reindented[]): Shift[] {
   const sentAt = new Map(reindented.map(({ from, sent }) => [from, sent]));
   const hunks = all
-    .map(({ from, to, text }) => ({ start: from, removed: to - from, added: text.replaceAll("\r\n", "\n").length }))
+    .map(({ from, to, text }) => ({ start: from, removed: to - from, added: lf(text).length }))
     .sort((a, b) => a.start - b.start);
   return invertHunks(hunks).flatMap(({ start }, index): Shift[] => {
     const later = sentAt.get(hunks[index]!.start)?.trim().split(/\r?\n/).slice(1);

@@ -8,6 +8,8 @@ export interface Host {
   journal(plugin: string): Journal;
   readonly lock: Lock;
   readonly log: WriteLog;
+  /** Whether hooks on `read` are known to let the model see this file. */
+  mayShow(path: string): boolean;
   /** Whether the model was told of this tool. */
   offers(tool: string): boolean;
   /** Runs a task that readies for an edit, once the running call has answered. It ignores a failure. */

@@ -1,13 +1,13 @@
 import type { Selector } from "../address/selector.ts";
 import type { Setup } from "../config/setup.ts";
 import type { Conventions, Located, Outline } from "../contract/places.ts";
-import type { Shown, TextFile } from "../contract/sight.ts";
+import type { Recall, Shown, TextFile } from "../contract/sight.ts";
 import type { Write } from "../contract/writing.ts";
 import type { Source } from "../files/source.ts";
 import type { Range } from "../text/ranges.ts";
 import { callGuard, type GuardNote } from "./guards.ts";
 import type { Host } from "./host.ts";
-import { callLabel, callWarm } from "./labels.ts";
+import { callLabel, callRecall, callWarm } from "./labels.ts";
 import { callAbout, callLocator } from "./locators.ts";
 import { type Answer, type Budget, callOpener, callProjector } from "./readers.ts";
 import { firstAnswer, runHook } from "./runner.ts";
@@ -70,6 +70,10 @@ export class Registry {
     }
     if (!shown.write && !shown.headless) this.host.beforeEdits?.(() => this.warm(shown.file));
     return header;
+  }
+
+  recall(): Promise<Recall | undefined> {
+    return firstAnswer(this.setup.plugins, (plugin) => callRecall(plugin, this.host));
   }
 
   private async warm(file: TextFile): Promise<void> {

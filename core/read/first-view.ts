@@ -7,6 +7,7 @@ import type { Source } from "../files/source.ts";
 import { count } from "../messages/words.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import { Document } from "../text/document.ts";
+import { mergeRanges, type Range } from "../text/ranges.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import type { Descent } from "./descent.ts";
 import type { Reading } from "./result.ts";
@@ -43,8 +44,8 @@ export async function shorten(filled: Filled, descent: Descent, reading: Reading
   const end = new Page({ ranges: [[first, Infinity]], column: 1 }, { ...filled.page.layout, numbers });
   for (const line of lineCount === undefined ? lines : lines.slice(lines.length - (lineCount - first + 1)))
     end.add(line, "\n");
-  const after = end.rows.length > 0 ? [`[The last ${count(end.rows.length, "line")}]`, ...end.rows] : [];
-  return { ...filled, page, lineCount, after, alsoSeen: end.seen };
+  const last = end.rowCount > 0 ? [`[The last ${count(end.rowCount, "line")}]`, ...end.rows] : [];
+  return { ...filled, page, lineCount, after: { rows: last, end } };
 }
 
 /** What a projector gives for `shape` or else for `outline`. One that fails only costs the view its summary. */
@@ -67,10 +68,11 @@ async function summaryOf(descent: Descent): Promise<BoundedText | undefined> {
 }
 
 /** The rows that fit, in their order: those that stand for most lines, and of equals the outermost. */
-function thinned({ kind, text, numbers = [], omissions = [] }: BoundedText, tokens: number): string[] {
+function thinned({ kind, text, numbers = [], omissions = [] }: BoundedText, tokens: number): Filled["after"] {
   const rows = text.split("\n").map((row, index) => {
-    const [first, last = first] = numbers[index] ?? [];
-    return { row, span: first === undefined ? Number.MAX_VALUE : last! - first, depth: row.search(/\S/) };
+    const cited = numbers[index] ?? [];
+    const [first, last = first] = cited;
+    return { row, cited, span: first === undefined ? Number.MAX_VALUE : last! - first, depth: row.search(/\S/) };
   });
   const kept = new Set(
     fitting(
@@ -80,7 +82,11 @@ function thinned({ kind, text, numbers = [], omissions = [] }: BoundedText, toke
     ),
   );
   const isPartial = kept.size < rows.length || omissions.length > 0;
-  return [`[Its ${kind}${isPartial ? ", in part" : ""}]`, ...rows.filter((row) => kept.has(row)).map(({ row }) => row)];
+  const shown = rows.filter((row) => kept.has(row));
+  return {
+    rows: [`[Its ${kind}${isPartial ? ", in part" : ""}]`, ...shown.map(({ row }) => row)],
+    cited: mergeRanges(shown.flatMap(({ cited }) => cited.map((line): Range => [line, line]))),
+  };
 }
 
 async function startOf({ page: full, whole }: Filled, source: Source, reading: Reading, tokens: number): Promise<Page> {

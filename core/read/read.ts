@@ -10,6 +10,7 @@ import { clip, formatBytes } from "../messages/words.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Descent, textSelector } from "./descent.ts";
+import type { SentRead } from "./repeats.ts";
 import { adviceOnPart, normalizeRequest, noteOnUnknownKeys } from "./request.ts";
 import type { ReadResult } from "./result.ts";
 import { aroundLine, showLines } from "./show-lines.ts";
@@ -24,6 +25,8 @@ export interface ReadCall<Image> {
   mayShow?(path: string): Promise<boolean>;
   /** A script or another tool made the call, and gets all that it asks for, with every line numbered. */
   readonly nested?: boolean;
+  /** The earlier reads that the model still has. Without them, no line is left out. */
+  readonly sent?: Iterable<SentRead>;
   /** Is told how far a search has come, in a few words. */
   onProgress?(words: string): void;
 }
@@ -76,7 +79,7 @@ function withNote<Result>(result: Result, note: string | undefined): Result {
   return note && text !== undefined ? { ...result, text: `${text}${text.endsWith("\n") ? "" : "\n"}${note}` } : result;
 }
 
-async function show<Image>(descent: Descent, { image, nested }: ReadCall<Image>): Promise<ReadResult | Image> {
+async function show<Image>(descent: Descent, { image, nested, sent }: ReadCall<Image>): Promise<ReadResult | Image> {
   const notes: string[] = [];
   let answer = await descent.ask();
   while (answer.projection && "inner" in answer.projection) {
@@ -86,7 +89,7 @@ async function show<Image>(descent: Descent, { image, nested }: ReadCall<Image>)
   }
   const { projection, selector } = await aroundLine(answer, descent);
   const { source, registry, budget } = descent;
-  const reading: TextReading = { selector, registry, signal: budget.signal };
+  const reading: TextReading = { selector, registry, signal: budget.signal, nested, sent };
   if (!nested && !selector.part && !selector.inView && !selector.lines && !usesOffset(selector))
     reading.shorten = async (filled) => (await loadFirstView()).shorten(filled, descent, reading);
   const result = !projection

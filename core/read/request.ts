@@ -32,7 +32,9 @@ const LINE_MARK = /\bL(?=\d)/g;
 
 /** Runs before Pi's hooks, so that they see the path alone. Its result may be fed to it again. */
 export function normalizeRequest(raw: unknown, cwd: string, labels: readonly RegExp[] = []): ReadRequest {
-  const args = (raw ?? {}) as Record<string, unknown>;
+  // Other agents' tools have their own names for the path.
+  const { file_path, filePath, ...args } = (raw ?? {}) as Record<string, unknown>;
+  args.path ||= file_path || filePath;
   if (typeof args.path !== "string" || args.path === "") throw new Error('Send "path": a file, folder or URL.');
   if (args.path.length > MAX_PATH) throw new Error(`The path is over ${MAX_PATH} characters.`);
   for (const [pattern, advice] of MISNAMED) {

@@ -4,6 +4,7 @@ import { addressOf, callFor, type Selector, usesOffset } from "../address/select
 import type { Omission } from "../contract/reading.ts";
 import { count, readCall } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";
+import type { Printed, SentRead } from "./repeats.ts";
 
 /** Stored in Pi's conversation files, hence the version. */
 export interface ReadDetails {
@@ -15,6 +16,7 @@ export interface ReadDetails {
   readonly bytes: { readonly total: number; readonly shown: number };
   readonly truncated: boolean;
   readonly omissions: readonly Omission[];
+  readonly printed?: Printed;
 }
 
 export interface ReadResult {
@@ -29,6 +31,9 @@ export interface Reading {
   readonly selector: Selector;
   readonly registry: Registry;
   readonly signal: AbortSignal;
+  /** See `ReadCall`. */
+  readonly nested?: boolean;
+  readonly sent?: Iterable<SentRead>;
 }
 
 /** An empty page that leaves room for its frame, and for `reserved` bytes more. */
@@ -60,12 +65,13 @@ export interface View {
   /** Selectors worth trying instead of reading on. */
   readonly shortcuts?: readonly string[];
   readonly omissions?: readonly Omission[];
+  readonly printed?: Printed;
 }
 
 /** `onward` says where else the line may be, if the view is not the whole of its source. */
 export function assertInRange(page: Page, selection: Selection, lineCount = 0, onward?: string): void {
   const first = selection.ranges[0]![0];
-  if (page.rows.length > 0 || first === 1) return;
+  if (page.rowCount > 0 || first === 1) return;
   const lines = count(lineCount, "line");
   throw new Error(
     `line ${first} is past the end: ${onward ? `this view has ${lines}. ${onward}` : `it has ${lines}.`}`,
@@ -82,10 +88,11 @@ export function present(view: View, selector: Selector): ReadResult {
     details: {
       version: 1,
       kind,
-      lines: { total: lineCount, shown: page.rows.length },
+      lines: { total: lineCount, shown: page.rowCount },
       bytes: { total: view.byteCount, shown: Buffer.byteLength(page.plain) },
       truncated: page.rest !== undefined,
       omissions,
+      ...(view.printed && { printed: view.printed }),
     },
   };
 }

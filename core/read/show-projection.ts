@@ -5,7 +5,7 @@ import type { Source } from "../files/source.ts";
 import { clip } from "../messages/words.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import { Document } from "../text/document.ts";
-import { labelPieces } from "./pieces.ts";
+import { labelProjection } from "./label-projection.ts";
 import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
 
 const MAX_OMISSIONS = 12;
@@ -26,7 +26,7 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
   const reserved = Buffer.byteLength([kind, ...lastNotes].join("\n"));
   const page = createPage(reading, selection, undefined, reserved).fill(document);
   assertInRange(page, selection, document.lineCount, onward);
-  const labelled = await labelPieces(projection, page.seen, source, reading);
+  const labelled = await labelProjection(projection, page.seen, source, reading);
   return present(
     {
       page,

@@ -1,6 +1,7 @@
 import type { Page } from "../address/page.ts";
-import type { Selection } from "../address/selection.ts";
+import { formatSelection, type Selection } from "../address/selection.ts";
 import { addressOf } from "../address/selector.ts";
+import type { TextFile } from "../contract/sight.ts";
 import { describeEncoding, describeUndecodable, UTF8 } from "../files/encoding.ts";
 import { readAtOnce } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
@@ -8,6 +9,8 @@ import { createTextFile, parse, whyUntagged } from "../files/text-file.ts";
 import { matches } from "../plugins/match.ts";
 import { POSITION } from "../plugins/readers.ts";
 import { Document, describeLayout } from "../text/document.ts";
+import { mergeRanges, type Range } from "../text/ranges.ts";
+import { printedBy, repeatsIn, SHORTEST_RUN, stillHeld } from "./repeats.ts";
 import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
 import { chunksOf, isSizeless, locate, type Mark, streamLines } from "./stream-lines.ts";
 
@@ -19,9 +22,8 @@ export interface Filled {
   readonly undecodable: boolean;
   /** Only for a text that was loaded whole. */
   readonly whole?: { readonly bytes: Buffer; readonly encoding: string; readonly document: Document };
-  /** Rows for after the page, and the lines that they show. */
-  readonly after?: readonly string[];
-  readonly alsoSeen?: Page["seen"];
+  /** Rows for after the page. They show the last lines of the text, or cite lines as an outline does. */
+  readonly after?: { readonly rows: readonly string[]; readonly end?: Page; readonly cited?: readonly Range[] };
 }
 
 export interface TextReading extends Reading {
@@ -41,23 +43,45 @@ export async function showText(
   const { selection, mark } = await locate(source, given, reading);
   const full = await fill(source, selection, mark, raw, reading);
   const filled = (full.page.rest && (await reading.shorten?.(full))) || full;
-  const { page, lineCount, layout, after = [], alsoSeen = [] } = filled;
+  const { page, lineCount, layout, after } = filled;
   assertInRange(page, selection, lineCount);
   const shortcuts = registry.setup.projectors.flatMap((plugin) =>
     plugin.parts?.required && matches(plugin.match, source) ? [plugin.parts.forms] : [],
   );
-  const header = raw
-    ? undefined
-    : await headerFor(source, { ...filled, page: { seen: [...page.seen, ...alsoSeen] } }, reading);
-  const notes = [...after, ...(layout.length ? [`[${layout.join(", ")}]`] : [])];
+  const file = raw ? undefined : taggedFile(source, filled, reading);
+  const asked = formatSelection(selection);
+  const isAbridged = file && !after && (await leaveOutRepeats(page, file, asked, reading));
+  const header = raw ? undefined : await headerFor(source, filled, reading);
+  const facts = [...layout, ...(isAbridged ? ["the same read again gives every line"] : [])];
+  const notes = [...(after?.rows ?? []), ...(facts.length ? [`[${facts.join(", ")}]`] : [])];
+  const printed =
+    file && page.seen.length > 0 && page.lastShown - page.seen[0]![0] + 1 >= SHORTEST_RUN
+      ? printedBy(file, asked, page.printed, page.rows)
+      : undefined;
   return present(
-    { page, selection, part, header, notes, shortcuts, lineCount, kind: "text", byteCount: source.size },
+    { page, selection, part, header, notes, shortcuts, printed, lineCount, kind: "text", byteCount: source.size },
     selector,
   );
 }
 
+async function leaveOutRepeats(page: Page, file: TextFile, asked: string, reading: Reading): Promise<boolean> {
+  const { registry, nested, sent } = reading;
+  const held = sent && !nested && registry.setup.repeats === "omit" ? stillHeld(file, asked, page.seen, sent) : [];
+  const recall = held.length > 0 && (await registry.recall());
+  const repeats = recall ? repeatsIn(file, page.seen, held, recall) : [];
+  page.leaveOut(repeats);
+  return repeats.length > 0;
+}
+
+/** Undefined leaves the choice to the page. */
+function numberEveryFor({ registry: { setup, host }, nested }: Reading): number | undefined {
+  const needsAll =
+    nested || setup.editors.some(({ needsEveryNumber, tool }) => needsEveryNumber && host.offers(tool.name));
+  return setup.numberEvery ?? (needsAll ? 1 : undefined);
+}
+
 async function fill(source: Source, selection: Selection, mark: Mark, raw: boolean, reading: Reading): Promise<Filled> {
-  const { bounds, numberEvery, padLineNumbers } = reading.registry.setup;
+  const { bounds, padLineNumbers } = reading.registry.setup;
   const { encoding, size } = source;
   const fd = source.handle!.fd;
   const { part = "" } = reading.selector;
@@ -67,7 +91,7 @@ async function fill(source: Source, selection: Selection, mark: Mark, raw: boole
     return createPage(
       reading,
       selection,
-      raw ? undefined : { every: numberEvery, width: padLineNumbers ? String(last).length : 0, also },
+      raw ? undefined : { every: numberEveryFor(reading), width: padLineNumbers ? String(last).length : 0, also },
     );
   };
 
@@ -97,11 +121,32 @@ async function fill(source: Source, selection: Selection, mark: Mark, raw: boole
   return { page, lineCount, layout, undecodable: page.plain.includes("\uFFFD") };
 }
 
+/** The text as a version of a local file, if it can have a tag. */
+function taggedFile(
+  { localPath }: Source,
+  { whole, undecodable }: Pick<Filled, "whole" | "undecodable">,
+  { selector, registry }: Reading,
+): TextFile | undefined {
+  if (!localPath || !whole || undecodable) return undefined;
+  const file = createTextFile({ path: selector.path, realPath: localPath }, whole, registry.setup.bounds);
+  return file.untagged ? undefined : file;
+}
+
 export async function headerFor(
   source: Source,
-  { page, whole, undecodable }: Pick<Filled, "whole" | "undecodable"> & { page: Pick<Page, "seen"> },
-  { selector, registry }: Reading,
+  filled: Pick<Filled, "whole" | "undecodable" | "after"> & { page: Pick<Page, "seen"> & Partial<Page> },
+  reading: Reading,
 ): Promise<string> {
+  const { page, whole, undecodable, after } = filled;
+  const { selector, registry } = reading;
+  const file = taggedFile(source, filled, reading);
+  const pages = after?.end ? [page, after.end] : [page];
+  const shown = {
+    lines: mergeRanges(pages.flatMap(({ seen }) => seen)),
+    listed: mergeRanges(pages.flatMap(({ seen, printed = seen }) => printed)),
+    numberedEvery: Math.max(...pages.map(({ numberedEvery = 1 }) => numberedEvery)),
+  };
+  if (file) return `[${await registry.label({ file, ...shown, cited: after?.cited })}]`;
   const { localPath, encoding, size } = source;
   if (!localPath) return `[${addressOf(selector)}: text, read-only${undecodable ? `, not valid ${encoding}` : ""}]`;
   const { bounds } = registry.setup;
@@ -112,7 +157,5 @@ export async function headerFor(
       whole ? cause : `${whyUntagged({ size }, bounds) ?? "streamed"}; \uFFFD may mean that it is ${cause}`,
     );
   }
-  if (!whole) return untagged(whyUntagged({ size }, bounds) ?? "its size is unknown");
-  const file = createTextFile({ path: selector.path, realPath: localPath }, whole, bounds);
-  return file.untagged ? untagged(file.untagged) : `[${await registry.label({ file, lines: page.seen })}]`;
+  return untagged(whyUntagged({ size, lines: whole?.document.lineCount }, bounds) ?? "its size is unknown");
 }

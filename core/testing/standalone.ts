@@ -19,6 +19,8 @@ const neverAborted = (): AbortSignal => new AbortController().signal;
 export class Standalone {
   /** Each plugin's journal. Put other arrays here to stand on another branch. */
   branch = new Map<string, unknown[]>();
+  /** The results of earlier reads that the model still has. It has none, unless they are put here. */
+  sent: ReadResult[] = [];
   readonly registry: Registry;
   /** Inside `inOneMessage`, how many records each journal had at its start. */
   private delivered: Map<string, number> | undefined;
@@ -43,6 +45,7 @@ export class Standalone {
     const tools = ["read", "write", "bash", ...declaredEditors(setup).map((editor) => editor.tool.name)];
     this.registry = new Registry(setup, {
       offers: (tool) => tools.includes(tool),
+      mayShow: () => true,
       cwd,
       journal,
       lock,
@@ -51,7 +54,7 @@ export class Standalone {
   }
 
   read(args: unknown, signal = neverAborted()): Promise<ReadResult> {
-    return read(args, this.registry, { signal });
+    return read(args, this.registry, { signal, sent: this.sent });
   }
 
   async edit(tool: string, raw: unknown, signal = neverAborted()): Promise<EditResult> {

@@ -69,16 +69,19 @@ export function mapSpan(
 
 /** The new places of those lines of the merged `ranges` that survive. */
 export function mapRanges(hunks: readonly Hunk[], ranges: readonly Range[]): Range[] {
+  return mergeRanges(ranges.flatMap((range) => keptRuns(hunks, range).map(({ lines }) => lines)));
+}
+
+/** The stretches of a range that lie between hunks: where each was, and its new lines. */
+export function keptRuns(hunks: readonly Hunk[], [first, last]: Range): { was: number; lines: Range }[] {
   const shift = shiftsOf(hunks);
-  const mapped: Range[] = [];
-  for (let [first, last] of ranges) {
-    for (let at = hunksAbove(hunks, first); first <= last && at <= hunks.length; at++) {
-      const { start = Infinity, removed = 0 } = hunks[at] ?? {};
-      mapped.push([first + shift[at]!, Math.min(last, start - 1) + shift[at]!]);
-      first = start + removed;
-    }
+  const runs: { was: number; lines: Range }[] = [];
+  for (let at = hunksAbove(hunks, first); first <= last && at <= hunks.length; at++) {
+    const { start = Infinity, removed = 0 } = hunks[at] ?? {};
+    if (first < start) runs.push({ was: first, lines: [first + shift[at]!, Math.min(last, start - 1) + shift[at]!] });
+    first = start + removed;
   }
-  return mergeRanges(mapped);
+  return runs;
 }
 
 function hunksAbove(hunks: readonly Hunk[], line: number): number {

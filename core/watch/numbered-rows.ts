@@ -10,10 +10,10 @@ const MAX_SPLITS = 4;
 const MAX_NAME = 1024;
 
 /**
- * The readings of a row of `grep -n`, `rg -n`, `cat -n` or `nl`, named ones first. `gap` is what the tool puts between
+ * The ways to parse a row of `grep -n`, `rg -n`, `cat -n` or `nl`, named ones first. `gap` is what the tool puts between
  * the separator and the text.
  */
-export function readingsOfRow(row: string, gap = ""): NumberedRow[] {
+export function parsesOfRow(row: string, gap = ""): NumberedRow[] {
   const splits = [...row.slice(0, MAX_NAME).matchAll(/(?<=.)([:=-])(?=([1-9]\d{0,8})\1)/g)].slice(0, MAX_SPLITS);
   const named = splits.map(({ index, 2: number }) => ({
     name: row.slice(0, index),

@@ -1,17 +1,20 @@
-// Lines that the model saw or wrote through other tools. They count only where the disk agrees.
-import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+// Lines and numbers that the model got through other tools. Lines count as seen only where the disk agrees.
+import { statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { TextFile } from "../contract/sight.ts";
-import { load } from "../edit/load.ts";
-import { resolvePath } from "../files/paths.ts";
+import { expandPath, resolvePath } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";
-import { mergeRanges, type Range } from "../text/ranges.ts";
-import { type NumberedRow, readingsOfRow } from "./numbered-rows.ts";
+import { mergeRanges, type Range, subtractRanges } from "../text/ranges.ts";
+import { Files, LIMITS } from "./files.ts";
+import { mentionsIn } from "./mentions.ts";
+import { nameFinder } from "./names.ts";
+import { type NumberedRow, parsesOfRow } from "./numbered-rows.ts";
 import { commandsIn } from "./shell.ts";
 
-/** What watching one call may cost. Lines beyond these are not seen. */
-const LIMITS = { rows: 2_500, lookups: 1_000, files: 200, bytes: 16 << 20, command: 16_384 };
+/** A row that may be numbered. Most output has none, and then costs nothing more. */
+const NUMBERED = /^[ >]{0,8}\d+[:\t-]|[:-]\d+[:-]/m;
 
 /** Where the rows of some output may come from. */
 interface Origin {
@@ -20,65 +23,51 @@ interface Origin {
   /** The files that a row with no name may be of. */
   readonly files: readonly string[];
   readonly gap?: string;
+  /** The text of each part of the command. */
+  readonly pipelines?: readonly string[];
 }
 
-/** The regular files among the paths asked for, within the limits. */
-class Files {
-  private readonly realPaths = new Map<string, string | undefined>();
-  private readonly loaded = new Map<string, TextFile | undefined>();
-  private readonly registry: Registry;
-  private room = LIMITS.bytes;
-
-  constructor(registry: Registry) {
-    this.registry = registry;
-  }
-
-  find(path: string): string | undefined {
-    if (!this.realPaths.has(path) && this.realPaths.size < LIMITS.lookups) {
-      this.realPaths.set(path, undefined);
-      try {
-        if (statSync(path, { throwIfNoEntry: false })?.isFile()) this.realPaths.set(path, realpathSync.native(path));
-      } catch {
-        // Most words and rows are no path at all.
-      }
-    }
-    return this.realPaths.get(path);
-  }
-
-  async load(absolutePath: string): Promise<TextFile | undefined> {
-    const realPath = this.find(absolutePath);
-    if (!realPath || this.loaded.has(realPath) || this.loaded.size >= LIMITS.files)
-      return realPath ? this.loaded.get(realPath) : undefined;
-    const limit = Math.min(this.room, this.registry.setup.bounds.taggedBytes);
-    const loaded = await load({ path: absolutePath, absolutePath, realPath }, limit, this.registry).catch(
-      () => undefined,
-    );
-    this.room -= loaded?.bytes.length ?? 0;
-    this.loaded.set(realPath, loaded?.file.untagged ? undefined : loaded?.file);
-    return this.loaded.get(realPath);
-  }
+/** As a shell's programs take a name. On Windows, Git Bash prints `/c/x`. */
+function pathFrom(folder: string, name: string): string {
+  return expandPath(name.startsWith("file:") ? `./${name}` : name, folder);
 }
 
-/** Reports the numbered rows in a shell command's output. */
-export function sawShell(command: string, output: string, registry: Registry): Promise<void> {
-  const commands = commandsIn(command.slice(0, LIMITS.command)).map(({ words, folders }) => ({
-    words,
+/** Reports the numbers in a shell command and in its output. */
+export function sawShell(
+  command: string,
+  output: string,
+  registry: Registry,
+  shell?: "bash" | "powershell",
+): Promise<void> {
+  const commands = commandsIn(command.slice(0, LIMITS.command), shell).map(({ folders, ...rest }) => ({
+    ...rest,
     folder: folders.reduce((from, folder) => resolvePath(folder, from), registry.host.cwd),
   }));
-  const files = commands.flatMap(({ words, folder }) =>
-    words.slice(1).map((word) => (word.startsWith("~/") ? resolvePath(word, folder) : resolve(folder, word))),
+  const files = commands.flatMap(({ words, folder }) => words.slice(1).map((word) => pathFrom(folder, word)));
+  const pipelines = [...Map.groupBy(commands, ({ pipeline }) => pipeline).values()].map((parts) =>
+    parts.flatMap(({ words }) => words).join(" "),
   );
-  return sawRows(output, { folders: [...new Set(commands.map(({ folder }) => folder))], files }, registry);
+  return sawOutput(output, { folders: [...new Set(commands.map(({ folder }) => folder))], files, pipelines }, registry);
+}
+
+/** Reports the numbers that any other tool was sent or gave, such as a language server's. Its rows are not trusted. */
+export function sawTool(input: unknown, output: string, registry: Registry): Promise<void> {
+  const pipelines = [String(JSON.stringify(input)).slice(0, LIMITS.command)];
+  return sawMentions(
+    output,
+    { folders: [registry.host.cwd], files: [], pipelines },
+    new Files(registry),
+    new Map(),
+    registry,
+  );
 }
 
 /** Reports the rows of Pi's `grep`, whose names are relative to the folder that it searched. */
 export function sawGrep(path: string, output: string, registry: Registry): Promise<void> {
   const searched = resolvePath(path, registry.host.cwd);
   const folder = statSync(searched).isDirectory() ? searched : dirname(searched);
-  const whole = output
-    .split("\n")
-    .filter((row) => !row.endsWith("... [truncated]") && (folder === searched || row.startsWith(basename(searched))));
-  return sawRows(whole.join("\n"), { folders: [folder], files: [], gap: " " }, registry);
+  const rows = output.split("\n").filter((row) => folder === searched || row.startsWith(basename(searched)));
+  return sawOutput(rows.join("\n"), { folders: [folder], files: [], gap: " " }, registry);
 }
 
 /** Reports a file that `write` has just written, and returns the notes of the guards that ask to see one. */
@@ -100,40 +89,73 @@ export async function sawWrite(
   return (await registry.check(write, signal)).map(({ note }) => note);
 }
 
-async function sawRows(output: string, origin: Origin, registry: Registry): Promise<void> {
+async function sawOutput(output: string, origin: Origin, registry: Registry): Promise<void> {
   const files = new Files(registry);
+  const seen = NUMBERED.test(output) ? await linesIn(output, origin, files) : new Map<TextFile, Range[]>();
+  for (const [file, lines] of seen) await registry.label({ file, lines, headless: true });
+  await sawMentions(output, origin, files, seen, registry);
+}
+
+/** Only for files that the model has been shown: in any other, no number lands unseen. */
+async function sawMentions(
+  output: string,
+  { folders, pipelines = [] }: Origin,
+  files: Files,
+  seen: ReadonlyMap<TextFile, Range[]>,
+  registry: Registry,
+): Promise<void> {
+  const known = (await registry.recall())?.files ?? [];
+  const resolve = (name: string): string[] => folders.flatMap((folder) => files.find(pathFrom(folder, name)) ?? []);
+  const namesIn = nameFinder(known, `${pipelines}\n${output}`, registry.host.cwd, resolve);
+  if (!namesIn) return;
+  const rows = stripVTControlCharacters(output).split(/\r?\n/, LIMITS.rows);
+  for (const [realPath, mention] of mentionsIn(pipelines, rows, namesIn)) {
+    const file = mention.isEmpty ? undefined : await files.load(realPath);
+    if (!file) continue;
+    const { misnumbered = [], ...numbers } = mention.against(file, output.replaceAll("\r\n", "\n"));
+    const [cited, suggested] = [numbers.cited, numbers.suggested].map((lines) =>
+      subtractRanges(lines!, seen.get(file) ?? []),
+    );
+    if (cited!.length + suggested!.length + misnumbered.length > 0)
+      await registry.label({ file, lines: [], headless: true, cited, suggested, misnumbered });
+  }
+}
+
+/** The lines of each file that numbered rows show. If one row for a file disagrees with it, none counts. */
+async function linesIn(output: string, origin: Origin, files: Files): Promise<Map<TextFile, Range[]>> {
   const seen = new Map<TextFile, Range[]>();
   const disputed = new Set<TextFile>();
   const pathsOf = (name: string): string[] =>
-    origin.folders.map((folder) => resolve(folder, name)).filter((path) => files.find(path));
+    origin.folders.map((folder) => pathFrom(folder, name)).filter((path) => files.find(path));
   let heading: string[] = [];
   let unnamed: string[] | undefined;
 
   const rows = output.split("\n", LIMITS.rows);
   for (const [index, row] of rows.entries()) {
-    const readings = readingsOfRow(row, origin.gap);
+    const parses = parsesOfRow(row, origin.gap);
     // With --heading, a file's name stands alone above its rows, and a blank row ends them.
     const above = row && !/^\d+[:-]|^--$/.test(row) && /^\d+[:-]/.test(rows[index + 1] ?? "") ? pathsOf(row) : [];
     if (above.length > 0 || row === "") {
       heading = above;
       continue;
     }
-    const named = readings.find(({ name }) => name !== undefined && pathsOf(name).length > 0);
-    const reading = named ?? readings.find(({ name }) => name === undefined);
-    // Bytes that did not decode are not the line's text, and no sign that it has other text.
-    if (!reading || reading.text.includes("\uFFFD")) continue;
+    const named = parses.find(({ name }) => name !== undefined && pathsOf(name).length > 0);
+    const parse = named ?? parses.find(({ name }) => name === undefined);
+    // Bytes that did not decode, or a row that grep cut, are not the line's text, and no sign that it has other text.
+    if (!parse || parse.text.includes("\uFFFD") || row.endsWith("... [truncated]")) continue;
     if (!named) unnamed ??= origin.files.filter((path) => files.find(path));
     const candidates = new Set<TextFile>();
     for (const path of named ? pathsOf(named.name!) : [...heading, ...unnamed!]) {
       const file = await files.load(path);
       if (file) candidates.add(file);
     }
-    const [file, another] = [...candidates].filter(({ document }) => holds(document, reading));
+    const [file, another] = [...candidates].filter(({ document }) => holds(document, parse));
     if (!file) for (const candidate of candidates) disputed.add(candidate);
-    else if (!another) (seen.get(file) ?? seen.set(file, []).get(file)!).push([reading.line, reading.line]);
+    else if (!another) (seen.get(file) ?? seen.set(file, []).get(file)!).push([parse.line, parse.line]);
   }
-  for (const [file, lines] of seen)
-    if (!disputed.has(file)) await registry.label({ file, lines: mergeRanges(lines), headless: true });
+  return new Map(
+    [...seen].flatMap(([file, lines]) => (disputed.has(file) ? [] : [[file, mergeRanges(lines)] as const])),
+  );
 }
 
 function holds(document: Document, { line, text }: NumberedRow): boolean {

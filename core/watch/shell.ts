@@ -2,9 +2,11 @@
 export interface ShellCommand {
   readonly words: readonly string[];
   readonly folders: readonly string[];
+  /** Commands that pipes join have the same one. */
+  readonly pipeline: number;
 }
 
-const TOKEN = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|()<>'"\\])+|[;&|()\n]/gs;
+const TOKEN = /\d?>&\d|(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|()<>'"\\])+|[;&|()\n]/gs;
 
 function unquote(word: string): string {
   return word.replace(
@@ -14,20 +16,23 @@ function unquote(word: string): string {
 }
 
 /** Reads a command line only as far as is needed to guess which files it names. Nothing is expanded. */
-export function commandsIn(line: string): ShellCommand[] {
+export function commandsIn(line: string, shell: "bash" | "powershell" = "bash"): ShellCommand[] {
   const commands: ShellCommand[] = [];
   const outer: string[][] = [];
   let folders: string[] = [];
   let words: string[] = [];
-  for (const token of [...(line.match(TOKEN) ?? []), ";"]) {
+  let pipeline = 0;
+  for (const token of [...((shell === "bash" ? line : line.replaceAll("\\", "/")).match(TOKEN) ?? []), ";"]) {
     if (!/^[;&|()\n]$/.test(token)) {
-      words.push(unquote(token));
+      if (!/^\d?>&\d$/.test(token)) words.push(unquote(token));
       continue;
     }
-    if (words[0] === "cd" || words[0] === "pushd")
+    if (/^(cd|pushd|sl|(set|push)-location)$/i.test(words[0] ?? ""))
       folders = [...folders, words.slice(1).find((word) => !/^-./.test(word)) ?? "~"];
-    else if (words[0] === "git" && words[1] === "-C") commands.push({ words, folders: [...folders, words[2] ?? "."] });
-    else if (words.length > 0) commands.push({ words, folders });
+    else if (words[0] === "git" && words[1] === "-C")
+      commands.push({ words, pipeline, folders: [...folders, words[2] ?? "."] });
+    else if (words.length > 0) commands.push({ words, pipeline, folders });
+    if (token !== "|") pipeline++;
     if (token === "(") outer.push(folders);
     if (token === ")") folders = outer.pop() ?? folders;
     words = [];

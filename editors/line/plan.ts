@@ -7,7 +7,7 @@ import {
   type Splice,
   type TextFile,
 } from "../../core/api.ts";
-import { assertWithin, keepStrings, refuseCopiedNumbers, splitLines } from "../../core/editing.ts";
+import { assertWithin, keepStrings, refuseCopiedNumbers, refusePlaceholder, splitLines } from "../../core/editing.ts";
 import type { LineEdit } from "./arguments.ts";
 import {
   expectationsOf,
@@ -108,6 +108,7 @@ function spliceOf(span: Span, document: Document, bounds: EditBounds): Splice {
   const { edit, start, end } = span;
   const splice = { startLine: start, deleteCount: end - start + 1, newLines: splitLines(edit.lines) };
   refuseCopiedNumbers(splice);
+  refusePlaceholder(document, splice);
   for (const expected of expectationsOf(span)) {
     if (matchExpected(expected, document) === "unescape" && sharesEscapes(expected, span)) {
       const exact = JSON.stringify(document.line(expected.line));

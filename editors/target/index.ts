@@ -12,6 +12,7 @@ export function target(options?: Options<EditBounds> & { readonly declare?: bool
     bounds: { fileBytes: 64 << 20, files: 1, changes: 1_000, argumentBytes: 4 << 20, plannedBytes: 16 << 20 },
     options,
     optionSchemas: { declare: { type: "boolean" } },
+    needsEveryNumber: true,
     declared: options?.declare ?? false,
     tool: {
       name: "target_edit",

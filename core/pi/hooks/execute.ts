@@ -1,4 +1,5 @@
 import type { ExtensionToolContext } from "@earendil-works/pi-coding-agent";
+import { quotingUnseen } from "../../edit/announce.ts";
 import { detailsOfFile, withNames } from "../../edit/details.ts";
 import type { EditResult } from "../../edit/edit.ts";
 import { deliver } from "../../edit/refusal.ts";
@@ -25,6 +26,7 @@ export async function executeProposal(proposal: Proposal, execution: Execution):
   const { editor, args, outcome } = proposal;
   const hooks = new HookRunner(conversation.proxyCalls, ctx);
   const ask = conversation.askToRead(() => hooks.ctx);
+  const registry = await conversation.registryFor(ctx, id);
   let result: EditResult;
   let amended: HookInput[] | undefined;
   try {
@@ -37,13 +39,17 @@ export async function executeProposal(proposal: Proposal, execution: Execution):
       throw new Error(
         "Nothing written. Another extension changed this call, which it cannot do to one that renames or removes a file. Send the other edits apart; if there are none, tell the user.",
       );
-    // The model has not seen the text that a hook put in.
-    if (amended && ("planned" in outcome || proposal.files[0]![0]!.edits.length > 0))
+    if (amended && ("planned" in outcome || proposal.files[0]![0]!.edits.length > 0)) {
+      for (const { path } of amended) await ask(path);
+      // The model has not seen the text that a hook put in.
       result = await conversation.edit(amending(editor), amended, ctx, { signal, restores: true }, id);
-    else if ("refusal" in outcome) throw outcome.refusal;
-    else result = await conversation.edit(editor, args, ctx, { signal, previewed: outcome.planned }, id);
+    } else if ("planned" in outcome) {
+      // A question may prompt the user, so it cannot wait until the files are locked. The result goes by the answers.
+      for (const { plan } of await quotingUnseen(outcome.planned.outcomes, registry)) await ask(plan.file.path);
+      result = await conversation.edit(editor, args, ctx, { signal, previewed: outcome.planned }, id);
+    } else throw outcome.refusal;
   } catch (cause) {
-    const error = await deliver(cause, editor.name, await conversation.registryFor(ctx, id), ask);
+    const error = await deliver(cause, editor.name, registry, ask);
     await hooks.fail(error);
     throw error;
   }

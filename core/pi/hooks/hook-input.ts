@@ -51,6 +51,7 @@ export function isSame(shown: HookInput, passed: HookInput, cwd: string): boolea
 export function amending(editor: Editor): Editor<readonly HookInput[]> {
   return {
     ...(editor as Editor<readonly HookInput[]>),
+    expand: undefined,
     paths: (inputs) => inputs.map(({ path }) => path),
     creates: (inputs) => inputs.flatMap(({ path, edits }) => (edits[0]?.oldText === "" ? path : [])),
     renames: undefined,

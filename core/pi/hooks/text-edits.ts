@@ -1,3 +1,4 @@
+import { foldLookAlikes } from "../../matching/look-alikes.ts";
 import type { Change } from "../../text/document.ts";
 
 /** One item of `edits`, as Pi's own `edit` takes it. */
@@ -93,12 +94,7 @@ export function occursOnce(part: string, text: string): boolean {
 function fold(text: string): string {
   if (isPlain(text)) return text;
   const lines = text.normalize("NFKC").split(/\r\n?|\n/);
-  return lines
-    .map((line) => line.trimEnd())
-    .join("\n")
-    .replace(/[\u2018-\u201B]/g, "'")
-    .replace(/[\u201C-\u201F]/g, '"')
-    .replace(/[\u2010-\u2015\u2212]/g, "-");
+  return foldLookAlikes(lines.map((line) => line.trimEnd()).join("\n"));
 }
 
 /** ASCII with no CR and no trailing blank. One pattern for all of that takes four times as long. */

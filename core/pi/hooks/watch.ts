@@ -4,20 +4,26 @@ import type { Conversation } from "../session/conversation.ts";
 
 const loadSightings = lazy(() => import("../../watch/other-tools.ts"));
 
-/** A row that may be numbered. Most output has none, and then costs nothing more. */
-const NUMBERED = /^ {0,8}\d+[:\t-]|[:-]\d+[:-]/m;
+/** A place in a file, as a build log that is read may give one. */
+const POSITION = /\.\w+:\d/;
 
-/** Lines that `bash` or `grep` showed, or that `write` wrote, can be edited with no read. */
+/** Lines that a shell or `grep` showed, or that `write` wrote, can be edited with no read. Any tool may give numbers. */
 export function watchOtherTools(pi: ExtensionAPI, conversation: Conversation, isInForce: () => boolean): void {
   pi.on("tool_result", async ({ toolName, toolCallId, input, content, structuredContent, isError }, ctx) => {
-    if (!["bash", "grep", "write"].includes(toolName) || !isInForce()) return undefined;
+    if (conversation.setup.editors.some(({ tool }) => tool.name === toolName) || !isInForce()) return undefined;
     const output = content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
-    if (toolName === "write" ? isError : !NUMBERED.test(output)) return undefined;
+    if (toolName === "write" ? isError : !/\d/.test(output) && !/\d/.test(JSON.stringify(input))) return undefined;
+    if (toolName === "read" && !POSITION.test(output)) return undefined;
     try {
-      const { sawGrep, sawShell, sawWrite } = await loadSightings();
+      const { sawGrep, sawShell, sawTool, sawWrite } = await loadSightings();
       const registry = await conversation.registryFor(ctx, toolCallId);
-      if (toolName === "bash") return void (await sawShell(String(input.command), output, registry));
+      if (toolName === "bash" || toolName === "powershell")
+        return void (await sawShell(String(input.command), output, registry, toolName));
       if (toolName === "grep") return void (await sawGrep(String(input.path || "."), output, registry));
+      // The rows of a read have numbers of their own, which are not those of the files that they name.
+      if (toolName === "read")
+        return void (await sawTool("", (output.match(/\S+\.\w+:\d+/g) ?? []).join("\n"), registry));
+      if (toolName !== "write") return void (await sawTool(input, output, registry));
       const signal = ctx.signal ?? new AbortController().signal;
       const notes = await sawWrite(String(input.path), String(input.content), registry, signal);
       const added = notes.map((note) => ({ type: "text" as const, text: `Note: ${note}` }));

@@ -16,6 +16,7 @@ import type { ReadResult } from "../../read/result.ts";
 import { ProxyCalls } from "../hooks/proxy-calls.ts";
 import { ReadPermissions } from "../hooks/read-permissions.ts";
 import { Journals } from "./journals.ts";
+import { SentReads } from "./sent-reads.ts";
 import { ConversationLog } from "./write-log.ts";
 
 const loadPipelines = lazy(() => import("./pipelines.ts"));
@@ -33,6 +34,7 @@ export class Conversation {
   loadEditing = async (): Promise<unknown> => undefined;
   readonly log: ConversationLog;
   readonly proxyCalls: ProxyCalls;
+  readonly sentReads: SentReads;
   readonly permissions = new ReadPermissions();
   private readonly pi: ExtensionAPI;
   private journals: Journals | undefined;
@@ -42,6 +44,7 @@ export class Conversation {
     this.setup = setup;
     this.log = new ConversationLog(pi);
     this.proxyCalls = new ProxyCalls(pi);
+    this.sentReads = new SentReads(pi);
     pi.on("turn_start", () => this.journals?.deliver());
   }
 
@@ -50,6 +53,7 @@ export class Conversation {
     this.cwd = ctx.cwd;
     this.journals = undefined;
     this.permissions.clear();
+    this.sentReads.clear();
   }
 
   /** Puts a file to the hooks on `read`, in a call nested in the running one. With `read` off, there are none to ask. */
@@ -85,6 +89,7 @@ export class Conversation {
     return new Registry(this.setup, {
       cwd: ctx.cwd,
       offers: (tool) => this.offers(tool),
+      mayShow: (path) => this.permissions.isGranted(path, ctx.cwd) || !this.offers("read"),
       journal: (plugin) => journals.open(plugin, callId),
       lock: withFileMutationQueue,
       log,

@@ -87,7 +87,12 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
         return { ...shown, content: [...shown.content, ...notes.map((text) => ({ type: "text" as const, text }))] };
       };
       const result = await conversation
-        .read(args, ctx, { signal, image, onProgress, mayShow, nested: scriptOf(id) !== undefined }, id)
+        .read(
+          args,
+          ctx,
+          { signal, image, onProgress, mayShow, sent: conversation.sentReads, nested: scriptOf(id) !== undefined },
+          id,
+        )
         .finally(() => clearInterval(progress));
       if ("content" in result) return result;
       return {

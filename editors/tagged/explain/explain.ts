@@ -1,11 +1,14 @@
 // Puts all that is wrong with a call into the words of one refusal.
 import { count, type EditContext, isRefusal, type Range, Refusal } from "../../../core/api.ts";
 import { formatRanges, mergeRanges } from "../../../core/editing.ts";
+import type { Reference, Task } from "../plan/tasks.ts";
 import type { KnownFile } from "../seen/known-file.ts";
-import type { Verdict } from "../seen/verdicts.ts";
+import type { Excerpt, Listing, Verdict } from "../seen/verdicts.ts";
 import { Excerpts } from "./excerpts.ts";
 
 const MAX_PROBLEMS = 8;
+/** The faults whose offers are told apart by their text. A projector's are by their names. */
+const SHOWS_OFFERS = ["several-lines", "part-of-line"];
 
 /** A fault that was worded where it was found. Any line numbers in it are those of the live file. */
 interface Fault {
@@ -13,9 +16,18 @@ interface Fault {
   readonly error: unknown;
   /** Places to show beside it, one of which the model can send as `at`. */
   readonly choices?: readonly Range[];
+  /** Whether it quotes the file. By default a plain `Error` may, and a `Refusal` does not. */
+  readonly quotes?: boolean;
+  /** What it was found in. */
+  readonly task?: Task;
+  readonly reference?: Reference;
 }
 
-export type Problem = (Verdict | Fault) & { readonly known: KnownFile };
+export type Problem = (Verdict | Fault) & {
+  readonly known: KnownFile;
+  /** For unseen lines that were to be deleted: the same place, spelt so that it needs no read. */
+  readonly run?: string;
+};
 
 /** Every problem at once, which saves the model a round for each. */
 export function refusalFor(problems: readonly Problem[], { readCall }: EditContext): Refusal {
@@ -31,7 +43,8 @@ export function refusalFor(problems: readonly Problem[], { readCall }: EditConte
 
 function mayQuote(problem: Problem): boolean {
   if (problem.code !== "fault") return problem.code !== "past-the-end";
-  return !isRefusal(problem.error) || Boolean(problem.error.facts.quotes?.length);
+  const { quotes, error } = problem;
+  return quotes ?? (!isRefusal(error) || Boolean(error.facts.quotes?.length || error.facts.offers?.length));
 }
 
 function explain(problem: Problem, excerpts: Excerpts): string {
@@ -39,10 +52,19 @@ function explain(problem: Problem, excerpts: Excerpts): string {
   switch (problem.code) {
     case "unseen": {
       const numbers = formatRanges(mergeRanges(problem.listing.excerpts.map(({ lines }) => lines)));
-      return `you have not seen line ${numbers}. If it is what you meant, resend this call.\n${excerpts.lines(known, problem.listing)}`;
+      const rows = excerpts.lines(known, problem.listing);
+      const advice = excerpts.wasCut ? "Send the read below first" : "If it is what you meant, resend this call";
+      const run = problem.run ? `, or to delete them unread, send at: ${JSON.stringify(problem.run)}` : "";
+      return `you have not seen line ${numbers}. ${advice}${run}.\n${rows}`;
     }
-    case "unseen-declaration":
-      return `you have not seen all that you replace. If you still mean to, resend this call.\n${excerpts.lines(known, problem.listing)}`;
+    case "unseen-declaration": {
+      const rows = excerpts.lines(known, problem.listing);
+      return `you have not seen all that you replace. ${excerpts.wasCut ? "Send the read below first" : "If you still mean to, resend this call"}.\n${rows}`;
+    }
+    case "misnumbered":
+      return `${problem.label} could mean two places, as another tool gave that number to line ${problem.line}. Resend with this tag, and the number of the one you mean:\n${excerpts.lines(known, problem.listing)}`;
+    case "counted":
+      return `this would ${problem.sign}, and you counted to its line numbers. Check them here, and resend:\n${excerpts.lines(known, problem.listing)}`;
     case "two-places": {
       const advice =
         problem.choices.length > 1
@@ -67,11 +89,23 @@ function explain(problem: Problem, excerpts: Excerpts): string {
 
 /** Where the model holds other versions, it needs to know whose numbers a hint gives. */
 function numbersOf(problem: Fault & Problem, excerpts: Excerpts): string {
-  const { known, choices = [] } = problem;
+  const { known, error, choices = [] } = problem;
   const { timeline, live, file } = known;
-  const show = (): string =>
-    excerpts.lines(known, { version: live, excerpts: choices.map((lines) => ({ lines, endsOnly: true })) });
-  if (choices.length > 0) return ` Or send at, with the lines of one and this tag:\n${show()}`;
+  const show = (listing: Omit<Listing, "version">): string => excerpts.lines(known, { version: live, ...listing });
+  const endsOf = (places: readonly Range[]): Excerpt[] => places.map((lines) => ({ lines, endsOnly: true }));
+  if (choices.length > 0)
+    return ` Or send at, with the lines of one and this tag:\n${show({ excerpts: endsOf(choices) })}`;
+
+  // An offered place must land, and a replacement lands only on lines that were seen.
+  const offered = (isRefusal(error) && error.facts.offers) || [];
+  const shown = problem.reference?.use === "replace" ? offered.map((lines) => ({ lines })) : [];
+  const listing = {
+    excerpts: shown.length > 0 || !SHOWS_OFFERS.includes(Object(error).code) ? shown : endsOf(offered),
+    offered,
+    settles: mergeRanges(offered.flat().map((end) => [end, end])),
+  };
   const holdsOthers = [...timeline.versions.keys()].some((digest) => digest !== live.digest);
-  return holdsOthers && !file.untagged && mayQuote(problem) ? `\nNumbers are those of ${show()}.` : "";
+  if (listing.excerpts.length > 0) return `\n${show(listing)}`;
+  const header = offered.length > 0 || (holdsOthers && mayQuote(problem)) ? show(listing) : "";
+  return header && holdsOthers && !file.untagged ? `\nNumbers are those of ${header}.` : "";
 }

@@ -14,6 +14,12 @@ export interface Edit {
   readonly copy?: string;
   readonly indent?: number;
   readonly paths?: readonly string[];
+  /** With `all`: inside longer words too. */
+  readonly anywhere?: boolean;
+  /** For a new piece: which of its format's kinds it is. */
+  readonly kind?: string;
+  /** Those of `paths` that a glob gave. The edit skips any in which it finds nothing. */
+  readonly globbed?: readonly string[];
   /**
    * The edit came as a splice, under this name. Its tag is final, so its numbers are never in doubt. In return it is
    * refused if it touches an insertion, changes nothing, covers an unseen blank line or inserts in a gap since filled.

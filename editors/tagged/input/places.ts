@@ -7,6 +7,8 @@ const DATA_FILE = /\.(json\w?|ya?ml|toml)(#\w+)?$/i;
 
 const STYLESHEET = /\.css(#\w+)?$/i;
 
+const MARKS_OF_CODE = /["`=;{]| \.\.\. |\/\/|^[#*]/;
+
 export const TAG_SUFFIX = /#[\dA-F]{4,16}/i;
 
 /** The lines of `12`, `12-20`, `12-` or `12+5`. Undefined for a name. */
@@ -20,6 +22,11 @@ export function splitPath(text: string, within: string): { path?: string; place:
   const [, path, place] = /^(?!symbol=)((?:[a-z]:[\\/])?[^:]+):(?!:)(.+)$/is.exec(text) ?? [];
   // In a data file `scripts.test:unit` is a key, and in a stylesheet `a.wide:hover` is a rule.
   const ending = [DATA_FILE, STYLESHEET].find((kind) => kind.test(within)) ?? /\w\.\w+(#\w+)?$/;
-  const isPath = path !== undefined && (/[\\/]/.test(path) || ending.test(path) || linesOf(place!.trim()));
+  if (path === undefined) return { place: text };
+  const hasEnding = ending.test(path);
+  // The text of a line can hold a colon too, and mostly has a space before it or right after it.
+  const isPath = /\s/.test(path + place![0])
+    ? hasEnding && !MARKS_OF_CODE.test(path) && !(/\s/.test(path) && place![0] === " ")
+    : hasEnding || /[\\/]/.test(path) || linesOf(place!);
   return isPath ? { path, place: place!.trim() } : { place: text };
 }

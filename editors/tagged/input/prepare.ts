@@ -1,7 +1,8 @@
 import { Type } from "@sinclair/typebox";
 import type { Conform } from "../../../core/api.ts";
-import { type Call, EDIT_KEYS, faultOf, isFiller, parameters, withoutFiller } from "./edits.ts";
+import { type Call, EDIT_KEYS, type Edit, faultOf, isFiller, parameters, withoutFiller } from "./edits.ts";
 import { parseScript } from "./script.ts";
+import { respelt } from "./spellings.ts";
 import { callOfSplices, type FileEdits, filesParameters } from "./splices.ts";
 
 type Raw = Record<string, unknown>;
@@ -24,12 +25,15 @@ export const synonyms = {
   appendLines: NEW_TEXT,
 };
 
+/** Keys of an edit that the model is not told of. */
+const UNDECLARED = ["anywhere", "kind"];
+
 const scriptParameters = Type.Object({ script: Type.String() });
 
 /** Rewrites every shape of call into the declared one. */
 export function prepare(raw: unknown, normalize: Conform): Call {
   const args = Object.fromEntries(
-    Object.entries(raw ?? {}).filter(
+    Object.entries(respelt(Object(raw))).filter(
       ([key, value]) => !isFiller(value) || !["files", "edits", "script", "tag"].includes(key),
     ),
   );
@@ -50,7 +54,7 @@ export function prepare(raw: unknown, normalize: Conform): Call {
   }
   if (args.script)
     return readFiles({ files: parseScript(normalize<{ script: string }>(scriptParameters, args).script) });
-  const items = itemsOf(args.edits);
+  const items = itemsOf(args.edits)?.map(respelt);
   const splices =
     items?.some((item) => "deleteCount" in item || "newLines" in item) || args.appendLines || args.finalNewline;
   if (!splices) return readCall(args, items, normalize);
@@ -60,21 +64,37 @@ export function prepare(raw: unknown, normalize: Conform): Call {
 
 function readCall(args: Raw, listed: readonly Raw[] | undefined, normalize: Conform): Call {
   const entries = Object.entries(args);
-  const own = entries.filter(([key]) => EDIT_KEYS.includes(key));
-  const rest = Object.fromEntries(
-    entries.filter(([key, value]) => !EDIT_KEYS.includes(key) || (args.edits && !isFiller(value))),
-  );
+  const isOfEdit = (key: string): boolean => EDIT_KEYS.includes(key) || UNDECLARED.includes(key);
+  const own = entries.filter(([key]) => isOfEdit(key));
+  const rest = Object.fromEntries(entries.filter(([key, value]) => !isOfEdit(key) || (args.edits && !isFiller(value))));
   // One edit may come flat, beside its path.
   const items = args.edits || own.length === 0 ? listed : [Object.fromEntries(own)];
-  const edits = items?.map(withoutFiller);
+  const edits = items?.map(({ anywhere, kind, ...edit }) => withoutFiller(withOwnPath(edit)));
   const path = args.path || (edits?.every((edit) => edit.paths) ? "" : args.path);
-  const call = normalize<Call>(parameters, { ...rest, path, edits: edits ?? args.edits });
+  const declared = normalize<Call>(parameters, { ...rest, path, edits: edits ?? args.edits });
+  const call = {
+    ...declared,
+    edits: declared.edits.map((edit, index) => ({ ...edit, ...undeclaredIn(items?.[index]) })),
+  };
   if (call.edits.length === 0) throw new Error("edits is empty. Send at least one.");
   for (const [index, edit] of call.edits.entries()) {
     const fault = faultOf(edit);
     if (fault) throw new Error(`edits[${index}] ${fault}`);
   }
   return call;
+}
+
+/** Some tools give each edit its file. */
+function withOwnPath(edit: Raw): Raw {
+  const { path, ...rest } = edit;
+  return path && typeof path === "string" && isFiller(edit.paths) ? { ...rest, paths: [path] } : edit;
+}
+
+function undeclaredIn({ anywhere, kind }: Raw = {}): Edit {
+  return {
+    ...(/^true$/i.test(String(anywhere)) && { all: true, anywhere: true }),
+    ...(Boolean(kind) && { kind: String(kind) }),
+  };
 }
 
 /** The objects in a list, which may have come as JSON text or as one object. Undefined if it is no such list. */

@@ -1,11 +1,25 @@
 // Adds each task of a call to the draft of its file.
-import { type LocatedPiece, type NewPiece, type Range, Refusal, type TextFile } from "../../../core/api.ts";
-import { assertWithin, lengthOf, parseDocument, refuseCopiedNumbers } from "../../../core/editing.ts";
+import {
+  type Document,
+  type LocatedPiece,
+  type NewPiece,
+  type Range,
+  Refusal,
+  type TextFile,
+} from "../../../core/api.ts";
+import {
+  assertWithin,
+  lengthOf,
+  parseDocument,
+  refuseCopiedNumbers,
+  refusePlaceholder,
+} from "../../../core/editing.ts";
 import type { TaggedBounds } from "../bounds.ts";
 import { hasSeenText } from "../seen/coverage.ts";
 import type { KnownFile } from "../seen/known-file.ts";
 import { isInsertion } from "../seen/numbered-place.ts";
 import { type Block, linesIn, spanOf } from "./blocks.ts";
+import { endOfBlock } from "./closers.ts";
 import { depthOf, indentLines, isBlank } from "./indent.ts";
 import { LineDraft, movesIntoItself } from "./line-draft.ts";
 import { indentAt, withIndent } from "./names/depth.ts";
@@ -51,6 +65,8 @@ export class Drafts {
     const { label, edit, known, source } = task;
     const { document } = known.file;
     const draft = this.linesOf(known, where);
+    if (edit.kind)
+      throw new Refusal("arguments", `${label}: only a part of a file, such as a cell, has a type. Leave it out.`);
     if (edit.finalNewline !== undefined) {
       if (draft.finalNewline === !edit.finalNewline)
         throw new Refusal("overlap", "finalNewline is both present and absent. Send one.");
@@ -74,6 +90,8 @@ export class Drafts {
     const content = this.contentOf(task, where);
     if (edit.newText && !known.file.missing) refuseRows(label, lines, content.newLines, known.file);
     const { newLines } = content;
+    if (edit.newText) refusePlaceholder(document, { startLine: lines[0], deleteCount: lengthOf(lines), newLines });
+    if (where?.by === "text" && where.use === "after") refuseOutsideBlock(label, where.lines[1], newLines, document);
     if (
       edit.splice &&
       newLines.length === lengthOf(lines) &&
@@ -97,6 +115,8 @@ export class Drafts {
     const { index, pieces } = where;
     const draft = this.piecesOf(known, where);
     if (edit.oldText !== undefined) {
+      if (edit.kind)
+        throw new Refusal("arguments", `${label}: to change a type, send the whole newText with no oldText.`);
       if (task.source) throw new Error(`${label}: inside ${pieces[index]!.name}, oldText takes newText.`);
       const matched = matchOldText(
         label,
@@ -111,10 +131,14 @@ export class Drafts {
     }
     const { newLines, was, origin, unshifted } = this.contentOf(task, where);
     const text = was && !unshifted ? was.text : newLines.join("\n");
-    const piece = { text, was, copied: origin === "copied", unshifted };
+    const { kind } = edit;
+    const piece = { text, was, kind, copied: origin === "copied", unshifted };
+    const old = pieces[index] && parseDocument(pieces[index].text);
+    if (old && task.where!.use === "replace")
+      refusePlaceholder(old, { startLine: 1, deleteCount: old.lineCount, newLines });
     const { use } = task.where!;
     if (!isInsertion(use))
-      draft.replace(label, index, edit.newText === "" ? [] : [was ? piece : { text, was: pieces[index] }]);
+      draft.replace(label, index, edit.newText === "" ? [] : [was ? piece : { text, kind, was: pieces[index] }]);
     else if (edit.newText !== "") draft.insert(Math.min(index + (use === "after" ? 1 : 0), pieces.length), piece);
   }
 
@@ -138,7 +162,7 @@ export class Drafts {
     const { file } = owner;
     if (from.part) {
       if (indent !== 0) throw new Refusal("place", `${label}: part of a line takes no indent.`);
-      if (edit.move) this.linesOf(owner, from).matches.push(putAtSpan(label, from.part, "take", "", file.document));
+      if (edit.move) this.linesOf(owner, from).matches.push(putAtSpan(label, from.part, "carry", "", file.document));
       return this.charged({
         origin,
         newLines: linesIn((depth ?? "") + file.document.text.slice(...from.part.span)),
@@ -163,7 +187,7 @@ export class Drafts {
       origin,
       newLines,
       unshifted: newLines.some((line, at) => line !== found[at]) ? found : undefined,
-      unseen: !(by === "number" && !edit.copy) && !hasSeenText(lines, owner),
+      unseen: by !== "text" && !hasSeenText(lines, owner),
       // With no sibling to go by, only the members of a list stand close together.
       spacing:
         by === "name"
@@ -250,6 +274,23 @@ function spacingAt(
 ): number | undefined {
   if (where.by === "name") return spacingAround(document, where.lines, where.use as "before" | "after") ?? spacing;
   return spacing && (spacingAbove(document, spanOf(where)[0], depthOf(newLines[0] ?? "")) ?? spacing);
+}
+
+/** A model that names a block by its first line may mean to insert after all of it. */
+function refuseOutsideBlock(label: string, line: number, newLines: readonly string[], document: Document): void {
+  const first = newLines.find((text) => !isBlank(text));
+  const last = endOfBlock(document, line);
+  if (!last || first === undefined || depthOf(first) > depthOf(document.line(line))) return;
+  throw new Refusal(
+    "place",
+    `${label}: line ${line} opens a block, and the new text is not indented into it. Indent it, or send after: "${last}" for the block's end.`,
+    {
+      offers: [
+        [last, last],
+        [line, line],
+      ],
+    },
+  );
 }
 
 /** Rows copied from a read, numbers and all. */

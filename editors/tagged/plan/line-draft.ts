@@ -21,6 +21,7 @@ import {
   refuseCopiedNumbers,
   type Shift,
   shiftsOf,
+  subtractRanges,
   touching,
 } from "../../../core/editing.ts";
 import type { KnownFile } from "../seen/known-file.ts";
@@ -28,6 +29,7 @@ import type { WriteFacts } from "../seen/label.ts";
 import { type Block, inOrder } from "./blocks.ts";
 import { isBlank } from "./indent.ts";
 import type { Matched } from "./old-text.ts";
+import { linesHolding, partlyQuoted, quotedLines, sweepsOf } from "./quoted.ts";
 import { keepSpacing } from "./spacing.ts";
 
 const MAX_NOTES = 8;
@@ -49,11 +51,16 @@ export class LineDraft {
   readonly moves: Move[] = [];
   finalNewline: boolean | undefined;
 
+  get isEmpty(): boolean {
+    return this.blocks.length + this.matches.length === 0 && this.finalNewline === undefined;
+  }
+
   async finish({ file, live }: KnownFile, context: EditContext): Promise<Plan> {
     const { document } = file;
+    const isSplice = this.finalNewline !== undefined || this.blocks.some((block) => block.isSplice);
     refuseOverlaps(this.blocks, this.matches, document);
     const replacements = this.matches.flatMap((match) => match.replacements);
-    const taken = mergeRanges(replacements.map(({ from, to }) => [document.lineAt(from), document.lineAt(to - 1)]));
+    const taken = linesHolding(replacements, document);
     const isTaken = (line: number): boolean => covers(taken, line);
     const spaced = this.blocks.some((block) => block.closesUp || block.spacing !== undefined);
     const blocks = inOrder(spaced ? keepSpacing(inOrder(this.blocks), document, isTaken) : this.blocks);
@@ -82,11 +89,9 @@ export class LineDraft {
     const isPlaced = change.after.lineCount === planned.after.lineCount;
     const linesOf = (test: (block: Block) => unknown): Range[] =>
       isPlaced ? mapRanges(byText?.hunks ?? [], mergeRanges(placed.filter((_, index) => test(blocks[index]!)))) : [];
-    const seen = mapRanges(byLines?.hunks ?? [], live.seen);
-    const sweeping = this.matches.some((match) => match.sweeping);
-    const typed = (byText?.ranges() ?? []).filter(
-      ({ removed }) => !sweeping || removed[0] > removed[1] || covers(seen, ...removed),
-    );
+    const unknown = mapRanges(byLines?.hunks ?? [], subtractRanges(partlyQuoted(replacements, document), live.seen));
+    const matched = isPlaced ? (byText?.ranges() ?? []) : [];
+    const rewritten = matched.flatMap(({ removed, added }) => (touching(unknown, removed).length > 0 ? [] : [added]));
     const indented = blocks.flatMap((block) => (block.origin === "indented" ? [block.lines] : []));
     // Composing joins hunks that meet, which hides a shift within them.
     const shifting = byLines && change !== byLines ? mergeRanges(shiftingLines(byLines)) : [];
@@ -113,11 +118,24 @@ export class LineDraft {
       file,
       change,
       facts,
-      authored: [...linesOf((block) => !block.unseen), ...(isPlaced ? typed.map(({ added }) => added) : [])],
+      authored: [...linesOf((block) => !block.unseen), ...rewritten],
+      typed: isSplice
+        ? undefined
+        : {
+            lines: subtractRanges(
+              linesOf((block) => !block.origin && !block.unshifted),
+              mendedLines(planned, change),
+            ),
+            quoted: subtractRanges(
+              quotedLines(this.matches, document),
+              mergeRanges(blocks.map(({ lines: [first, last] }) => [first - 1, last + 1])),
+            ),
+            sweeps: sweepsOf(this.matches),
+          },
       reindented: isPlaced ? kept.reindented : [],
       notes: [
         ...new Set([
-          ...notesOnMoves(this.moves),
+          ...notesOnMoves(this.moves, isSplice),
           ...this.matches.flatMap((match) => match.notes),
           ...carriedNotes,
           ...kept.notes,
@@ -134,11 +152,30 @@ function shiftOf({ newLines, unshifted }: Block, start: number | undefined): Shi
   return [{ first: start + firstFilled(newLines) - firstFilled(unshifted), unshifted }];
 }
 
-function notesOnMoves(moves: readonly Move[]): string[] {
+/** An old tag that maps through our own edits needs no note, but a splice has always had one. */
+function notesOnMoves(moves: readonly Move[], isSplice: boolean): string[] {
+  if (!isSplice) {
+    const shifts = [...new Set(moves.flatMap(({ from, to, outside }) => (outside ? to - from : [])))];
+    const found = shifts.map((shift) => (shift ? `${Math.abs(shift)} ${shift > 0 ? "lower" : "higher"}` : "in place"));
+    return found.length > 0
+      ? [`the file changed on disk since that tag; your lines were found ${found.join(" and ")}`]
+      : [];
+  }
   const moved = [...new Set(moves.flatMap(({ from, to }) => (from === to ? [] : `${from} to ${to}`)))];
   const listed = moved.slice(0, MAX_MOVES).join(", ") + (moved.length > MAX_MOVES ? ", …" : "");
   if (!moves.some(({ outside }) => outside)) return listed ? [`older tag; mapped line ${listed}`] : [];
   return [`the file changed on disk since that tag; ${listed ? `moved line ${listed}` : "your lines had not moved"}`];
+}
+
+/** The new lines that a repair changed. */
+function mendedLines(planned: Change, mended: Change): Range[] {
+  if (planned === mended || planned.after.lineCount !== mended.after.lineCount) return [];
+  const lines = mended
+    .ranges()
+    .flatMap(({ added }) => Array.from({ length: lengthOf(added) }, (_, at) => added[0] + at));
+  return mergeRanges(
+    lines.flatMap((line): Range[] => (planned.after.line(line) === mended.after.line(line) ? [] : [[line, line]])),
+  );
 }
 
 /** The old lines in and beside each hunk that changes the number of lines. */

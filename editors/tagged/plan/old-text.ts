@@ -1,5 +1,12 @@
 // Finds an edit's `oldText`.
-import { type Conventions, count, type Document, type Range, type Replacement } from "../../../core/api.ts";
+import {
+  type Conventions,
+  type Document,
+  type Range,
+  Refusal,
+  type Replacement,
+  type Sweep,
+} from "../../../core/api.ts";
 import {
   type Found,
   findText,
@@ -15,6 +22,7 @@ import type { Edit } from "../input/edits.ts";
 const WORD_START = /^[\p{L}\p{M}\p{N}_$]/u;
 const WORD_END = /[\p{L}\p{M}\p{N}_$]$/u;
 const MAX_LISTED = 6;
+const HOLDER_REACH = 40;
 
 /** What one edit's `oldText` comes to in one document. */
 export interface Matched {
@@ -22,8 +30,10 @@ export interface Matched {
   readonly replacements: readonly Replacement[];
   readonly reindented: readonly Reindented[];
   readonly notes: readonly string[];
-  /** The model has typed less than it changes. */
-  readonly sweeping?: boolean;
+  /** It matched just as it was sent, so the model knows the outcome. */
+  readonly exact: boolean;
+  /** For `all`, where the model has typed less than it changes. */
+  readonly sweep?: Sweep;
 }
 
 /** The text is in several places, which the caller may show with their numbers. */
@@ -48,7 +58,7 @@ export function search(
 /** The one occurrence of `oldText`. */
 export function findOnce(label: string, oldText: string, document: Document, within: Range | undefined): Found {
   const found = search(oldText, document, within, MAX_LISTED + 1);
-  if (!found) throw new Error(explainMiss(label, oldText, document, within));
+  if (!found) throw absent(explainMiss(label, oldText, document, within));
   const [first, second] = found.occurrences;
   if (!second) return found;
   const places = found.occurrences.slice(0, MAX_LISTED).map(({ first, last }): Range => [first, last]);
@@ -80,16 +90,17 @@ export function matchOldText(
       replacements: [{ from: document.offsetOf(first), to: document.offsetOf(last + 1), text: "" }],
       reindented: [],
       notes: tier,
+      exact: false,
     };
   }
   const made = substitute(document, found, { key: `${label}.oldText`, target: oldText, replacement: newText });
-  return { ...made, label, notes: [...tier, ...made.notes] };
+  return { ...made, label, exact: found.tier === "exact", notes: [...tier, ...made.notes] };
 }
 
 /** The whole-word matches in each of the documents that make up one file. */
 export function matchAll(
   label: string,
-  { oldText = "", newText = "" }: Edit,
+  { oldText = "", newText = "", anywhere }: Edit,
   documents: readonly Document[],
   within: Range | undefined,
   limit: number,
@@ -97,12 +108,13 @@ export function matchAll(
 ): Matched[] {
   const target = oldText.replaceAll("\r\n", "\n");
   let [total, skipped] = [0, 0];
+  const holders = new Map<string, number>();
   const found = documents.map((document) => {
     const occurrences: Occurrence[] = [];
     for (const from of document.find(target, ...(within ?? []))) {
       const to = from + target.length;
       if (from < (occurrences.at(-1)?.to ?? 0)) continue;
-      if (!isWholeWord({ from, to }, document, conventions)) skipped++;
+      if (!anywhere && !isWholeWord({ from, to }, document, conventions)) skipped++;
       else if (++total > limit)
         throw new Error(`${label}.oldText has over ${limit} matches. Narrow it with at, or use a shell tool.`);
       else occurrences.push({ from, to, first: document.lineAt(from), last: document.lineAt(to - 1) });
@@ -110,15 +122,37 @@ export function matchAll(
     return occurrences;
   });
   if (total === 0 && skipped > 0)
-    throw new Error(`${label}.oldText is only in longer words, and all takes whole ones. Send the whole word.`);
-  if (total === 0) throw new Error(explainMiss(label, oldText, documents[0] ?? parseDocument(""), within));
-  const note = `${total} ${total === 1 ? "match" : "matches"}${skipped ? `; skipped ${count(skipped, "longer word")}` : ""}`;
+    throw absent(`${label}.oldText is only in longer words, and all takes whole ones. Send the whole word.`);
+  if (total === 0) throw absent(explainMiss(label, oldText, documents[0] ?? parseDocument(""), within));
+  for (const [index, occurrences] of found.entries())
+    for (const word of occurrences.map((one) => holderOf(one, documents[index]!)))
+      holders.set(word, (holders.get(word) ?? 0) + 1);
+  const sweep = { text: target, matches: total, skipped, holders: [...holders] };
   const texts = { key: `${label}.oldText`, target, replacement: newText };
   return documents.map((document, index) => {
     const made = substitute(document, { tier: "exact", occurrences: found[index]! }, texts);
-    return { ...made, label, notes: [note, ...made.notes], sweeping: true };
+    return { ...made, label, exact: true, sweep };
   });
 }
+
+/** The word or path that a match is part of. */
+function holderOf({ from, to }: Occurrence, { text }: Document): string {
+  const before = /[\p{L}\p{N}_$./@-]*$/u.exec(text.slice(Math.max(0, from - HOLDER_REACH), from))![0];
+  const after = /^[\p{L}\p{N}_$./@-]*/u.exec(text.slice(to, to + HOLDER_REACH))![0].replace(/\.+$/, "");
+  const match = text.slice(from, to);
+  const joins = (edge: string | undefined): boolean => /[\p{L}\p{N}_$./@-]/u.test(edge ?? "");
+  return (joins(match[0]) ? before : "") + match + (joins(match.at(-1)) ? after : "");
+}
+
+/** Whether `all` would find anything. */
+export function hasWord(oldText: string, document: Document, anywhere = false): boolean {
+  const target = oldText.replaceAll("\r\n", "\n");
+  for (const from of document.find(target))
+    if (anywhere || isWholeWord({ from, to: from + target.length }, document)) return true;
+  return false;
+}
+
+const absent = (message: string): Refusal => new Refusal("absent", message);
 
 function isWholeWord(
   { from, to }: Pick<Occurrence, "from" | "to">,

@@ -7,13 +7,14 @@ import {
   Refusal,
   type TextFile,
 } from "../../../core/api.ts";
-import { keepStrings, parseDocument, shiftsOf } from "../../../core/editing.ts";
+import { keepStrings, mergeRanges, parseDocument, shiftsOf } from "../../../core/editing.ts";
 import type { KnownFile } from "../seen/known-file.ts";
 import type { WriteFacts } from "../seen/label.ts";
 import { fingerprint, fingerprints, REMOVED } from "../seen/records.ts";
 import { fileOfPiece } from "./conventions.ts";
 import { refuseOverlaps } from "./line-draft.ts";
 import type { Matched } from "./old-text.ts";
+import { quotedLines, sweepsOf } from "./quoted.ts";
 
 /** With its lines as they were, if they are indented anew. */
 type Drafted = NewPiece & { text: string; readonly unshifted?: readonly string[] };
@@ -23,6 +24,8 @@ function changeOf(from: string, to: string): Change {
   const document = parseDocument(from);
   return document.replace([{ from: 0, to: document.text.length, text: to }]);
 }
+
+const NOTHING = { lines: [], quoted: [] };
 
 const nameAfter = (first = "1", index: number): string =>
   first.replace(/\d+/, (number) => String(Number(number) + index));
@@ -41,6 +44,10 @@ export class PieceDraft {
     this.located = located;
   }
 
+  get isEmpty(): boolean {
+    return this.inserted.size + this.replaced.size + this.matches.size === 0;
+  }
+
   insert(before: number, piece: Drafted): void {
     this.inserted.set(before, [...(this.inserted.get(before) ?? []), piece]);
   }
@@ -57,11 +64,13 @@ export class PieceDraft {
   }
 
   async finish({ file }: KnownFile, context: EditContext): Promise<Plan> {
-    const texts = await this.finishTexts(file, context);
+    const matched = await this.finishTexts(file, context);
     const { pieces, rebuild, nameAt = (index) => nameAfter(pieces[0]?.name, index) } = this.located;
     const result = [...pieces, undefined].flatMap((was, index) => [
       ...(this.inserted.get(index) ?? []),
-      ...(was ? (this.replaced.get(index)?.by ?? [{ was, text: texts.get(index) ?? was.text }]) : []),
+      ...(was
+        ? (this.replaced.get(index)?.by ?? [{ was, text: matched.get(index)?.after.toString() ?? was.text }])
+        : []),
     ]);
     const { change, notes = [] } = await rebuild.call(this.located, result);
     const stays = new Set(result.flatMap(({ was, copied }) => (was && !copied ? was : [])));
@@ -69,17 +78,25 @@ export class PieceDraft {
     const arrived = new Set([...this.inserted.values()].flat());
 
     const written = [...result.entries()].filter(
-      ([, piece]) => arrived.has(piece) || piece.text !== piece.was?.text || !own.has(piece.was),
+      ([, piece]) => arrived.has(piece) || piece.kind || piece.text !== piece.was?.text || !own.has(piece.was),
     );
     const titleOf = ({ was, copied }: NewPiece, isNew: boolean): string =>
       !was ? ", new" : isNew ? `, ${copied ? "copied" : "moved"}` : "";
     const gone = pieces.filter((piece) => !stays.has(piece));
     const inner = [
-      ...gone.map(({ name, text }) => ({ name: `old ${name}, removed`, change: changeOf(text, "") })),
-      ...written.map(([index, piece]) => ({
-        name: nameAt(index) + titleOf(piece, arrived.has(piece)),
-        change: changeOf(arrived.has(piece) ? "" : (piece.was?.text ?? ""), piece.text),
-      })),
+      ...gone.map(({ name, text }) => ({ name: `old ${name}, removed`, change: changeOf(text, ""), typed: NOTHING })),
+      ...written.map(([index, piece]) => {
+        const { was, text } = piece;
+        const from = was && !arrived.has(piece) ? pieces.indexOf(was) : -1;
+        const matches = this.matches.get(from);
+        const change = matched.get(from) ?? changeOf(arrived.has(piece) ? "" : (was?.text ?? ""), text);
+        const isTyped = !was || (!matches && own.has(was) && !arrived.has(piece));
+        const typed = {
+          lines: isTyped ? mergeRanges([[1, change.after.lineCount]]) : [],
+          quoted: quotedLines(matches ?? [], change.before),
+        };
+        return { name: nameAt(index) + titleOf(piece, arrived.has(piece)), change, typed };
+      }),
     ];
     const renewed = written.flatMap(([, { was, copied, text }]) =>
       was && !copied ? [[fingerprint(was.text), fingerprint(text)]] : [],
@@ -95,11 +112,19 @@ export class PieceDraft {
       pieces: printsOf(typed),
       citedPieces: printsOf(written),
     };
-    return { file, change, inner, facts, authored: [], notes: [...new Set([...this.notes, ...notes])] };
+    return {
+      file,
+      change,
+      inner,
+      facts,
+      typed: { ...NOTHING, sweeps: sweepsOf([...this.matches.values()].flat()) },
+      authored: [],
+      notes: [...new Set([...this.notes, ...notes])],
+    };
   }
 
-  /** Keeps new indentation out of strings, and gives the text of each piece that `oldText` changed, by its index. */
-  private async finishTexts(file: TextFile, context: EditContext): Promise<Map<number, string>> {
+  /** Keeps new indentation out of strings, and gives what `oldText` changed in each piece, by its index. */
+  private async finishTexts(file: TextFile, context: EditContext): Promise<Map<number, Change>> {
     const brought = [...this.inserted.values(), ...[...this.replaced.values()].map(({ by }) => by)].flat();
     for (const piece of brought) {
       const { text, unshifted } = piece;
@@ -110,7 +135,7 @@ export class PieceDraft {
       piece.text = kept.change.after.text;
       this.notes.push(...kept.notes);
     }
-    const texts = new Map<number, string>();
+    const changes = new Map<number, Change>();
     for (const [index, matches] of this.matches) {
       const own = fileOfPiece(file, this.located, this.located.pieces[index]!.text);
       refuseOverlaps([], matches, own.document);
@@ -122,10 +147,10 @@ export class PieceDraft {
         matches.flatMap((match) => match.reindented),
       );
       const kept = await keepStrings(own, change, shifts, context);
-      texts.set(index, kept.change.after.toString());
+      changes.set(index, kept.change);
       this.notes.push(...kept.notes);
     }
-    return texts;
+    return changes;
   }
 
   private claim(label: string, index: number, other = this.replaced.get(index)?.label): void {

@@ -4,7 +4,7 @@ import type { Use } from "../seen/numbered-place.ts";
 export interface PlacedLines extends LocatedLines {
   /** For an insertion this may be the other side of another line, which is the same boundary. */
   readonly use: Use;
-  readonly by: "number" | "name" | "end";
+  readonly by: "number" | "name" | "text" | "run" | "end";
   /** The first number that was sent, and whether the file has changed from outside since its tag. */
   readonly sent?: { readonly line: number; readonly outside: boolean };
   /** Only this much of the lines is meant. */

@@ -1,5 +1,6 @@
 import {
   type EditContext,
+  isRefusal,
   type LocatedPiece,
   type Plan,
   type Range,
@@ -12,6 +13,7 @@ import { type Problem, refusalFor } from "../explain/explain.ts";
 import { type Call, targetsOf } from "../input/edits.ts";
 import { linesOf } from "../input/places.ts";
 import type { KnownFile } from "../seen/known-file.ts";
+import { Timelines } from "../seen/timelines.ts";
 import { withConventions } from "./conventions.ts";
 import { Drafts } from "./drafts.ts";
 import { fitToNames } from "./names/fit.ts";
@@ -20,6 +22,7 @@ import { Repeated, search } from "./old-text.ts";
 import { adviceOnSources, withoutRenames } from "./renames.ts";
 import { declarationNamedEnd, noSuchFile, Resolver } from "./resolve.ts";
 import { type Reference, type Task, tasksOf } from "./tasks.ts";
+import { withTip } from "./tip.ts";
 
 /** Find every place, draft each file, and make one change of each draft. */
 export async function planCall(
@@ -35,8 +38,8 @@ export async function planCall(
   for (const group of Map.groupBy(references, ({ known, tag }) => `${tag}#${known.file.realPath}`).values())
     await resolver.resolve(group);
 
-  const { placed, problems } = resolver;
-  problems.push(...adviceOnSources(call, given, placed));
+  const { placed, problems: found } = resolver;
+  found.push(...adviceOnSources(call, given, placed));
   const fitted = await fitToNames(given, resolver, context);
   const tasks = await Promise.all(fitted.map((task) => withConventions(task, placed, context)));
   const drafts = new Drafts(placed, context.bounds);
@@ -48,26 +51,49 @@ export async function planCall(
       if (whole) drafts.addToEveryPiece(task, whole);
       else drafts.add(task);
     } catch (error) {
-      problems.push(await problemOf(error, task, references, placed.get(task.where!), context));
+      found.push(await problemOf(error, task, references, placed.get(task.where!), context));
     }
   }
+  const problems = withoutSkipped(found, tasks);
 
   const plans: Plan[] = [];
   for (const [known, draft] of problems.length > 0 ? [] : drafts.byFile) {
+    if (draft.isEmpty) continue;
     try {
       const plan = await checkStructure(await draft.finish(known, context), known, tasks, placed, context);
+      const listing = resolver.counted.get(known);
+      const ifSuspect = listing && ((sign: string) => refusalFor([{ code: "counted", sign, listing, known }], context));
       await refuseBrokenWrapping(plan, tasks, known, context);
-      plans.push({ ...plan, notes: [...(plan.notes ?? []), ...(await notesOnEnd(tasks, known, context))] });
+      plans.push({ ...plan, ifSuspect, notes: [...(plan.notes ?? []), ...(await notesOnEnd(tasks, known, context))] });
     } catch (error) {
       problems.push({ code: "fault", error, known });
     }
   }
   if (problems.length > 0) throw refusalFor(problems, context);
+  return withNoteOnPath(Timelines.of(context.journal).hasTaught ? plans : withTip(plans, tasks), call, files);
+}
+
+/** A file of a glob in which an edit finds nothing is no problem, unless that is so for all its files. */
+function withoutSkipped(problems: readonly Problem[], tasks: readonly Task[]): Problem[] {
+  const taskOf = new Map(tasks.flatMap((task) => [task, task.where].map((key) => [key, task])));
+  const skipped = new Map<Task, Problem>();
+  for (const problem of problems) {
+    if (problem.code !== "fault" || !isRefusal(problem.error, "absent")) continue;
+    const task = taskOf.get(problem.task ?? problem.reference);
+    if (task?.optional) skipped.set(task, problem);
+  }
+  for (const [first, ...others] of Map.groupBy(tasks, ({ edit }) => edit).values())
+    if (skipped.has(first!) && others.every((task) => skipped.has(task))) skipped.delete(first!);
+  const dropped = new Set(skipped.values());
+  return problems.filter((problem) => !dropped.has(problem));
+}
+
+function withNoteOnPath(plans: Plan[], call: Call, files: readonly TextFile[]): Plan[] {
   const spared =
     plans.length > 0 &&
     call.path &&
     !files.some(({ path }) => path === call.path) &&
-    call.edits.every((edit) => !edit.paths?.includes(call.path) && edit.paths);
+    call.edits.every((edit) => edit.paths && !edit.paths.includes(call.path) && !edit.globbed);
   if (!spared) return plans;
   // Last, where the model does not take it for a remark on some other file.
   const last = plans.at(-1)!;
@@ -83,7 +109,7 @@ async function problemOf(
 ): Promise<Problem> {
   const { known } = task;
   const inPieces = task.where || task.edit.all ? undefined : await adviceOnPieces(task, context);
-  if (inPieces) return { code: "fault", error: inPieces, known };
+  if (inPieces) return { code: "fault", error: inPieces, known, task };
   // A new tag would give the call's other numbers another meaning.
   const keepsMeaning = (other: Reference): boolean =>
     other === task.where ||
@@ -92,7 +118,14 @@ async function problemOf(
     !other.tag ||
     known.tagged(other.tag) === known.live;
   const canChoose = error instanceof Repeated && !(where && "pieces" in where) && references.every(keepsMeaning);
-  return { code: "fault", error, known, choices: canChoose ? apart(error.places) : [] };
+  return {
+    code: "fault",
+    error,
+    known,
+    task,
+    quotes: task.edit.oldText !== undefined || undefined,
+    choices: canChoose ? apart(error.places) : [],
+  };
 }
 
 /** Those places that hold no other, so that `at` can pick one. */

@@ -1,14 +1,18 @@
 // Finds every place of a call in the live files.
-import { clip, type EditContext, isRefusal, type Range, Refusal } from "../../../core/api.ts";
+import { type EditContext, isRefusal, type Range, Refusal } from "../../../core/api.ts";
+import { lengthOf } from "../../../core/editing.ts";
+import { MAX_UNSEEN } from "../explain/excerpts.ts";
 import type { Problem } from "../explain/explain.ts";
-import { linesOf, splitPath } from "../input/places.ts";
+import { linesOf } from "../input/places.ts";
 import { hasSeenText } from "../seen/coverage.ts";
 import type { KnownFile } from "../seen/known-file.ts";
-import { isInsertion, type NumberedPlace, numberedPlace } from "../seen/numbered-place.ts";
-import { placeNumbers } from "../seen/numbers.ts";
+import { follow, isInsertion, type NumberedPlace, numberedPlace } from "../seen/numbered-place.ts";
+import { countedEnds, placeNumbers } from "../seen/numbers.ts";
 import { checkPieces, isPosition, type PiecePlace } from "../seen/pieces.ts";
 import type { Version } from "../seen/timeline.ts";
-import { findName, placedByName } from "./names/find.ts";
+import type { Listing } from "../seen/verdicts.ts";
+import { Finder } from "./finder.ts";
+import { findName } from "./names/find.ts";
 import { Items } from "./names/items.ts";
 import { search } from "./old-text.ts";
 import type { Placed } from "./placed.ts";
@@ -23,6 +27,8 @@ const untaggedFile = (why: string): Refusal =>
 export class Resolver {
   readonly placed = new Map<Reference, Placed>();
   readonly problems: Problem[] = [];
+  /** For each file, the ends of places whose numbers the model counted to. */
+  readonly counted = new Map<KnownFile, Listing>();
   private readonly context: EditContext;
 
   constructor(context: EditContext) {
@@ -47,7 +53,7 @@ export class Resolver {
         throw this.unknownTag(tagged, references[0]!);
       const verdict = pieces.length > 0 ? checkPieces(pieces, version, known) : items.verdict;
       if (verdict) this.problems.push({ ...verdict, known });
-      if (numbered.length > 0) this.resolveNumbers(numbered, version);
+      if (numbered.length > 0) await this.resolveNumbers(numbered, version);
     } catch (error) {
       this.problems.push({ code: "fault", error, known });
     }
@@ -70,13 +76,14 @@ export class Resolver {
         if (!found) continue;
         this.placed.set(reference, found);
         if ("pieces" in found) pieces.push({ ...reference, located: found });
-        else if (use === "replace" && !found.isChecked && !hasSeenText(found.lines, known)) unseen.push(found.lines);
+        // The text of a line is its own proof.
+        else if (use === "replace" && found.by !== "text" && !found.isChecked && !hasSeenText(found.lines, known))
+          unseen.push(found.lines);
       } catch (cause) {
         this.context.signal.throwIfAborted();
         const { code, facts } = isRefusal(cause) ? cause : { code: "place", facts: {} };
-        const quotes = known.file.missing ? [] : [known.file];
-        const error = new Refusal(code, `${label}: ${(cause as Error).message}`, { ...facts, quotes });
-        this.problems.push({ code: "fault", error, known });
+        const error = new Refusal(code, `${label}: ${(cause as Error).message}`, facts);
+        this.problems.push({ code: "fault", error, known, reference, quotes: !known.file.missing });
       }
     }
     if (unseen.length > 0) {
@@ -95,23 +102,17 @@ export class Resolver {
     if (file.missing && !isEnd) throw noSuchFile();
     // Anywhere else, that word is a name.
     const name = place === "end" && !isEnd ? await declarationNamedEnd(known, this.context) : place;
-    const located = name && (await this.context.locate(name, file));
-    if (located) return "pieces" in located ? located : placedByName(located, use);
-    const { lineCount } = file.document;
-    if (isEnd) return { lines: [lineCount, lineCount], use, by: "end" };
     if (!name) throw new Error('nothing here has that name. To append, send after: "end".');
-    if (splitPath(place, file.path).path !== undefined)
-      throw new Error("only move and copy take a path. Send the file in path or paths.");
-    if (/^[\d\s,:-]+$/.test(place))
-      throw new Error('a place is one span, such as "12" or "12-20". Send an edit for each.');
-    const isText =
-      file.document.text.includes(place) && !isInsertion(use)
-        ? `, or ${JSON.stringify(clip(place, 60))} as oldText`
-        : "";
-    throw new Error(`names are not known in this kind of file. Send line numbers${isText}.`);
+    const { lineCount } = file.document;
+    if (isEnd) {
+      const last = await this.context.locate(name, file);
+      return last && "pieces" in last ? last : { lines: [lineCount, lineCount], use, by: "end" };
+    }
+    const found = await new Finder(file, this.context).find(name, isInsertion(use) || use === "search");
+    return "pieces" in found ? found : { ...found, use };
   }
 
-  private resolveNumbers(references: readonly Reference[], tagged: Version | undefined): void {
+  private async resolveNumbers(references: readonly Reference[], tagged: Version | undefined): Promise<void> {
     const { known } = references[0]!;
     const own = tagged ?? known.live;
     if (known.file.missing) throw noSuchFile();
@@ -125,7 +126,12 @@ export class Resolver {
       };
     });
     const placed = placeNumbers(places, tagged, known);
-    if (!Array.isArray(placed)) return void this.problems.push({ ...placed, known });
+    if (!Array.isArray(placed)) {
+      const run = placed.code === "unseen" ? await this.runInstead(places, own, known) : undefined;
+      return void this.problems.push({ ...placed, known, run });
+    }
+    const counted = countedEnds(places, placed, own, known);
+    if (counted) this.counted.set(known, counted);
     const outside = known.route(own).some((step) => !step.hunks);
     for (const [index, { use, lines }] of places.entries())
       this.placed.set(references[index]!, {
@@ -134,6 +140,19 @@ export class Resolver {
         by: "number",
         sent: { line: lines[0], outside },
       });
+  }
+
+  /** A long deletion of unseen lines needs no read if it is sent as a run. */
+  private async runInstead(
+    places: readonly NumberedPlace[],
+    own: Version,
+    known: KnownFile,
+  ): Promise<string | undefined> {
+    const long = places.filter(
+      ({ use, lines, isSplice }) => use === "delete" && !isSplice && lengthOf(lines) > MAX_UNSEEN,
+    );
+    const lines = long.length === 1 && follow(long[0]!, own, known);
+    return lines ? new Finder(known.file, this.context).runFor(lines) : undefined;
   }
 }
 

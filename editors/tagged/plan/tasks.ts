@@ -22,6 +22,8 @@ export interface Reference {
 export interface Task {
   readonly label: string;
   readonly edit: Edit;
+  /** A glob gave its file, so it is skipped if it finds nothing there. */
+  readonly optional: boolean;
   readonly known: KnownFile;
   /** Its `at`, `before` or `after`. */
   readonly where?: Reference;
@@ -77,6 +79,7 @@ export function tasksOf(call: Call, files: readonly TextFile[], journal: Journal
       return {
         label,
         edit,
+        optional: edit.globbed?.includes(name) ?? false,
         known,
         // A place copied from a row of grep may still have its own file's name.
         where:
@@ -87,7 +90,7 @@ export function tasksOf(call: Call, files: readonly TextFile[], journal: Journal
             own.path === name ? own.place : edit[position]!,
             position === "at" ? useOfAt(edit) : position,
           ),
-        source: from && refer(carrier, from.path ?? name, from.place, carrier === "move" ? "take" : "copy"),
+        source: from && refer(carrier, from.path ?? name, from.place, carrier === "move" ? "carry" : "copy"),
       };
     });
   });
@@ -95,5 +98,5 @@ export function tasksOf(call: Call, files: readonly TextFile[], journal: Journal
 
 function useOfAt({ oldText, newText, move, copy }: Edit): Use {
   if (oldText !== undefined) return "search";
-  return newText || move || copy ? "replace" : "take";
+  return newText || move || copy ? "replace" : newText === "" ? "delete" : "carry";
 }

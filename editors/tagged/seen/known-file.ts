@@ -19,7 +19,14 @@ export class KnownFile {
     this.file = file;
     this.timeline = timeline;
     this.timelines = timelines;
-    this.live = timeline.versions.get(digest) ?? { digest, lineCount: document.lineCount, seen: [], since: 0 };
+    this.live = timeline.versions.get(digest) ?? {
+      digest,
+      lineCount: document.lineCount,
+      seen: [],
+      outlined: [],
+      offered: [],
+      since: 0,
+    };
   }
 
   /** The version that a tag names, or why there is none. */

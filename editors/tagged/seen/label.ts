@@ -2,7 +2,7 @@ import type { Change, Document, Journal, Range, Shown } from "../../../core/api.
 import { mapRanges, mergeRanges } from "../../../core/editing.ts";
 import type { TaggedBounds } from "../bounds.ts";
 import { Alignment } from "./alignment.ts";
-import { fingerprints, type TagRecord, tagOf, type Write } from "./records.ts";
+import { fingerprints, type TagRecord, tagOf, VERSION, type Write } from "./records.ts";
 import { snapshots } from "./snapshots.ts";
 import type { Version } from "./timeline.ts";
 import { Timelines } from "./timelines.ts";
@@ -14,17 +14,30 @@ export interface WriteFacts extends Omit<Write, "from" | "hunks">, Pick<TagRecor
 }
 
 /** What a refusal shows. Its numbers may be those of an older version. */
-export type RefusalFacts = Pick<TagRecord, "digest" | "lineCount" | "seen" | "cited" | "pieces" | "citedPieces">;
+export type RefusalFacts = Pick<
+  TagRecord,
+  "digest" | "lineCount" | "seen" | "cited" | "offered" | "pieces" | "citedPieces"
+>;
 
 /** Hands out the tag for what the model is about to see, and records which lines it covers. */
 export function label(header: string, shown: Shown, journal: Journal, { snapshotBytes }: TaggedBounds): string {
   const { file, lines: seen, wrote, listed, write, pieces, headless, refused, facts } = shown;
   const { realPath: path, digest, document } = file;
-  const record: TagRecord = { version: 2, path, digest, lineCount: document.lineCount, seen, wrote };
+  const record: TagRecord = { version: VERSION, path, digest, lineCount: document.lineCount, seen, wrote };
   if (refused) journal.add({ ...record, by: "refusal", ...(facts as RefusalFacts) });
-  else if (!write)
-    journal.add({ ...record, by: headless ? "rows" : undefined, pieces: pieces && fingerprints(pieces) });
-  else {
+  else if (!write) {
+    const { cited, suggested, misnumbered, numberedEvery = 1 } = shown;
+    journal.add({
+      ...record,
+      by: !headless ? undefined : seen.length > 0 || wrote ? "rows" : "mention",
+      listed: String(listed) === String(seen) ? undefined : listed,
+      numberedEvery: numberedEvery > 1 ? numberedEvery : undefined,
+      pieces: pieces && fingerprints(pieces),
+      cited,
+      suggested,
+      misnumbered,
+    });
+  } else {
     const { previous, change } = write;
     const { shifts = [], pieces, citedPieces, ...rest } = (facts ?? {}) as WriteFacts;
     const { latest } = Timelines.of(journal).timeline(previous.realPath);

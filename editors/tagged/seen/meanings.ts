@@ -1,10 +1,10 @@
 // Which versions of a file the model may have taken a line number from.
 import type { Range } from "../../../core/api.ts";
 import { covers, subtractRanges, touching } from "../../../core/editing.ts";
-import { isUnshifted } from "./follow.ts";
+import { followLines, isUnshifted } from "./follow.ts";
 import type { KnownFile } from "./known-file.ts";
 import { follow, type NumberedPlace } from "./numbered-place.ts";
-import type { Timeline, Version } from "./timeline.ts";
+import type { Showing, Timeline, Version } from "./timeline.ts";
 
 /** Each is followed through every edit since, so a number that more versions gave is taken as lost. */
 const MAX_SOURCES = 32;
@@ -23,7 +23,7 @@ export function meaningsOf(place: NumberedPlace, tagged: Version | undefined, kn
   const own = tagged ?? live;
   if (place.isSplice) return [{ version: own, lines: follow(place, own, known) }];
   const others = tagged
-    ? place.lines.flatMap((end) => otherSourceOf(end, tagged, timeline) ?? [])
+    ? [...new Set(place.lines.flatMap((end) => otherSourcesOf(end, tagged, known)))]
     : withoutSteady(sourcesOf(place.lines, timeline), place, known);
   const meanings = others.slice(0, MAX_SOURCES + 1).map((version, index): Meaning => {
     if (index === MAX_SOURCES) return { version, lines: undefined };
@@ -37,13 +37,13 @@ export function settle(
   { lines: sent, fits }: NumberedPlace,
   meanings: readonly Meaning[],
   known: KnownFile,
-): Range | undefined {
+): Meaning | undefined {
   const isPossible = ({ version, lines }: Meaning): boolean => {
     const then = known.document(version.digest);
     return !fits || !then || fits(sent, then) || (lines !== undefined && fits(lines, known.file.document));
   };
   const [place, another] = distinct(distinct(meanings).length > 1 ? meanings.filter(isPossible) : meanings);
-  return another ? undefined : (place ?? meanings[0]!).lines;
+  return another ? undefined : (place ?? meanings[0]!);
 }
 
 export function distinct(meanings: readonly Meaning[]): Meaning[] {
@@ -77,20 +77,49 @@ export function sourcesOf(lines: Range, { showings, versions }: Timeline): Versi
 }
 
 /**
- * For a number under a tag: another version that it may be from. That is a read or grep of it since the tag was handed out,
- * or rows that gave it last, which came with no tag to send.
+ * For a number under a tag: the other versions that it may be from, back to the last read or grep of it. If the tag
+ * gave that number itself, only what the model has fetched since can compete.
  */
-function otherSourceOf(line: number, tagged: Version, { showings, versions }: Timeline): Version | undefined {
-  let isNewer = true;
+function otherSourcesOf(line: number, tagged: Version, known: KnownFile): Version[] {
+  const { showings, versions } = known.timeline;
+  const isOwn = ({ digest }: Showing): boolean => digest === tagged.digest;
+  const given = showings.findLastIndex((showing) => isOwn(showing) && covers(showing.listed, line));
+  const handedOut = showings.findLastIndex((showing) => isOwn(showing) && hasTag(showing));
+  const sources = new Set<Version>();
+  for (let index = showings.length - 1; index > given && sources.size <= MAX_SOURCES; index--) {
+    const showing = showings[index]!;
+    const isMention = showing.by === "mention";
+    if (isOwn(showing) || !covers(isMention ? showing.lines : showing.listed, line)) continue;
+    if (given >= 0 && !showing.isRequested && !isMention) continue;
+    const version = versions.get(showing.digest)!;
+    // A model that has an older tag for a line, and knows that the line is gone, does not mean it.
+    const isGone = index < handedOut && hasTag(showing) && !followLines([line, line], version, known, "ends");
+    if (!isGone) sources.add(version);
+    if (showing.isRequested) break;
+  }
+  return [...sources];
+}
+
+const hasTag = ({ by }: Showing): boolean => by === "read" || by === "result" || by === "refusal";
+
+/** The live line to which another tool gave this number, behind a pipe say, since the model was last shown it. */
+export function misnumberedAs(number: number, known: KnownFile): number | undefined {
+  const { showings, versions } = known.timeline;
   for (let index = showings.length - 1; index >= 0; index--) {
-    const { digest, listed, by, isRequested } = showings[index]!;
-    if (digest === tagged.digest) {
-      if (covers(listed, line)) return undefined;
-      if (by === "read" || by === "result") isNewer = false;
-    } else if (covers(listed, line)) {
-      if (isNewer ? isRequested : by === "rows") return versions.get(digest);
-      if (!isNewer) return undefined;
-    }
+    const { misnumbered, listed, digest, by } = showings[index]!;
+    const line = misnumbered?.find(([given]) => given === number)?.[1];
+    if (line) return followLines([line, line], versions.get(digest)!, known, "ends")?.[0];
+    if (by !== "mention" && covers(listed, number)) return undefined;
   }
   return undefined;
+}
+
+/** Whether the model had to count its way to a number of a version, as nothing has printed it there. */
+export function wasCounted(line: number, version: Version, known: KnownFile): boolean {
+  return !known.timeline.showings.some(({ digest, listed, numberedEvery = 1, by }) => {
+    const [range] = by === "write" ? [] : touching(listed, [line, line]);
+    if (!range || (line % numberedEvery !== 0 && !range.includes(line))) return false;
+    const source = known.timeline.versions.get(digest)!;
+    return source === version || (version === known.live && isUnshifted([line, line], source, known));
+  });
 }

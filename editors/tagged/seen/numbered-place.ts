@@ -3,8 +3,8 @@ import { followLines } from "./follow.ts";
 import type { KnownFile } from "./known-file.ts";
 import type { Version } from "./timeline.ts";
 
-/** What an edit does with a place. To `take` is to delete, move or indent it, which needs no new text. */
-export type Use = "replace" | "take" | "search" | "copy" | "before" | "after";
+/** What an edit does with a place. To `carry` is to move or indent it, which loses nothing. */
+export type Use = "replace" | "delete" | "carry" | "search" | "copy" | "before" | "after";
 
 /** A place given as line numbers, made ready to look for in any version. */
 export interface NumberedPlace {
@@ -14,6 +14,8 @@ export interface NumberedPlace {
   readonly lines: Range;
   readonly use: Use;
   readonly isSplice?: boolean;
+  /** It was sent with no last line, as in `12-`. */
+  readonly isOpen?: boolean;
   /** Whether the edit's `oldText` is in these lines of a version. */
   fits?(lines: Range, document: Document): boolean;
 }
@@ -26,7 +28,12 @@ export function numberedPlace(label: string, [first, last]: Range, use: Use, lin
   if (end < first) throw new Refusal("place", `${label} ends before it starts. To insert, send before or after.`);
   if (use === "after" && end === 0) return { label, lines: [1, 1], use: "before" };
   if (first < 1) throw new Refusal("place", `${label}: lines count from 1.`);
-  return { label, use, lines: use === "before" ? [first, first] : use === "after" ? [end, end] : [first, end] };
+  return {
+    label,
+    use,
+    isOpen: last === Infinity,
+    lines: use === "before" ? [first, first] : use === "after" ? [end, end] : [first, end],
+  };
 }
 
 /** One past the last line names no line, but has a line to go after. */

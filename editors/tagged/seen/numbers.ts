@@ -4,7 +4,16 @@ import { covers, intersectRanges, mergeRanges, touching } from "../../../core/ed
 import { unseenOf } from "./coverage.ts";
 import { followLines } from "./follow.ts";
 import type { KnownFile } from "./known-file.ts";
-import { distinct, isSame, type Meaning, meaningsOf, settle, sourcesOf } from "./meanings.ts";
+import {
+  distinct,
+  isSame,
+  type Meaning,
+  meaningsOf,
+  misnumberedAs,
+  settle,
+  sourcesOf,
+  wasCounted,
+} from "./meanings.ts";
 import { anchored, follow, type NumberedPlace } from "./numbered-place.ts";
 import type { Version } from "./timeline.ts";
 import type { Excerpt, Listing, Verdict } from "./verdicts.ts";
@@ -21,7 +30,15 @@ export function placeNumbers(
 ): Range[] | Verdict {
   const own = tagged ?? known.live;
   const meanings = places.map((place) => meaningsOf(place, tagged, known));
-  const placed = places.map((place, index) => settle(place, meanings[index]!, known));
+  let settled = places.map((place, index) => settle(place, meanings[index]!, known));
+  // If an `oldText` shows that one number is another version's, so may the others be.
+  const proven = new Set(settled.flatMap((meaning) => (meaning && meaning.version !== own ? meaning.version : [])));
+  if (proven.size > 0) {
+    for (const [index, place] of places.entries())
+      meanings[index]!.push(...[...proven].map((version) => ({ version, lines: follow(place, version, known) })));
+    settled = places.map((place, index) => settle(place, meanings[index]!, known));
+  }
+  const placed = settled.map((meaning) => meaning?.lines);
   const doubtful = placed.indexOf(undefined);
   if (doubtful >= 0) {
     const [place, possible] = [places[doubtful]!, distinct(meanings[doubtful]!)];
@@ -34,13 +51,64 @@ export function placeNumbers(
     return { code: "stale", label, byUs, listing: afresh(place, places, own, known) };
   }
 
+  const misnumbered = findMisnumbered(places, placed as Range[], known);
+  if (misnumbered) return misnumbered;
+
   const excerpts = places.flatMap((sent, index): Excerpt[] => {
     const shift = placed[index]![0] - sent.lines[0];
     const place = anchored(sent, own);
     const seen = tagged ? tagged.seen : seenInPlace(place, known);
-    return unseenOf(place, seen, known.file.document, shift).map((lines) => ({ lines, shift }));
+    const unseen = unseenOf(place, { ...own, seen }, known.file.document, shift);
+    return unseen.map((lines) => ({ lines, shift }));
   });
   return excerpts.length > 0 ? { code: "unseen", listing: { version: own, excerpts } } : (placed as Range[]);
+}
+
+function findMisnumbered(
+  places: readonly NumberedPlace[],
+  placed: readonly Range[],
+  known: KnownFile,
+): Verdict | undefined {
+  const { live, file } = known;
+  for (const [index, { lines, label, fits, isSplice }] of places.entries()) {
+    for (const side of isSplice ? [] : [0, 1]) {
+      const line = misnumberedAs(lines[side]!, known);
+      if (line === undefined || line === placed[index]![side]) continue;
+      const shift = line - lines[side]!;
+      const other: Range = [Math.max(1, lines[0] + shift), Math.min(lines[1] + shift, live.lineCount)];
+      if (fits?.(other, file.document) === false) continue;
+      const within = [...placed, other].filter(([, last]) => last <= live.lineCount);
+      const excerpts = within.map((lines) => ({ lines, endsOnly: covers(live.seen, ...lines) }));
+      const settles = endsOf([...within, ...places.map(({ lines }) => lines)]);
+      return { code: "misnumbered", label, line, listing: { version: live, excerpts, settles } };
+    }
+  }
+  return undefined;
+}
+
+const endsOf = (ranges: readonly Range[]): Range[] => mergeRanges(ranges.flat().map((end) => [end, end]));
+
+/** The lines around each end of these places whose number was never printed. Undefined if there is none. */
+export function countedEnds(
+  places: readonly NumberedPlace[],
+  placed: readonly Range[],
+  own: Version,
+  known: KnownFile,
+): Listing | undefined {
+  const excerpts = places.flatMap(({ lines, use, isSplice, isOpen }, index) =>
+    lines.flatMap((end, side): Excerpt[] => {
+      if (use === "search" || isSplice || (isOpen && side === 1) || end === 1 || end > own.lineCount) return [];
+      if (!wasCounted(end, own, known)) return [];
+      const shift = placed[index]![side]! - end;
+      // Only those neighbours that are still beside it can be shown under its tag.
+      const isBeside = (line: number): boolean =>
+        line >= 1 && followLines([line, line], own, known, "text")?.[0] === line + shift;
+      return [{ lines: [isBeside(end - 1) ? end - 1 : end, isBeside(end + 1) ? end + 1 : end], shift }];
+    }),
+  );
+  return excerpts.length > 0
+    ? { version: own, excerpts, settles: endsOf(places.map(({ lines }) => lines)) }
+    : undefined;
 }
 
 /** The lines seen at their present numbers: in the live version, or before an outside change that left them alone. */
@@ -57,7 +125,7 @@ function seenInPlace({ lines, use }: NumberedPlace, known: KnownFile): readonly 
 
 /** All the call's places under each tag that would land, since a tag holds for them all. */
 function choicesOf(meanings: readonly Meaning[], places: readonly NumberedPlace[], known: KnownFile): Listing[] {
-  const settles = mergeRanges(places.flatMap(({ lines }) => lines.map((end): Range => [end, end])));
+  const settles = endsOf(places.map(({ lines }) => lines));
   const { document } = known.file;
   const choices = meanings.flatMap(({ version }) => {
     const placed = places.map((place) => follow(place, version, known));
@@ -68,7 +136,7 @@ function choicesOf(meanings: readonly Meaning[], places: readonly NumberedPlace[
       const [first, last] = place.lines;
       const end = (line: number, shift: number): Excerpt => ({ lines: [line, line], shift, endsOnly: true });
       if (above !== below) return [end(first, above), end(last, below)];
-      const endsOnly = last > first + 2 && unseenOf(place, version.seen, document, above).length === 0;
+      const endsOnly = last > first + 2 && unseenOf(place, version, document, above).length === 0;
       return document.lineCount > 0 ? [{ lines: place.lines, shift: above, endsOnly }] : [];
     });
     return { version, excerpts, settles };

@@ -1,4 +1,4 @@
-import type { Document } from "../../../core/api.ts";
+import type { Document, Kept, Range } from "../../../core/api.ts";
 import { Alignment } from "./alignment.ts";
 import { Occurrences } from "./occurrences.ts";
 
@@ -31,6 +31,18 @@ export class OutsideChange {
 
     const isSure = together && this.isUnique(first, size, at, length > 0) && !this.isCopy(first, size, at);
     return isSure ? at + start - first : undefined;
+  }
+
+  /** The stretches of some old lines that are still together. */
+  keptRuns([first, last]: Range): Kept[] {
+    const runs: { was: number; lines: [number, number] }[] = [];
+    for (let line = first; line <= last; line++) {
+      const [place, run] = [this.alignment.placeOf(line), runs.at(-1)];
+      if (place === undefined) continue;
+      if (run && place === run.lines[1] + 1 && place - run.lines[0] === line - run.was) run.lines[1] = place;
+      else runs.push({ was: line, lines: [place, place] });
+    }
+    return runs;
   }
 
   /** Whether lines are where they were, or were rewritten between two neighbours that are. */

@@ -1,15 +1,17 @@
 import { hash } from "node:crypto";
-import type { Piece, Range } from "../../../core/api.ts";
+import type { Piece, Range, Shown } from "../../../core/api.ts";
 import type { Hunk } from "../../../core/editing.ts";
 
 export const tagOf = (digest: string): string => digest.slice(0, 16);
 
+export const VERSION = 3;
+
 /**
- * What is stored in Pi's conversation file each time the model sees lines of a file. Version 1 has no optional key but
- * `write`, and reads the same as version 2.
+ * What is stored in Pi's conversation file each time the model sees lines or numbers of a file. Each version only adds
+ * optional keys, so all read the same way.
  */
 export interface TagRecord {
-  readonly version: 1 | 2;
+  readonly version: 1 | 2 | 3;
   /** The real path. */
   readonly path: string;
   readonly digest: string;
@@ -22,10 +24,19 @@ export interface TagRecord {
   readonly cited?: readonly Range[];
   /** Those of `seen` that the model wrote. */
   readonly wrote?: readonly Range[];
-  /** Those of `seen` that a result gave with their numbers. */
+  /** The numbers that came with the lines, if not all of `seen`. */
   readonly listed?: readonly Range[];
-  /** Otherwise a read showed them or, with `write`, a result. Another tool's `rows` come with no tag. */
-  readonly by?: "rows" | "refusal";
+  /** These three are as in `Shown`. */
+  readonly numberedEvery?: number;
+  readonly suggested?: readonly Range[];
+  readonly misnumbered?: Shown["misnumbered"];
+  /** Places that a refusal offered. Each counts as a name does. */
+  readonly offered?: readonly Range[];
+  /**
+   * Otherwise a read showed them or, with `write`, a result. Another tool's `rows` come with no tag, and its `mention`
+   * with no lines either.
+   */
+  readonly by?: "rows" | "mention" | "refusal";
   readonly write?: Write;
   /** The real path that the file had before this write. All that was seen of it there comes along. */
   readonly renamedFrom?: string;
@@ -44,6 +55,8 @@ export interface Write {
   readonly shuffled?: readonly Range[];
   /** The full names of the declarations that an edit by name took away. */
   readonly gone?: readonly string[];
+  /** Its result told the model how to spare itself a long `oldText`. */
+  readonly taught?: boolean;
   /** No piece came, went or moved. */
   readonly keepsPieces?: boolean;
   /** The new fingerprint of each piece that changed, or `REMOVED`, by its old one. */

@@ -7,6 +7,9 @@ export interface Version {
   readonly digest: string;
   readonly lineCount: number;
   readonly seen: readonly Range[];
+  /** Lines that an outline or a refusal gave by number alone. That is enough for an edit that loses none of them. */
+  readonly outlined: readonly Range[];
+  readonly offered: readonly Range[];
   /** How many of the file's writes came before it was last shown. */
   readonly since: number;
 }
@@ -18,14 +21,12 @@ export interface Transition extends Partial<Write> {
 }
 
 /** One time that the model was given line numbers, or pieces. */
-export interface Showing {
-  readonly digest: string;
+export interface Showing
+  extends Pick<TagRecord, "digest" | "pieces" | "citedPieces" | "numberedEvery" | "misnumbered"> {
+  /** The numbers that the model may have from it, and those of them that it surely got. */
   readonly lines: readonly Range[];
-  /** The same, less the lines that a result left for the model to count. */
   readonly listed: readonly Range[];
-  readonly pieces?: TagRecord["pieces"];
-  readonly citedPieces?: TagRecord["pieces"];
-  readonly by: "read" | "rows" | "result" | "refusal";
+  readonly by: "read" | "rows" | "write" | "mention" | "result" | "refusal";
   /** The model asked for these lines, so it goes by their numbers from then on. */
   readonly isRequested: boolean;
 }
@@ -42,40 +43,40 @@ export class Timeline {
   latest: Version | undefined;
 
   take(record: TagRecord, standing: Standing = "delivered"): void {
-    const {
-      digest,
-      lineCount,
-      carried = [],
-      cited = [],
-      write,
-      pieces,
-      citedPieces,
-      by = write ? "result" : "read",
-    } = record;
+    const { digest, lineCount, carried = [], cited = [], suggested = [], offered = [], write, wrote } = record;
+    const by = write ? "result" : record.by === "rows" && wrote ? "write" : (record.by ?? "read");
     const pending = standing === "pending";
-    const seen = pending ? (record.wrote ?? []) : record.seen;
     const earlier = this.versions.get(digest);
-    const known = [earlier?.seen ?? [], seen, carried];
-    if (write) {
-      this.writes.push({ ...write, to: digest });
-      known.push(longest(mapRanges(write.hunks, this.versions.get(write.from)?.seen ?? [])));
-    }
+    const carry = (key: "seen" | "outlined"): readonly Range[] =>
+      write ? longest(mapRanges(write.hunks, this.versions.get(write.from)?.[key] ?? [])) : [];
+    const outlined = pending || by === "mention" ? [] : cited;
+    if (write) this.writes.push({ ...write, to: digest });
     // A refusal may show lines under an old tag, which does not bring that version back.
     const recalled = by === "refusal" && earlier;
     const version = {
       digest,
       lineCount,
-      seen: mergeRanges(known.flat()),
+      seen: mergeRanges([
+        ...(earlier?.seen ?? []),
+        ...(pending ? (wrote ?? []) : record.seen),
+        ...carried,
+        ...carry("seen"),
+      ]),
+      outlined: mergeRanges([...(earlier?.outlined ?? []), ...outlined, ...carry("outlined")]),
+      offered: [...(earlier?.offered ?? []), ...(pending ? [] : offered)],
       since: recalled ? earlier.since : this.writes.length,
     };
     this.versions.set(digest, version);
-    if (!recalled || this.latest === earlier) this.latest = version;
+    if ((!recalled && by !== "mention") || this.latest === earlier) this.latest = version;
 
-    const isRequested = (by === "read" || by === "rows") && standing !== "scripted";
-    const lines = mergeRanges([...seen, ...cited]);
-    if (!pending)
-      this.showings.push({ digest, lines, listed: record.listed ?? lines, pieces, citedPieces, by, isRequested });
-    else if (by === "rows") this.showings.push({ digest, lines, listed: lines, by, isRequested });
+    // What the model has yet to get gives it no numbers. It knows those of a file that it writes.
+    if (pending && by !== "write") return;
+    const seen = pending ? (wrote ?? []) : record.seen;
+    const listed = mergeRanges(pending ? seen : [...(record.listed ?? seen), ...cited]);
+    const lines = mergeRanges([...listed, ...suggested, ...(write ? seen : [])]);
+    const isRequested = ["read", "rows", "write"].includes(by) && standing !== "scripted";
+    const { pieces, citedPieces, numberedEvery, misnumbered } = record;
+    this.showings.push({ digest, lines, listed, pieces, citedPieces, numberedEvery, misnumbered, by, isRequested });
   }
 
   /** The versions whose digest starts with a tag. */

@@ -1,5 +1,5 @@
 import type { Journal } from "../../../core/api.ts";
-import type { TagRecord } from "./records.ts";
+import { type TagRecord, VERSION } from "./records.ts";
 import { Timeline } from "./timeline.ts";
 
 const byJournal = new WeakMap<Journal["records"], Timelines>();
@@ -8,13 +8,16 @@ const byJournal = new WeakMap<Journal["records"], Timelines>();
 export class Timelines {
   private readonly files = new Map<string, { timeline: Timeline; indexes: number[] }>();
   private indexed = 0;
+  /** A result has told the model how to spare itself a long `oldText`. */
+  hasTaught = false;
 
   static of({ records }: Journal): Timelines {
     const timelines = byJournal.get(records) ?? new Timelines();
     byJournal.set(records, timelines);
     for (; timelines.indexed < records.length; timelines.indexed++) {
       const record = records[timelines.indexed] as TagRecord | undefined;
-      if (record?.version !== 1 && record?.version !== 2) continue;
+      if (!record || !(record.version >= 1 && record.version <= VERSION)) continue;
+      timelines.hasTaught ||= record.write?.taught === true;
       const { path, renamedFrom } = record;
       const file = timelines.files.get(renamedFrom ?? path) ?? { timeline: new Timeline(), indexes: [] };
       if (renamedFrom) timelines.files.delete(renamedFrom);
@@ -37,6 +40,10 @@ export class Timelines {
     const timeline = new Timeline();
     for (const index of indexes) timeline.take(journal.records[index] as TagRecord, journal.standing?.(index));
     return timeline;
+  }
+
+  paths(): string[] {
+    return [...this.files.keys()];
   }
 
   ownerOf(tag: string): string | undefined {

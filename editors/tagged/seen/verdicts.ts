@@ -16,6 +16,8 @@ export interface Listing {
   readonly excerpts: readonly Excerpt[];
   /** Numbers that mean these lines from then on, whether or not there is room to show them. */
   readonly settles?: readonly Range[];
+  /** Places that the model may send as they are. */
+  readonly offered?: readonly Range[];
 }
 
 /** `label` names the place as the model sent it. */
@@ -23,6 +25,8 @@ export type Verdict =
   | { readonly code: "unseen"; readonly listing: Listing }
   | { readonly code: "unseen-declaration"; readonly listing: Listing }
   | { readonly code: "two-places"; readonly label: string; readonly choices: readonly Listing[] }
+  | { readonly code: "misnumbered"; readonly label: string; readonly line: number; readonly listing: Listing }
+  | { readonly code: "counted"; readonly sign: string; readonly listing: Listing }
   | { readonly code: "stale"; readonly label: string; readonly byUs: boolean; readonly listing: Listing }
   | { readonly code: "past-the-end"; readonly label: string; readonly lineCount: number; readonly isTagged: boolean }
   | { readonly code: "unseen-pieces"; readonly pieces: readonly Piece[] }

@@ -144,7 +144,10 @@ describe("a config file", () => {
     ['import office from "pi-splice-absent"; office();', /cannot import "pi-splice-absent". Add it with npm/],
     ['import "./absent.ts";', /Cannot find module '.\/absent.ts'/],
   ])("is told what is wrong with %j", async (source, fault) => {
-    expect(await load(folder({ "c.ts": source }))).toEqual({ numberEvery: 1, warning: expect.stringMatching(fault) });
+    expect(await load(folder({ "c.ts": source }))).toEqual({
+      numberEvery: undefined,
+      warning: expect.stringMatching(fault),
+    });
   });
 
   it("rereads the JSON that it imports", async () => {

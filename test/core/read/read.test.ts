@@ -118,7 +118,10 @@ describe("line selections", () => {
 
 describe("the budget", () => {
   it("stops at 2,000 lines, tagged, with the call that goes on", async () => {
-    const pages = await pagesOf(project({ "a.txt": numbered(4_100) }), { path: "a.txt", ranges: "1-" });
+    const pages = await pagesOf(project({ "a.txt": numbered(4_100) }, { numberEvery: 1 }), {
+      path: "a.txt",
+      ranges: "1-",
+    });
     expect(pages.map((page) => rowsOf(page).length)).toEqual([2_000, 2_000, 100]);
     expect(new Set(pages.map(tagIn)).size).toBe(1);
     expect(pages.flatMap(numbersOf)).toEqual(Array.from({ length: 4_100 }, (_, index) => index + 1));

@@ -27,12 +27,12 @@ function notebook(others) {
   };
 }
 
-it("changes text in a cell, shows the cell's lines, and clears only its outputs", async () => {
+it("changes text in a cell, numbers its lines, and clears only its outputs", async () => {
   const place = notebook();
   const result = await place.send({ at: "cell=2", oldText: "range(10):\n    b(i)", newText: 'range(20):\n    b("i")' });
   const changed = { ...cell("two", 'for i in range(20):\n    b("i")'), execution_count: null, outputs: [] };
   expect(place.text()).toBe(notebookOf(CELLS[0], changed, CELLS[2]));
-  expect(result).toMatch(/\[cell=2\]\n@@ 1-2\n.*\n2: {4}b\("i"\)\nNote: .*outputs/s);
+  expect(result).toMatch(/\[cell=2\]\n@@ 1-2\nNote: .*outputs/s);
 });
 
 it("inserts, deletes, moves and appends, in the numbers from before the call", async () => {

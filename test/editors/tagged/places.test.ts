@@ -95,7 +95,6 @@ describe("lines", () => {
     [{ at: "0", newText: "x" }, "count from 1"],
     [{ at: "3-9", newText: "x" }, "it has 3 lines"],
     [{ at: "1,3", newText: "x" }, "one span"],
-    [{ at: "b", newText: "x" }, '"b" as oldText'],
     [{ at: "g:1", newText: "x" }, "only move and copy take a path"],
     [{ line: 2, newText: "x" }, "Send at instead"],
     [{ at: "2", newText: "2:x" }, "read's number"],
@@ -209,17 +208,16 @@ describe("oldText", () => {
     const place = editing({ f: "k\n", a: "k k\n", b: "k\n", c: "other\n" });
     const rename = (...paths) => ({ paths, oldText: "k", newText: "j", all: true });
     expect(await place.refusal(rename("a", "b", "c"))).toContain("c: edits[0].oldText is not in the file");
-    expect(await place.send(rename("a", "./a", "b"))).toMatch(/2 matches\n.*1 match\nNote: f is not in paths/s);
+    expect(await place.send(rename("a", "./a", "b"))).toMatch(/Note: f is not in paths.*\nNote: 3 matches$/);
     expect(["f", "a", "b"].map(place.get)).toEqual(["k\n", "j j\n", "j\n"]);
   });
 
-  it("renames in 200 files with a short result that marks its cuts", async () => {
+  it("renames in 200 files with a short result and no tags", async () => {
     const paths = Array.from({ length: 200 }, (_, index) => `f${index}`);
     const place = editing(Object.fromEntries(paths.map((path) => [path, "k\nl\nk\n"])));
     const result = await place.call("edit", { edits: [{ paths, oldText: "k", newText: "j", all: true }] });
     expect(new Set(paths.map(place.get))).toEqual(new Set(["j\nl\nj\n"]));
-    expect(result).toMatch(/^\[f0#\w+\]\n1:j\n… 1 more change/);
-    expect(result.match(/^\d+:j$/gm)).toHaveLength(20);
+    expect(result).toBe(`[200 files changed: ${paths.join(" ")}]\nNote: 400 matches`);
   });
 
   it.each([
@@ -269,9 +267,7 @@ describe("indent", () => {
       { at: "2-5", indent: 1 },
       { after: "5", newText: "  } finally {}" },
     ]);
-    expect(result.split("\n").slice(1).join("|")).toBe(
-      "@@ 2|1:function f() {|2:  try {|@@ 3-6|3:    a();|…|6:    d();|@@ 7|7:  } finally {}|8:}",
-    );
+    expect(result.split("\n").slice(1).join("|")).toBe("@@ 2|1:function f() {|@@ 3-6|3:    a();|…|6:    d();|@@ 7|8:}");
     await place.send({ at: "4", oldText: "c", newText: "C" }, { tag });
     expect(place.text()).toBe("function f() {\n  try {\n    a();\n    b();\n    C();\n    d();\n  } finally {}\n}\n");
   });
@@ -289,6 +285,7 @@ describe("move and copy", () => {
   it("copy from a read-only file, and do not make its lines seen", async () => {
     const place = editing({ f: "x\n", g: textOf("a b c d e") });
     chmodSync(place.path("g"), 0o444);
+    await place.read("g", { ranges: "1,5" });
     const tag = tagIn(await place.send({ after: "end", copy: "g:1-5" }));
     expect(place.words()).toBe("x a b c d e");
     expect(await place.refusal({ at: "4", newText: "y" }, { tag })).toContain("not seen line 4");
@@ -296,7 +293,7 @@ describe("move and copy", () => {
 
   it("refuse to multiply text past the bound", async () => {
     const place = editing({ f: `${"x".repeat(1 << 20)}\n` });
-    expect(await place.refusal(Array(999).fill({ after: "end", copy: "1" }))).toContain("over 16 MiB");
+    expect(await place.refusal(Array(999).fill({ after: "end", copy: "1-" }))).toContain("over 16 MiB");
   });
 });
 
@@ -348,10 +345,8 @@ describe("a missing file", () => {
 });
 
 it("shows the change in a long line", async () => {
-  const result = await editing({ f: `${"a ".repeat(200)}old${" b".repeat(200)}\n` }).send({
-    oldText: "old",
-    newText: "new",
-  });
+  const place = editing({ f: `${"a ".repeat(200)}old${" b".repeat(200)}\n` });
+  const result = await place.target("f", { type: "replace", target: "old", replacement: "new" });
   expect(result).toMatch(/\n-….* old .*…\n1:….* new .*…$/);
 });
 

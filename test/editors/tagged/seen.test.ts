@@ -25,11 +25,12 @@ describe("unseen lines", () => {
     expect(file.words()).toBe("new a b c d X");
   });
 
-  it("are shown up to a page, with the read for the rest", async () => {
-    const file = editing({ f: "x\n".repeat(2_500) });
-    expect(await file.refusal(put("1-2500"))).toMatch(/\n2000:x\n\[Cut.*"ranges":"2001-2500"/);
-    await file.look("2001-2500");
-    await file.send(put("1-2500"));
+  it("are shown up to 60, and beyond that as their ends, with the read to send", async () => {
+    const file = editing({ f: "x\n".repeat(500) });
+    expect((await file.refusal(put("1-60"))).match(/^\d+:x$/gm)).toHaveLength(60);
+    expect(await file.refusal(put("1-500"))).toMatch(/\]\n61:x\n…\n500:x\n\[For the rest: .*"ranges":"61-500"/);
+    await file.look("61-500");
+    await file.send(put("1-500"));
     expect(file.words()).toBe("X");
   });
 
@@ -183,7 +184,7 @@ describe("a number that could mean two places", () => {
     const other = opened("a x1 x2 b");
     await other.shell("grep -n x2 f");
     other.outside("new a x1 x2 b");
-    expect(await other.send({ at: "3", oldText: "x2", newText: "y" })).toContain("mapped line 3 to 4");
+    expect(await other.send({ at: "3", oldText: "x2", newText: "y" })).toContain("@@ 4");
     expect(other.words()).toBe("new a x1 y b");
   });
 

@@ -227,7 +227,7 @@ it("admits to lines that it could not parse", async () => {
 
 it("lets a symbol's lines be edited, and no others", async () => {
   const { read, edit, get } = project({ "a.ts": CART });
-  expect(tagIn(await read("a.ts:outline"))).toBeUndefined();
+  await refusalOf(edit("a.ts", tagIn(await read("a.ts:outline")), [{ at: "6-10", newText: "x" }]));
   const text = await read("a.ts:symbol=Cart.add");
   expect(numbersIn(text)).toEqual([6, 7, 8, 9, 10]);
   await refusalOf(edit("a.ts", tagIn(text), [{ at: "11", newText: "" }]));

@@ -1,6 +1,5 @@
 // From a name to its place, by the rules that names have beyond `locate`.
-import type { EditContext, LocatedLines, LocatedSpan, Named, TextFile } from "../../../../core/api.ts";
-import type { Use } from "../../seen/numbered-place.ts";
+import type { EditContext, Named, TextFile } from "../../../../core/api.ts";
 import type { Placed, PlacedLines } from "../placed.ts";
 import type { Reference } from "../tasks.ts";
 import { entriesIn } from "./entries.ts";
@@ -24,12 +23,6 @@ export async function findName(
   if (found.part && !named.item && use === "replace") await items.requireSeen(named);
   if (found.part || named.item) return { ...found, isChecked: true };
   return (newText && (await renaming(found, named, newText, known.file, context))) || found;
-}
-
-export function placedByName(located: LocatedLines | LocatedSpan, use: Use): PlacedLines {
-  if ("lines" in located) return { ...located, use, by: "name" };
-  const { named, mend } = located;
-  return { lines: named.lines, named, mend, part: located, use, by: "name" };
 }
 
 /** A lone heading in place of a section's takes only the heading's lines, so the section need not have been seen. */

@@ -22,8 +22,7 @@ export function putAtSpan(
       : use === "after"
         ? put([span[1], span[1]], member && separator + member)
         : put(member ? span : withSeparator, member);
-  // The model has not seen the rest of the line for having changed this part.
-  return { label, replacements, reindented: [], notes: [], sweeping: true };
+  return { label, replacements, reindented: [], notes: [], exact: false };
 }
 
 /** Text for a place that follows a marker, such as a list's dash. It may have been typed with that marker. */
@@ -52,5 +51,5 @@ export function matchInSpan(
     to: to + span[0],
     text,
   }));
-  return { ...matched, replacements, reindented: [], sweeping: true };
+  return { ...matched, replacements, reindented: [] };
 }

@@ -130,14 +130,14 @@ function strayRefusal(strays: readonly Stray[], before: Entries, { file }: Plan)
 
 /** The entries in the places that were taken or replaced, for which the result has none of that name. */
 function goneFrom(uses: readonly Use[], before: Entries, after: Entries): OutlineEntry[] {
-  const taken = uses.filter(({ placed }) => placed.use === "replace" || placed.use === "take");
+  const taken = uses.filter(({ placed }) => ["replace", "delete", "carry"].includes(placed.use));
   const holds = ({ lines, part }: PlacedLines, entry: OutlineEntry): boolean =>
     part
       ? entry.span !== undefined && part.span[0] <= entry.span[0] && entry.span[1] <= part.span[1]
       : lines[0] <= headOf(entry) && entry.lines[1] <= lines[1];
   const inside = new Set(before.filter((entry) => taken.some(({ placed }) => holds(placed, entry))));
   const isDeleted = (entry: OutlineEntry): boolean =>
-    taken.some(({ placed, loses }) => loses && placed.use === "take" && holds(placed, entry));
+    taken.some(({ placed }) => placed.use === "delete" && holds(placed, entry));
   // By name alone, since a parent may have been renamed. What lay elsewhere accounts for as many of its own name.
   const spare = new Map<string, number>();
   const count = ({ name }: OutlineEntry, by: number): number => spare.set(name, (spare.get(name) ?? 0) + by).get(name)!;

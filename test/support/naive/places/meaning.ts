@@ -73,7 +73,7 @@ class Reader {
     if (typed) this.learnt.push(...typed.map((text): [string] => [text]));
     if (carry === "move") {
       insist(!(span && source!.sheet === sheet && from <= first && last <= to));
-      this.remove(source!.sheet, { at: from, count: cargo.length, texts: [], ids: [] });
+      this.remove(source!.sheet, { at: from, count: cargo.length, texts: [], ids: [] }, true);
     }
     const at = side === "after" ? last + 1 : first;
     if (side !== "at" && span && lines.length > 0) {
@@ -82,7 +82,7 @@ class Reader {
       const around = (all: readonly Line[], index: number) => all.slice(Math.max(0, index - 1), index + 1);
       this.needed.push([...around(lines, at), ...around(then, span.first + at - first)].map(({ text }) => text));
     }
-    if (side === "at") this.remove(sheet, { at, count: last - first + 1, texts, ids });
+    if (side === "at") this.remove(sheet, { at, count: last - first + 1, texts, ids }, !typed && !source);
     else this.draftOf(sheet).pieces.push({ at, count: 0, texts, ids });
   }
 
@@ -124,8 +124,9 @@ class Reader {
     return [from, to];
   }
 
-  private remove(sheet: Sheet, piece: Piece): void {
-    this.needed.push(...sheet.live.lines.slice(piece.at, piece.at + piece.count).map(({ text }) => [text]));
+  private remove(sheet: Sheet, piece: Piece, isKept = false): void {
+    const lines = sheet.live.lines.slice(piece.at, piece.at + piece.count);
+    this.needed.push(...(isKept ? [lines[0]!, lines.at(-1)!] : lines).map(({ text }) => [text]));
     this.draftOf(sheet).pieces.push(piece);
   }
 

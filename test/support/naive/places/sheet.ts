@@ -44,6 +44,8 @@ export interface Sighting {
   readonly by: "read" | "rows" | "result" | "refusal";
   readonly version: number;
   readonly shown: ReadonlySet<number>;
+  /** The ends of a result's hunks, which it gives by number alone. */
+  readonly named?: ReadonlySet<number>;
   readonly tag?: string;
 }
 
@@ -96,7 +98,9 @@ export class Sheet {
       assert(fits || (by === "refusal" && version < this.now), `row ${number} is not that line`);
       return Number(number) - 1;
     });
-    return { by, version, tag, shown: new Set(rows) };
+    const hunks = (section.match(/(?<=\n@@ ).*/g) ?? []).join().replace(/after \d+/g, "");
+    const named = (hunks.match(/\d+/g) ?? []).map((number) => Number(number) - 1);
+    return { by, version, tag, shown: new Set(rows), named: new Set(named) };
   }
 
   /** Where a line of some version is now. One that was rewritten between the same neighbours is still that line. */

@@ -74,7 +74,9 @@ function someSpan(sheet: Sheet, stance: Stance | undefined, random: Random, most
   const later = sheet.sightings
     .slice(sheet.sightings.indexOf(sighting) + 1)
     .filter(({ by }) => kind === "another tag" || by === "read" || by === "rows");
-  const isRenewed = [first, last].every((index) => later.some(({ shown }) => shown.has(index)));
+  const isRenewed = [first, last].every((index) =>
+    later.some(({ shown, named }) => shown.has(index) || named?.has(index)),
+  );
   return kind !== "its own tag" && isRenewed ? undefined : { sheet, first, last };
 }
 

@@ -1,0 +1,48 @@
+import { setImmediate } from "node:timers/promises";
+import { Refusal } from "../contract/refusal.ts";
+import type { Editor, Glob } from "../contract/writing.ts";
+import { decode, encodingOf, isBinary } from "../files/encoding.ts";
+import { encodingFor } from "../files/encoding-choice.ts";
+import { expandGlob, isGlob } from "../files/glob.ts";
+import { look } from "../files/in-place.ts";
+import { expandPath, realPathOf } from "../files/paths.ts";
+import type { Registry } from "../plugins/registry.ts";
+import { Document } from "../text/document.ts";
+
+/** Files are read synchronously, which is fastest, so Pi gets to draw after this many. */
+const FILES_PER_TURN = 200;
+
+/** What `Editor.expand` is given. */
+export function globFor({ bounds }: Editor, registry: Registry, signal: AbortSignal): Glob {
+  const { cwd } = registry.host;
+  /** A file that cannot be read is kept, and so refuses the call: it may hold a match. */
+  async function isWanted(path: string, keep: (document: Document) => boolean): Promise<boolean> {
+    try {
+      const absolutePath = expandPath(path, cwd);
+      const { bytes } = look(absolutePath, bounds.fileBytes) ?? {};
+      if (!bytes) return true;
+      const encoding = encodingOf(
+        bytes,
+        await encodingFor({ absolutePath, realPath: realPathOf(absolutePath) }, [bytes], registry),
+      );
+      return !isBinary(bytes, encoding) && keep(Document.parse((await decode(bytes, encoding)).text));
+    } catch {
+      return true;
+    }
+  }
+
+  return async (pattern, keep) => {
+    if (!isGlob(pattern, cwd)) return undefined;
+    const { files } = await expandGlob(pattern, cwd, signal);
+    // Brackets and braces are common in the names of new files.
+    if (files.length === 0 && !/[*?]/.test(pattern)) return undefined;
+    if (files.length === 0)
+      throw new Refusal("file", `${pattern}: no file that git does not ignore matches this glob.`);
+    const wanted: string[] = [];
+    for (const [index, path] of files.entries()) {
+      if (index % FILES_PER_TURN === FILES_PER_TURN - 1) await setImmediate(undefined, { signal });
+      if (await isWanted(path, keep)) wanted.push(path);
+    }
+    return wanted;
+  };
+}

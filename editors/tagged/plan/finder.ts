@@ -1,0 +1,227 @@
+// Finds a place that is not numbers: a name, the text of a line, or a run from one of those to another.
+import {
+  clip,
+  count,
+  type EditContext,
+  isRefusal,
+  type LocatedPiece,
+  type Range,
+  Refusal,
+  type TextFile,
+} from "../../../core/api.ts";
+import { formatRanges, missHints } from "../../../core/editing.ts";
+import { splitPath } from "../input/places.ts";
+import { closingLine, isCloser, reopens } from "./closers.ts";
+import { isBlank } from "./indent.ts";
+import type { PlacedLines } from "./placed.ts";
+
+type FoundLines = Omit<PlacedLines, "use">;
+
+const ELLIPSIS = /(?<=\S) (?:\.\.\.|…) (?=\S)/;
+const COULD_BE_NAME = /^[.#@]?[\p{L}_$][\p{L}\p{N}_$-]*((\.|::?|#)[\p{L}\p{N}_$-]+|\[\d+\])*[?!]?(\(\))?$/u;
+const MAX_OFFERS = 6;
+const MAX_ENDS = 8;
+const LONGEST_END = 120;
+
+const quote = (text: string): string => JSON.stringify(clip(text, LONGEST_END));
+
+export class Finder {
+  private readonly file: TextFile;
+  private readonly context: EditContext;
+
+  constructor(file: TextFile, context: EditContext) {
+    this.file = file;
+    this.context = context;
+  }
+
+  /** With `partly`, a part of a line will do. */
+  async find(place: string, partly: boolean): Promise<FoundLines | LocatedPiece> {
+    const named = await this.named(place);
+    if (named && !(named instanceof Error)) return "pieces" in named ? named : this.unlessCalled(place, named);
+    if (named && (await this.hasPieces())) throw named;
+    const isRun = ELLIPSIS.test(place) && this.wholeLines(place).length === 0;
+    return isRun ? this.run(place) : { lines: this.byText(place, partly, named), by: "text" };
+  }
+
+  /** A run that names just these lines, apart from blank ones at their edges. */
+  async runFor([first, last]: Range): Promise<string | undefined> {
+    const { document } = this.file;
+    while (first < last && isBlank(document.line(first))) first++;
+    while (first < last && isBlank(document.line(last))) last--;
+    const entries = (await this.context.outline(this.file).catch(() => undefined))?.entries ?? [];
+    const spellings = (line: number, side: 0 | 1): string[] =>
+      [
+        entries.find(({ lines }) => lines[side] === line)?.place ?? [],
+        document.line(line).trim().slice(0, LONGEST_END),
+      ].flat();
+    for (const from of spellings(first, 0)) {
+      for (const to of spellings(last, 1)) {
+        const run = from === to ? from : `${from} ... ${to}`;
+        const found = await this.find(run, false).catch(() => undefined);
+        if (found && "lines" in found && String(found.lines) === String([first, last])) return run;
+      }
+    }
+    return undefined;
+  }
+
+  /** What the projectors make of a place. An error is returned if the place may still be text, and otherwise thrown. */
+  private async named(place: string): Promise<FoundLines | LocatedPiece | Error | undefined> {
+    try {
+      const located = await this.context.locate(place, this.file);
+      if (!located || "pieces" in located) return located;
+      if ("lines" in located) return { ...located, by: "name" };
+      return { lines: located.named.lines, named: located.named, mend: located.mend, part: located, by: "name" };
+    } catch (error) {
+      this.context.signal.throwIfAborted();
+      const isNoName = isRefusal(error, "absent") || isRefusal(error, "near");
+      if (isNoName || !(isRefusal(error, "ambiguous") || COULD_BE_NAME.test(place))) return error as Error;
+      throw error;
+    }
+  }
+
+  private async hasPieces(): Promise<boolean> {
+    const end = await this.context.locate("end", this.file).catch(() => undefined);
+    return end !== undefined && "pieces" in end;
+  }
+
+  /** `main()` is a way to spell a name, and may also be the line that calls it. */
+  private unlessCalled(place: string, named: FoundLines): FoundLines {
+    const [first, last] = named.lines;
+    const calls = place.endsWith(")") ? this.wholeLines(place).filter(([line]) => line < first || line > last) : [];
+    if (calls.length > 0) throw ambiguous("it is a declaration, and the text of a line", [named.lines, ...calls]);
+    return named;
+  }
+
+  private wholeLines(text: string, top = 1): Range[] {
+    const lines = text.split(/\r?\n/).map((line) => line.trim());
+    const found: Range[] = [];
+    for (const first of this.file.document.findLines(lines, { top, trim: true }))
+      if (found.push([first, first + lines.length - 1]) > MAX_OFFERS) break;
+    return found;
+  }
+
+  private linesHolding(text: string, top: number): Range[] {
+    const { document } = this.file;
+    const found = new Set<number>();
+    for (const at of text.includes("\n") ? [] : document.find(text, top))
+      if (found.add(document.lineAt(at)).size > MAX_OFFERS) break;
+    return [...found].map((line) => [line, line]);
+  }
+
+  /** The one line, from line `top` on, that has this text. `absent` is why it is no name. */
+  private byText(text: string, partly: boolean, absent: Error | undefined, top = 1): Range {
+    const whole = this.wholeLines(text, top);
+    const found = whole.length > 0 ? whole : this.linesHolding(text, top);
+    const couldBeName = COULD_BE_NAME.test(text) || isRefusal(absent, "near");
+    if (whole.length > 0 || (found.length > 0 && partly && !couldBeName)) {
+      if (found.length === 1) return found[0]!;
+      throw ambiguous(
+        `${quote(text)} is on ${found.length > MAX_OFFERS ? "many lines" : count(found.length, "line")}`,
+        found,
+      );
+    }
+    if (found.length === 0 || isRefusal(absent, "near"))
+      throw this.missing(text, couldBeName || !isRefusal(absent) ? absent : undefined, top);
+    const offers = found.slice(0, MAX_OFFERS);
+    const { document } = this.file;
+    const isOnce = document.text.indexOf(text) === document.text.lastIndexOf(text);
+    const byOldText = isOnce
+      ? `To change just that, send {"oldText":${JSON.stringify(text)},"newText":…} with no place. `
+      : "";
+    const what = couldBeName ? "no declaration, and only part of a line" : "only part of a line";
+    throw new Refusal("part-of-line", `it is ${what}. ${byOldText}For a whole line, send its number:`, { offers });
+  }
+
+  private missing(text: string, absent: Error | undefined, top: number): Error {
+    if (absent) return absent;
+    if (splitPath(text, this.file.path).path !== undefined && !/\s/.test(text))
+      return new Error("only move and copy take a path. Send the file in path or paths.");
+    if (/^[\d\s,:-]+$/.test(text))
+      return new Error('a place is one span, such as "12" or "12-20". Send an edit for each.');
+    const hints = missHints(text, this.file.document, top);
+    const where = top > 1 ? ` after line ${top - 1}` : "";
+    return new Refusal(
+      "absent",
+      [`no line${where} has ${quote(text)}. Send a line's text or number.`, ...hints].join("\n"),
+    );
+  }
+
+  /** Each end is looked for after the one before it, so `if (a) { ... } else { ... }` is a run too. */
+  private async run(place: string): Promise<FoundLines> {
+    const ends = place.split(ELLIPSIS);
+    if (ends.length > MAX_ENDS) throw new Error("a run is FIRST ... LAST.");
+    // An end may itself hold the ellipsis.
+    const splits =
+      ends.length === 2
+        ? []
+        : ends.slice(1).map((_, at) => [ends.slice(0, at + 1), ends.slice(at + 1)].map((part) => part.join(" ... ")));
+    const tried = await Promise.allSettled([ends, ...splits].map((parts) => this.through(parts)));
+    const runs = tried.flatMap((one) => (one.status === "fulfilled" ? one.value : []));
+    if (runs.length === 0) throw (tried[0] as PromiseRejectedResult).reason;
+    const places = [...new Map(runs.map(({ lines }) => [String(lines), lines])).values()];
+    if (places.length > 1) throw ambiguous("it can be read in two ways", places);
+    return runs[0]!;
+  }
+
+  private async through(ends: readonly string[]): Promise<FoundLines> {
+    const first = await this.end(ends[0]!, 1);
+    let last = first;
+    for (const [index, text] of ends.entries()) {
+      if (index === 0) continue;
+      last = isCloser(text)
+        ? this.closer(last, ends.slice(0, index), text, index === ends.length - 1)
+        : await this.end(text, last.lines[1] + 1, first.lines[0]);
+    }
+    const lines: Range = [first.lines[0], last.lines[1]];
+    return first.by === "name" && last.by === "name" ? { lines, by: "name", mend: first.mend } : { lines, by: "run" };
+  }
+
+  /** One end of a run, from line `top` on. What a refusal offers for a later end is the whole run, from `start`. */
+  private async end(text: string, top: number, start?: number): Promise<FoundLines> {
+    try {
+      const named = await this.named(text);
+      if (!named || named instanceof Error) return { lines: this.byText(text, true, named, top), by: "text" };
+      if ("pieces" in named || named.part) throw new Error("a run is made of whole lines. Send an edit for each part.");
+      if (named.lines[0] < top)
+        throw new Error(`${quote(text)} does not come after the start of the run. Send FIRST ... LAST.`);
+      return named;
+    } catch (error) {
+      if (!isRefusal(error) || !error.facts.offers?.length || error.code === "absent") throw error;
+      const later = error.facts.offers.filter(([line]) => line >= top);
+      if (start && later.length > 0)
+        throw ambiguous(
+          `${quote(text)} is not sure to end the run at one place`,
+          later.map(([, line]) => [start, line]),
+        );
+      const lines = formatRanges(error.facts.offers);
+      throw new Refusal(
+        error.code,
+        `${quote(text)} could be at line ${lines}. Start the run with more of its line, or a line above.`,
+      );
+    }
+  }
+
+  private closer(opener: FoundLines, before: readonly string[], closer: string, isLast: boolean): FoundLines {
+    const { document } = this.file;
+    const closeFrom = (line: number): number | undefined => closingLine(document, line, closer);
+    const line = opener.by === "name" ? opener.lines[1] : closeFrom(opener.lines[1]);
+    if (!line)
+      throw new Error(
+        `no ${quote(closer)} surely closes line ${opener.lines[1]}. End the run with a line that occurs once, or send numbers.`,
+      );
+    const rest = [document.line(line).trim()];
+    if (rest[0] === closer && !(isLast && reopens(closer))) return { ...opener, lines: [line, line] };
+    for (let at: number | undefined = line; reopens(rest.at(-1)!); rest.push(document.line(at).trim())) {
+      at = closeFrom(at);
+      if (!at) throw new Error(`line ${line} closes that block and opens another. Send numbers.`);
+    }
+    const run = JSON.stringify([...before, ...rest].join(" ... "));
+    throw new Error(`line ${line} closes that block, and is ${quote(rest[0]!)}. For the whole statement, send ${run}.`);
+  }
+}
+
+function ambiguous(fault: string, places: readonly Range[]): Refusal {
+  const offers = places.slice(0, MAX_OFFERS);
+  const spelt = offers.map((lines) => `"${formatRanges([lines])}"`).join(" or ");
+  return new Refusal("several-lines", `${fault}. Send ${spelt}:`, { offers });
+}

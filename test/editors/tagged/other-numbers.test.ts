@@ -1,0 +1,146 @@
+// Numbers that the model got from somewhere else than the tag that it sends.
+import { describe, expect, it } from "vitest";
+import { sawGrep, sawShell, sawTool } from "../../../core/watch/other-tools.ts";
+import { tagIn } from "../../support/project.ts";
+import { editing } from "./support.ts";
+
+const steps = (count) => Array.from({ length: count }, (_, index) => `step${index + 1}();\n`).join("");
+const fix = (at, more) => ({ at, newText: "fixed();", ...more });
+
+/** A file that was read, and has since gained two lines at the top. */
+async function shifted() {
+  const place = editing({ "src/a.js": steps(40), "lib/a.js": steps(40) });
+  const old = await place.look();
+  const fresh = tagIn(await place.send({ before: "1", newText: "top();\ntop2();" }));
+  return {
+    ...place,
+    old,
+    fresh,
+    saw: (command, output, shell) => sawShell(command, output, place.engine.registry, shell),
+  };
+}
+
+const POSITIONS = [
+  ["make", "src/a.js:23:1: error: unknown name"],
+  ["make -C src", "a.js:23: warning"],
+  ["tsc", "\x1b[96msrc/a.js\x1b[0m:\x1b[93m23\x1b[0m:5 - error"],
+  ["tsc", "src/a.js(23,5): error TS1005"],
+  ["pytest", '  File "./src/a.js", line 23, in main'],
+  ["cargo build", " --> src/a.js:23:5\n   |\n23 | step21();"],
+  ["eslint .", "src/a.js\n  23:5  error  no-undef"],
+  ["node src/a.js", "    at main (file:///elsewhere/src/a.js:23:9)"],
+  ["sed -n 23,24p src/a.js", "step21();\nstep22();\n"],
+];
+
+it.each([
+  ...POSITIONS,
+  ["head -n 23 src/a.js | tail -1", "step21();"],
+  ["awk 'NR==23' src/a.js", ""],
+  ["bash -n src/a.js 2>&1", "line 23: unexpected token"],
+  ["git diff", "+++ b/src/a.js\n23 more"],
+])("a number from %s, with %j, is in doubt under an older tag", async (command, output) => {
+  const place = await shifted();
+  await place.saw(command, output);
+  expect(await place.refusal(fix("23"), { tag: place.old })).toMatch(/two places.*23:step23.*23:step21/s);
+});
+
+it("an oldText settles such a number, and puts the call's others in doubt too", async () => {
+  const place = await shifted();
+  await place.saw("make", "src/a.js:23:1: error");
+  await place.send(fix("23", { oldText: "step21();" }), { tag: place.old });
+  expect(place.text()).toContain("step20();\nfixed();\nstep22();");
+  await place.saw("make", "src/a.js:13:1: error");
+  expect(await place.refusal([fix("13", { oldText: "step11" }), fix("14")], { tag: place.old })).toContain('"14"');
+});
+
+it.each(POSITIONS)("one from %s, with %j, lands under the newest", async (command, output) => {
+  const place = await shifted();
+  await place.saw(command, output);
+  await place.send(fix("23"), { tag: place.fresh });
+  expect(place.text()).toContain("step20();\nfixed();\nstep22();");
+});
+
+it.each([
+  ["prettier --write src/a.js", "src/a.js 23ms"],
+  ["make", "lib/a.js:23:1: error\n23 | step23();"],
+  ["make", "src/a.js:9:23: error\n\n23 errors"],
+  ["make", "src/data.js:23: error\nsrc/a.json:23: error"],
+  ["ls -l src; sleep 23", "-rw-r--r-- 1 me me 23 Jan 23 a.js"],
+])("%s, with %j, raises no doubt", async (command, output) => {
+  const place = await shifted();
+  await place.saw(command, output);
+  await place.send(fix("23"), { tag: place.old });
+  expect(place.text()).toContain("step22();\nfixed();\nstep24();");
+});
+
+it("takes numbers from any tool, from a cut row of grep, and from PowerShell", async () => {
+  for (const see of [
+    ({ engine }) => sawTool({ file: "src/a.js", line: 23 }, "a function", engine.registry),
+    ({ engine }) => sawGrep(".", "src/a.js:23: step... [truncated]", engine.registry),
+    ({ saw }) => saw("Set-Location .\\src; Select-String step21 a.js", "a.js:23:step21();", "powershell"),
+  ]) {
+    const place = await shifted();
+    await see(place);
+    expect(await place.refusal(fix("23"), { tag: place.old })).toContain("two places");
+  }
+});
+
+it("read, compile and fix raises no doubt, and a compiler makes no line seen", async () => {
+  const place = editing({ "a.js": steps(40) });
+  await place.look("1-30");
+  await sawShell("make", "a.js:23:1: error\n   23 | step23();\na.js:35:1: error", place.engine.registry);
+  await place.send(fix("23"));
+  expect(await place.refusal({ after: "35", newText: "x();" })).toContain("not seen line 35");
+});
+
+describe("a row whose text is another line's", () => {
+  async function piped() {
+    const place = editing({ f: "head\nalpha\nbeta\ngamma\n" });
+    const tag = await place.look();
+    await place.shell("tail -n +2 f | grep -n beta");
+    return { ...place, tag };
+  }
+
+  it.each(["2", "3"])("is refused with both, and then %s lands", async (at) => {
+    const place = await piped();
+    expect(await place.refusal({ at: "2", newText: "" }, { tag: place.tag })).toMatch(/to line 3.*\n2:alpha\n3:beta$/s);
+    await place.send({ at, newText: "" });
+    expect(place.words()).toBe(at === "2" ? "head beta gamma" : "head alpha gamma");
+  });
+
+  it("is settled by an oldText, or by a later read", async () => {
+    const place = await piped();
+    await place.send({ at: "2", oldText: "lph", newText: "" });
+    const other = await piped();
+    await other.look();
+    await other.send({ at: "2", newText: "" });
+    expect([place.words(), other.words()]).toEqual(["head aa beta gamma", "head beta gamma"]);
+  });
+});
+
+describe("under a tag that never gave it", () => {
+  it("a number that an older read gave to a surviving line is in doubt, but not for a splice", async () => {
+    const place = await shifted();
+    expect(await place.refusal(fix("30"), { tag: place.fresh })).toMatch(/30:step28.*30:step30/s);
+    await place.splices("src/a.js", place.fresh, [{ startLine: 20, deleteCount: 1 }]);
+    expect(place.text()).not.toContain("step18");
+  });
+
+  it("so is one that only a later result gave", async () => {
+    const place = editing({ "a.js": steps(40) });
+    const tag = await place.look("1-3");
+    await place.send([
+      { before: "1", newText: "top();" },
+      { after: "step30();", newText: "x();" },
+    ]);
+    expect(await place.refusal({ at: "31", oldText: "step", newText: "go" }, { tag })).toContain("two places");
+  });
+
+  it("one whose line is gone, or has not moved, is not", async () => {
+    const place = editing({ "a.js": steps(40) });
+    await place.look();
+    const tag = tagIn(await place.send({ at: "20-24", newText: "a\nb\nc\nd\ne\nf" }));
+    await place.send([fix("22"), fix("5")], { tag });
+    expect(place.text()).toMatch(/step4\(\);\nfixed.*\nb\nfixed\(\);\nd\n/s);
+  });
+});
