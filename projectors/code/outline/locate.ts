@@ -21,13 +21,12 @@ import { formatRanges } from "../../../core/editing.ts";
 import { type Language, languageOf } from "../parse/languages.ts";
 import type { Seams } from "./commas.ts";
 import { ALL } from "./data/keys.ts";
-import type { Source } from "./declarations.ts";
 import { keepDefinitions } from "./definitions.ts";
 import { keepBlankLines } from "./kept-scalars.ts";
-import { absenceIn, type Entry, listOf, Symbols } from "./symbols.ts";
-import type { Declared, OutlineBounds } from "./types.ts";
+import { parseOnce } from "./parsed.ts";
+import { absenceIn, type Entry, listOf, type Symbols } from "./symbols.ts";
+import type { OutlineBounds } from "./types.ts";
 
-const DECLARATIONS = new URL("./declarations.ts", import.meta.url);
 const COMMAS = new URL("./commas.ts", import.meta.url);
 /** The outline of a longer JSON leaves out the elements that lie within a line. */
 const LISTED_CHARACTERS = 1 << 20;
@@ -36,23 +35,16 @@ const JSON_MEMBER = new RegExp(`${JSON_KEY.source}|^\\s*/[/*]`);
 
 type Context = HookContext<OutlineBounds>;
 
-interface Parsed {
-  readonly language: Language;
-  /** By the elements that were looked for. */
-  readonly symbols: Map<string, Promise<Symbols>>;
-  readonly mendCommas: Mend;
-}
-
-/** The places of one call share a file, so it is parsed once and mended once. */
-const parsed = new WeakMap<TextFile, Parsed>();
+/** The places of one file share their repair, so that it runs once. */
+const commaMends = new Map<Language, Mend>();
 
 export async function locate(place: string, file: TextFile, context: Context): Promise<Located | undefined> {
   const name = place.replace(/^\s*symbol=/, "").trim();
   const symbols = await symbolsOf(file, context, name);
   if (!symbols) return undefined;
   const entry = theOne(symbols, name, context.bounds.candidates);
-  const { span, listed, heading, element } = entry;
-  const { language, mendCommas } = parsed.get(file)!;
+  const { span, element } = entry;
+  const language = languageOfFile(file)!;
   const { document } = file;
   const start = span?.[0] ?? document.offsetOf(entry.line ?? entry.first);
   const key = language === "json" && !element && JSON_KEY.exec(document.text.slice(start, start + 2_000))?.[0];
@@ -63,7 +55,7 @@ export async function locate(place: string, file: TextFile, context: Context): P
     item: item && { lines: linesOf(item), span: item.span },
     key: key ? { text: key, pattern: JSON_MEMBER } : undefined,
   };
-  const mend = listed ? mendCommas : heading ? keepDefinitions : language === "yaml" ? keepBlankLines : undefined;
+  const mend = mendOf(entry, language);
   if (!span) return { lines: named.lines, mend, named };
   return { span, ...separatorsOf(span, document, language), mend, named };
 }
@@ -100,23 +92,21 @@ function entryOf(entry: Entry, symbols: Symbols): OutlineEntry {
   return { name: path.at(-1)!, place: symbols.placeOf(entry), lines: [first, last], ...facts };
 }
 
+function languageOfFile({ path, realPath, document }: TextFile): Language | undefined {
+  return languageOf(path) ?? languageOf(realPath, document.text);
+}
+
 function symbolsOf(file: TextFile, { bounds, compute }: Context, name = ""): Promise<Symbols> | undefined {
-  const { text } = file.document;
-  const language = languageOf(file.path) ?? languageOf(file.realPath, text);
-  if (!language) return undefined;
-  if (!parsed.has(file)) {
-    const mendCommas: Mend = (change, context) => withCommas(language, change, context!.compute);
-    parsed.set(file, { language, symbols: new Map(), mendCommas });
-  }
-  const { symbols } = parsed.get(file)!;
+  const [language, { text }] = [languageOfFile(file), file.document];
   const toward = language !== "json" || text.length <= LISTED_CHARACTERS ? ALL : (name.match(/\b\d+\b/g) ?? []).join();
-  if (!symbols.has(toward)) {
-    const source: Source = { language, text, depth: bounds.depth, toward };
-    const found = compute<Declared>(DECLARATIONS, source).then((declared) => new Symbols(declared));
-    symbols.set(toward, found);
-    found.catch(() => symbols.delete(toward));
-  }
-  return symbols.get(toward);
+  return language && parseOnce(file, { language, text, depth: bounds.depth, toward }, compute);
+}
+
+function mendOf({ listed, heading }: Entry, language: Language): Mend | undefined {
+  if (!listed) return heading ? keepDefinitions : language === "yaml" ? keepBlankLines : undefined;
+  if (!commaMends.has(language))
+    commaMends.set(language, (change, context) => withCommas(language, change, context!.compute));
+  return commaMends.get(language);
 }
 
 async function withCommas(language: Language, change: Change, compute: Compute): Promise<Change> {

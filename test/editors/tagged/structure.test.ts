@@ -28,7 +28,7 @@ describe("the outline is the check", () => {
     ["a.toml", 'title = "x"\nport = 1\n\n[db]\nhost = "h"\n', { before: "title", move: "db" }, "title and 1 more inside db"],
     ["a.toml", "[a]\nb = 1\nc = 2\n", { after: "a.b", newText: "[d]" }, "a.c inside d"],
     ["a.yml", "a:\n  b:\n    c: 1\n  d: 2\n", { at: "a.b", indent: -1 }, "a.d inside b"],
-    ["a.js", "function a() {}\nfunction b() {}\n", { after: "a", newText: "void" }, "b inside a string, a comment or an expression"],
+    ["a.js", "function a() {}\nfunction b() {}\n", { after: "a", newText: "void" }, "b where it does not parse"],
     ["a.rb", "class A\n  def b\n  end\n  def c\n  end\nend\n", { after: "b", newText: "end\nclass D" }, "A.c inside D"],
   ])("in %s %#", async (path, content, edit, stray) => {
     const place = await seen({ [path]: content });

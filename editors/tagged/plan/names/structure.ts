@@ -14,7 +14,7 @@ import type { WriteFacts } from "../../seen/label.ts";
 import { Drafts } from "../drafts.ts";
 import type { Placed, PlacedLines } from "../placed.ts";
 import type { Reference, Task } from "../tasks.ts";
-import { type Entries, entriesOf, fullNameOf, headOf, parentOf, pathOf } from "./entries.ts";
+import { type Entries, fullNameOf, headOf, parentOf, pathOf } from "./entries.ts";
 
 const MAX_NAMED = 12;
 const MAX_RECORDED = 100;
@@ -48,22 +48,22 @@ export async function checkStructure(
       return found && "lines" in found && found.by === "name" ? [{ placed: found, loses }] : [];
     });
   const uses = tasks.flatMap(usesOf);
-  const before = uses.length > 0 ? await entriesOf(file, context) : [];
-  if (before.length === 0) return plan;
+  const outline = uses.length > 0 ? await context.outline(file) : undefined;
+  if (!outline) return plan;
+  const before = outline.entries;
   const outlineAfter = async ({ after: document }: Change): Promise<Outline> =>
     (await context.outline({ ...file, document })) ?? { entries: [], isPartial: true };
   const after = await outlineAfter(change);
 
   const isNamed = namedBy(uses.map(({ placed }) => placed));
-  let strays = straysIn(change, before, after).filter(({ entry }) => !isNamed(entry));
+  let strays = straysIn(change, outline, after).filter(({ entry }) => !isNamed(entry));
   // Edits by lines or by text may restructure as they like.
   const others = tasks.filter((task) => task.known.file === file && usesOf(task).length === 0);
   if (strays.length > 0 && others.length > 0) {
     const drafts = new Drafts(placed, context.bounds);
     for (const task of others) drafts.add(task);
     const alone = await drafts.byFile.get(known)!.finish(known, context);
-    const outline = await outlineAfter(alone.change);
-    const meant = new Set(straysIn(alone.change, before, outline).map(({ entry }) => entry));
+    const meant = new Set(straysIn(alone.change, outline, await outlineAfter(alone.change)).map(({ entry }) => entry));
     strays = strays.filter(({ entry }) => !meant.has(entry));
   }
   if (strays.length > 0) throw strayRefusal(strays, before, plan);
@@ -88,7 +88,8 @@ function namedBy(places: readonly PlacedLines[]): (entry: OutlineEntry) => boole
 }
 
 /** The entries whose own line survives under another parent. */
-function straysIn(change: Change, before: Entries, { entries: after, isPartial }: Outline): Stray[] {
+function straysIn(change: Change, old: Outline, result: Outline): Stray[] {
+  const [before, after] = [old.entries, result.entries];
   const byHead = Map.groupBy(after, headOf);
   const rewritten = change.ranges();
   const isSame = (old: OutlineEntry | undefined, now: OutlineEntry | undefined): boolean => {
@@ -108,7 +109,9 @@ function straysIn(change: Change, before: Entries, { entries: after, isPartial }
     // One that is no longer listed may have become a local of something.
     const parent = now ? parentOf(now, after) : after.findLast(({ lines }) => covers([lines], line));
     const isUnlisted = !now && (!parent || pathOf(oldParent, before).some((holder) => isSame(holder, parent)));
-    if (isUnlisted && entry.callable && !isPartial) return [{ entry, parent, isUndone: true }];
+    // A function is always listed, unless the file did not parse. Anything else is lost only to a new error.
+    const isUndone = !old.isPartial && (result.isPartial || entry.callable);
+    if (isUnlisted && isUndone) return [{ entry, parent, isUndone }];
     return isUnlisted || isSame(oldParent, parent) ? [] : [{ entry, parent }];
   });
 }
@@ -117,7 +120,7 @@ function strayRefusal(strays: readonly Stray[], before: Entries, { file }: Plan)
   const [{ entry, parent, isUndone }] = strays as [Stray];
   const more = strays.length > 1 ? ` and ${strays.length - 1} more` : "";
   const where = isUndone
-    ? "inside a string, a comment or an expression"
+    ? "where it does not parse"
     : parent
       ? `inside ${parent.place}`
       : `outside ${parentOf(entry, before)!.place}`;
