@@ -3,7 +3,7 @@ import { type Compute, clip, type TextFile, type Write } from "../../../core/api
 import { editsOf, type Fault } from "../parse/fault.ts";
 import { isJson, type Language, languageOf } from "../parse/languages.ts";
 import { strayMarker } from "./conflicts.ts";
-import { EXCERPTED, excerptsOf } from "./excerpt.ts";
+import { excerptsOf } from "./excerpt.ts";
 import { unendedHeredoc } from "./heredocs.ts";
 import type { Versions } from "./inspect.ts";
 
@@ -52,7 +52,10 @@ export async function warm({ realPath: path, document }: TextFile, compute: Comp
   const text = document.text.slice(0, SAMPLE_CHARACTERS);
   const versions: Versions = { language, path, before: text, after: text, edits: [] };
   await compute(INSPECT, versions);
-  if (EXCERPTED.includes(language)) await compute(PARSES, { grammar: language, texts: [text] });
+  // The first run of this code takes as long as the parse that it saves.
+  const trial = document.splice([{ startLine: (document.lineCount >> 1) + 1, deleteCount: 0, newLines: [""] }]);
+  const texts = excerptsOf(language, trial);
+  if (texts) await compute(PARSES, { grammar: language, texts });
 }
 
 async function newFault(

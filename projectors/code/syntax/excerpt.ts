@@ -5,7 +5,7 @@ import { mapRanges, mergeRanges, subtractRanges } from "../../../core/editing.ts
 import type { Language } from "../parse/languages.ts";
 
 /** Those in which a statement parses the same whatever its siblings are. */
-export const EXCERPTED: readonly Language[] = ["typescript", "tsx", "javascript", "go", "rust", "java"];
+const LANGUAGES: readonly Language[] = ["typescript", "tsx", "javascript", "go", "rust", "java"];
 /** A shorter statement is kept whole. */
 const SHORT_LINES = 40;
 const MAX_DEPTH = 4;
@@ -13,14 +13,20 @@ const BEGINS = /(?!else\b|catch\b|finally\b|while\b|case\b|default\b)(?:[A-Za-z_
 
 /** The two versions without the statements that lie away from the change, if that is most of them. */
 export function excerptsOf(language: Language, { before, after, hunks }: Change): [string, string] | undefined {
-  if (!EXCERPTED.includes(language) || hunks.length > SHORT_LINES) return undefined;
-  const isTouched = ([first, last]: Range): boolean =>
+  if (!LANGUAGES.includes(language) || hunks.length > SHORT_LINES) return undefined;
+  const isTouched = (first: number, last: number): boolean =>
     hunks.some(({ start, removed }) => start - 1 <= last && start + removed >= first);
-  const untouched = (range: Range, depth: number): Range[] =>
-    statementsIn(before, range, depth).flatMap((statement) => {
-      if (statement[1] < range[1] && !isTouched(statement)) return [statement];
-      return statement[1] - statement[0] > SHORT_LINES && depth < MAX_DEPTH ? untouched(statement, depth + 1) : [];
-    });
+  const untouched = (range: Range, depth: number): [number, number][] => {
+    const kept: [number, number][] = [];
+    for (const statement of statementsIn(before, range, depth)) {
+      const [first, last] = statement;
+      if (last >= range[1] || isTouched(first, last)) {
+        if (last - first > SHORT_LINES && depth < MAX_DEPTH) kept.push(...untouched(statement, depth + 1));
+      } else if (kept.at(-1)?.[1] === first - 1) kept.at(-1)![1] = last;
+      else kept.push([first, last]);
+    }
+    return kept;
+  };
 
   const dropped = mergeRanges(untouched([1, before.lineCount], 0)).filter((range) => isClosed(textOf(before, range)));
   const without = (document: Document, ranges: Range[]): string =>
