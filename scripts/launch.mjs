@@ -2,7 +2,7 @@
 // Plain JavaScript, because it starts on whatever Node the machine has.
 import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -46,7 +46,10 @@ function supportedNode() {
 }
 
 function installDependencies() {
-  const stamp = join(root, "node_modules/.lock-digest");
+  const modules = join(root, "node_modules");
+  // A link leads to another checkout's dependencies, and npm would empty that folder.
+  if (lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  const stamp = join(modules, ".lock-digest");
   const digest = createHash("sha256").update(readFileSync(lockFile)).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
   setUp("npm", ["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
