@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { syntax } from "../../../projectors/code/syntax/index.ts";
 import { newJsonFault } from "../../../projectors/code/syntax/json.ts";
 import { folder, project, refusalOf, startPi, tagIn } from "../../support/project.ts";
@@ -172,14 +172,25 @@ it("refuses when told to block, but never an undo", async () => {
   expect(get("a.js")).toBe(BROKEN);
 });
 
+/** A guard whose own clock jumps to just before its deadline. Core's clock is the real one. */
+const nearlyLate = (guard) => ({
+  ...guard,
+  check(write, context) {
+    vi.useFakeTimers({ toFake: ["setTimeout"] });
+    const verdict = guard.check(write, context);
+    vi.advanceTimersByTime(context.bounds.timeoutMs - 1).useRealTimers();
+    return verdict;
+  },
+});
+
 it.each([
-  ["its deadline", { timeoutMs: 600 }, "/* ".repeat(200_000)],
-  ["its size", { characters: 10 }, ""],
-])("says that it gave up at %s, and does not block", async (_, bounds, tail) => {
-  const { target, get } = project({ "a.cpp": SCRIPT + tail }, { plugins: [syntax({ block: true, bounds })] });
+  ["it took too long", () => nearlyLate(syntax({ block: true, bounds: { timeoutMs: 60_000 } }))],
+  ["the file is over 10 characters", () => syntax({ block: true, bounds: { characters: 10 } })],
+])("says that it gave up as %s, and does not block", async (reason, guard) => {
+  const { target, get } = project({ "a.cpp": SCRIPT }, { plugins: [guard()] });
   const result = await target("a.cpp", { type: "delete", target: "  }\n" });
   expect(noteIn(result)).toBeUndefined();
-  expect(result).toMatch(/Syntax not checked: (it took too long|the file is over 10 characters)\./);
+  expect(result).toContain(`Syntax not checked: ${reason}.`);
   expect(get("a.cpp")).not.toContain("  }\n");
 });
 

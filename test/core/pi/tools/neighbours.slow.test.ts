@@ -72,13 +72,21 @@ it("names every edited file in an HTML export and in a branch's summary", async 
   const pi = await place.start({ args, after: [place.path("leave.ts")] });
   await pi.prompt("hello");
   await pi.call("quick_edit", calls.quick_edit);
-  await pi.call("edit", firstLineEdits("b.txt", await pi.tag("b.txt"), "one", "two").edit);
+  await pi.call("edit", { path: "b.txt", edits: [{ oldText: "one", newText: "two" }] });
+  await pi.call("edit", { path: "a.txt", edits: [{ paths: ["b.txt"], oldText: "two", newText: "three" }] });
+  const edits = [{ startLine: 1, deleteCount: 1, newLines: ["four"] }];
+  await pi.call("edit", { files: [{ path: "b.txt", tag: await pi.tag("b.txt"), edits }] });
 
   await pi.send({ type: "export_html", outputPath: place.path("talk.html") });
   const data = /id="session-data"[^>]*>([^<]+)</.exec(place.get("talk.html"))[1];
   const { entries, renderedTools } = JSON.parse(Buffer.from(data, "base64").toString());
   expect(JSON.stringify(renderedTools)).toContain("a.txt");
-  expect(entries.findLast(({ message }) => message?.toolName === "edit").message.details.diff).toMatch(/^b\.txt\n/);
+  // The page titles a diff by the call's path, so only a diff of another file needs a name.
+  expect(entries.flatMap(({ message }) => (message?.toolName === "edit" ? message.details.diff : []))).toEqual([
+    "-1 one\n+1 two",
+    "b.txt\n-1 two\n+1 three",
+    "b.txt\n-1 three\n+1 four",
+  ]);
 
   await pi.command("/leave");
   const stored = readFileSync(args[1], "utf8")
