@@ -13,11 +13,12 @@ import { formatRanges, missHints } from "../../../core/editing.ts";
 import { splitPath } from "../input/places.ts";
 import { closingLine, isCloser, reopens } from "./closers.ts";
 import { isBlank } from "./indent.ts";
+import { leaderOf } from "./names/entries.ts";
 import type { PlacedLines } from "./placed.ts";
 
 type FoundLines = Omit<PlacedLines, "use">;
 
-const ELLIPSIS = /(?<=\S) (?:\.\.\.|…) (?=\S)/;
+export const ELLIPSIS = /(?<=\S) (?:\.\.\.|…) (?=\S)/;
 const COULD_BE_NAME = /^[.#@]?[\p{L}_$][\p{L}\p{N}_$-]*((\.|::?|#)[\p{L}\p{N}_$-]+|\[\d+\])*[?!]?(\(\))?$/u;
 const MAX_OFFERS = 6;
 const MAX_ENDS = 8;
@@ -173,7 +174,8 @@ export class Finder {
         : await this.end(text, last.lines[1] + 1, first.lines[0]);
     }
     const lines: Range = [first.lines[0], last.lines[1]];
-    return first.by === "name" && last.by === "name" ? { lines, by: "name", mend: first.mend } : { lines, by: "run" };
+    if (first.by !== "name" || last.by !== "name") return { lines, by: "run" };
+    return { lines, by: "name", mend: first.mend, named: first.named && leaderOf(first.named, lines) };
   }
 
   /** One end of a run, from line `top` on. What a refusal offers for a later end is the whole run, from `start`. */

@@ -106,6 +106,7 @@ describe("a replacement by name", () => {
       `@route("/a")\n${BARE}`,
       '@login. To keep it, add it to newText; to drop it, send at: "2-5"',
     ],
+    ["a.py", `${ADMIN}def next(): ...\n`, "admin ... next", BARE, "@route, @login."],
     ["a.java", "class A {\n  @Test void b() {}\n}\n", "b", "  void b() {}", "@Test. To keep it, add"],
     ["a.rs", "#[derive(A)]\nstruct B;\n", "B", "struct B(u8);", "#[derive]"],
   ])("names what it leaves out of %s", async (path, content, at, newText, lost) => {
@@ -161,6 +162,7 @@ describe("a short name", () => {
       const place = await seen({ "a.py": TWO });
       await place.send(edit);
       expect(await place.refusal({ at: "add", newText: "" })).toMatch(/add is gone.*"Cart.add"/);
+      expect(await place.refusal({ at: "add ... clear", newText: "" })).toContain("add is gone");
       await place.send({ at: "Cart.add", newText: "" });
     },
   );
@@ -259,6 +261,16 @@ describe("a name with an index", () => {
     expect(await place.refusal(drop("steps[3]"), { tag })).toContain("not what you saw");
     await place.send(drop("steps[1]"), { tag });
     expect(place.text()).toBe(FORMATS["a.yml"](["fetch", "test", "ship", "resume"]));
+  });
+
+  it("holds for the ends of a run too", async () => {
+    const place = editing({ "a.yml": FORMATS["a.yml"](NAMES) });
+    expect(await place.refusal(drop("steps[1] ... steps[2]"))).toMatch(/not seen.*cache.*lint/s);
+    const tag = await place.look();
+    await place.send(drop("steps[0]"), { tag });
+    const refusal = await place.refusal(drop("steps[1] ... steps[2]"), { tag });
+    await place.send(drop("steps[0] ... steps[1]"), { tag: tagsIn(refusal)[0] });
+    expect(place.text()).toBe(FORMATS["a.yml"](["test", "ship"]));
   });
 
   it("is in doubt under a later tag that never showed it", async () => {

@@ -1,5 +1,5 @@
 // Small questions about the entries of an outline.
-import type { Document, EditContext, OutlineEntry, TextFile } from "../../../../core/api.ts";
+import type { Document, EditContext, Named, OutlineEntry, Range, TextFile } from "../../../../core/api.ts";
 import { parseDocument } from "../../../../core/editing.ts";
 
 export type Entries = readonly OutlineEntry[];
@@ -33,4 +33,10 @@ export async function entriesOf(file: TextFile, context: EditContext): Promise<E
 /** What some text declares by itself, in the language of `file`. */
 export function entriesIn(text: string, file: TextFile, context: EditContext): Promise<Entries> {
   return entriesOf({ ...file, document: parseDocument(text) }, context);
+}
+
+/** A run of names has the depth, comments and decorators of its first. */
+export function leaderOf({ name, place, line, depth, decorators, element, comments }: Named, lines: Range): Named {
+  const above = comments?.filter(([first]) => first < (line ?? 0));
+  return { name, place, lines, line, depth, decorators, element, comments: above };
 }

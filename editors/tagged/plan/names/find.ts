@@ -1,5 +1,6 @@
 // From a name to its place, by the rules that names have beyond `locate`.
 import type { EditContext, Named, TextFile } from "../../../../core/api.ts";
+import { ELLIPSIS } from "../finder.ts";
 import type { Placed, PlacedLines } from "../placed.ts";
 import type { Reference } from "../tasks.ts";
 import { entriesIn } from "./entries.ts";
@@ -15,11 +16,17 @@ export async function findName(
 ): Promise<Placed | undefined> {
   const { known, use, newText } = reference;
   const place = await items.placeOf(reference);
-  if (place === undefined) return undefined;
+  const ends = ELLIPSIS.test(reference.place) ? reference.place.split(ELLIPSIS) : [];
+  if (place === undefined || !(await items.admitsRun(reference, ends))) return undefined;
   const found = await locate({ ...reference, place });
   if ("pieces" in found || !found.named) return found;
   const { named } = found;
-  await refuseHeir(place, named, known, context);
+  if (ends.length === 0) await refuseHeir(place, named, known, context);
+  for (const end of ends) {
+    const own = await items.find(end, known.live);
+    if (own) await refuseHeir(end, own, known, context);
+    if (own?.item && use === "delete" && end === ends[0]) await items.requireSeen({ ...named, place });
+  }
   if (found.part && !named.item && use === "replace") await items.requireSeen(named);
   if (found.part || named.item) return { ...found, isChecked: true };
   return (newText && (await renaming(found, named, newText, known.file, context))) || found;

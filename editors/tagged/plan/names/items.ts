@@ -55,7 +55,7 @@ export class Items {
     const { known, tagged } = this;
     if (!/\d/.test(place) || known.file.missing) return place;
     const live = await this.find(place, known.live);
-    if (live && !live.item) return place;
+    if (live ? !live.item : !(await this.mayHaveHeld(place))) return place;
     const own = tagged ? await this.meaningIn(tagged, place, live) : { was: live, now: live };
     const { others, isGiven } = await this.otherMeanings(place, live);
     if (!live && ![own, ...others].some(({ was }) => was?.item)) return place;
@@ -72,9 +72,21 @@ export class Items {
       return undefined;
     }
     const needsSight =
-      use !== "search" && use !== "copy" && !(isInsertion(use) && isGiven) && !possible.some(({ isSeen }) => isSeen);
+      use !== "search" &&
+      use !== "copy" &&
+      !((isInsertion(use) || use === "carry") && isGiven) &&
+      !possible.some(({ isSeen }) => isSeen);
     if (needsSight) await this.requireSeen(now);
     return now.place;
+  }
+
+  /** The ends of a run are not followed, since other items may have come between them. */
+  async admitsRun(reference: Reference, ends: readonly string[]): Promise<boolean> {
+    for (const end of ends) {
+      const place = await this.placeOf({ ...reference, place: end, use: "copy", oldText: undefined });
+      if (place !== end && place !== (await this.find(end, this.known.live))?.place) this.doubtful ??= reference.label;
+    }
+    return ends.length === 0 || this.doubtful === undefined;
   }
 
   async requireSeen(named: Named): Promise<void> {
@@ -89,6 +101,12 @@ export class Items {
       }
     }
     this.unseen.push(named);
+  }
+
+  /** Whether a place that names nothing now could have named an item. Mostly it is the text of a line. */
+  private async mayHaveHeld(place: string): Promise<boolean> {
+    const outline = await this.context.outline(this.known.file).catch(() => undefined);
+    return /#\d+$/.test(place) || (outline?.entries.some(({ element }) => element) ?? false);
   }
 
   /** From the other versions that showed this index, back to the last read of it or to the tag's own showing. */
@@ -160,7 +178,7 @@ export class Items {
     return { document: file.document, entries: await entriesOf(file, this.context) };
   }
 
-  private async find(place: string, version: Version): Promise<Named | undefined> {
+  async find(place: string, version: Version): Promise<Named | undefined> {
     const file = this.fileOf(version);
     const located = file && (await this.context.locate(place, file).catch(() => undefined));
     return located && "named" in located ? located.named : undefined;
