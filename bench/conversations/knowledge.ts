@@ -16,8 +16,8 @@ export interface Version {
 /** The numbers that one result gave. */
 export interface Numbering {
   readonly version: Version;
-  /** As in the result's header. */
   readonly path: string;
+  /** Its first six digits, as the tool's description asks. */
   readonly tag: string;
   readonly numbers: ReadonlySet<number>;
 }
@@ -62,7 +62,7 @@ export class Knowledge {
   see(entry: string, version: Version, { tool, args: { path } }: Call, result: string): void {
     const rows = [...numberedRows(result)].filter(([line, text]) => version.lines[line - 1]?.trim() === text.trim());
     const numbers = new Set(rows.map(([line]) => line));
-    const tag = /#([0-9A-F]{4,})\]/.exec(result)?.[1];
+    const tag = /#([0-9A-F]{6})[0-9A-F]*\]/.exec(result)?.[1];
     const held = new Set([...numbers].map((line) => version.lines[line - 1]!));
     this.facts.push({
       entry,

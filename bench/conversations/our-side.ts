@@ -118,7 +118,7 @@ export class OurSide {
     this.incidents.refused += refused.length;
     for (let isLast = false; refused.length > 0 && !isLast; ) {
       const repeats = ({ args, text }: Exchange): boolean =>
-        after.length === 0 && "tag" in args && text.includes(`#${args.tag}]`);
+        after.length === 0 && "tag" in args && text.includes(`#${args.tag}`);
       isLast = !refused.some(([, exchange]) => repeats(exchange));
       const results = await this.send(
         refused.map(([plan, exchange]) =>

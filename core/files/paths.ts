@@ -53,6 +53,12 @@ export function nameIn(folder: string, file: string): string {
   return name.startsWith(`..${sep}`) || isAbsolute(name) ? file : name.replace(/^[@~]|^$/, "./$&");
 }
 
+/** For a result. The working folder at the start of a path would be paid for on every later request. */
+export function shortPath(path: string, cwd: string): string {
+  const rest = path.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : "";
+  return /^[\p{L}\p{N}_.][^:#]*$/u.test(rest) ? rest : path;
+}
+
 /**
  * The name by which hooks must judge a path: that of the file that is really used. Before Pi 1.11 they take a leading
  * `@` off, so they never get one.

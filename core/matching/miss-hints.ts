@@ -80,10 +80,13 @@ function blockHints(lines: readonly string[], document: Document, near: number):
     }))
     .filter(({ differing }) => differing.length < lines.length)
     .sort((a, b) => a.differing.length - b.differing.length)
+    .filter(({ differing }, _, [best]) => differing.length <= 2 * best!.differing.length)
     .slice(0, MAX_BLOCKS);
 
+  // A block whose every difference is shown says all that there is to say.
+  const isExplained = blocks[0] && blocks[0].differing.length <= Math.min(MAX_BLOCK_ROWS, lines.length / 2);
   const listed = (title: string, found: readonly number[]): string[] =>
-    found.length ? [title, ...found.map((line) => quoteLine(document, line))] : [];
+    found.length && !isExplained ? [title, ...found.map((line) => quoteLine(document, line))] : [];
   return [
     ...blocks.flatMap(({ start, differing }) => {
       const title = `Candidate block ${start}-${start + lines.length - 1}, which differs in ${count(differing.length, "line")}:`;

@@ -3,6 +3,7 @@ import type { Setup } from "../config/setup.ts";
 import type { Conventions, Located, Outline } from "../contract/places.ts";
 import type { Recall, Shown, TextFile } from "../contract/sight.ts";
 import type { Write } from "../contract/writing.ts";
+import { shortPath } from "../files/paths.ts";
 import type { Source } from "../files/source.ts";
 import type { Range } from "../text/ranges.ts";
 import { callGuard, type GuardNote } from "./guards.ts";
@@ -63,7 +64,7 @@ export class Registry {
 
   /** Tells each plugin what the model is shown, and gives the header as they leave it. Only `editor` gets the facts. */
   async label(shown: Shown, editor?: string): Promise<string> {
-    let header = shown.file.path;
+    let header = shortPath(shown.file.path, this.host.cwd);
     for (const plugin of this.setup.plugins) {
       const told = plugin.name === editor ? shown : { ...shown, facts: undefined };
       header = (await runHook(plugin, () => callLabel(plugin, header, told, this.host))) || header;

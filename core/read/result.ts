@@ -2,6 +2,7 @@ import { Page, type PageLayout, roomForRows } from "../address/page.ts";
 import { formatSelection, type Selection } from "../address/selection.ts";
 import { addressOf, callFor, type Selector, usesOffset } from "../address/selector.ts";
 import type { Omission } from "../contract/reading.ts";
+import { shortPath } from "../files/paths.ts";
 import { count, readCall } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";
 import type { Printed, SentRead } from "./repeats.ts";
@@ -78,9 +79,9 @@ export function assertInRange(page: Page, selection: Selection, lineCount = 0, o
   );
 }
 
-export function present(view: View, selector: Selector): ReadResult {
+export function present(view: View, { selector, registry }: Reading): ReadResult {
   const { page, header, kind, lineCount, notes = [], omissions = [] } = view;
-  const notice = closingNotice(view, selector);
+  const notice = closingNotice(view, { ...selector, path: shortPath(selector.path, registry.host.cwd) });
   const plain = page.plain + (page.rest ? `\n${notice}` : "");
   return {
     text: header ? [header, ...page.rows, ...notes, ...(notice ? [notice] : [])].join("\n") : plain,

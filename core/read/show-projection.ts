@@ -40,7 +40,7 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
       notes: page.lastShown === document.lineCount && !page.rest ? lastNotes : notes,
       omissions: next ? [...omissions, next] : omissions,
     },
-    selector,
+    reading,
   );
 }
 

@@ -38,7 +38,7 @@ export async function showText(
   part: string | undefined,
   reading: TextReading,
 ): Promise<ReadResult> {
-  const { selector, registry } = reading;
+  const { registry } = reading;
   const raw = part === "raw";
   const { selection, mark } = await locate(source, given, reading);
   const full = await fill(source, selection, mark, raw, reading);
@@ -60,7 +60,7 @@ export async function showText(
       : undefined;
   return present(
     { page, selection, part, header, notes, shortcuts, printed, lineCount, kind: "text", byteCount: source.size },
-    selector,
+    reading,
   );
 }
 

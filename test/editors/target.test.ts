@@ -113,8 +113,9 @@ describe("a miss", () => {
   });
 
   it("lists blocks, and lines like the first and the last", async () => {
-    const text = await refusal(code, remove("function total() {\n  return 0;\n} // total"));
+    const text = await refusal(code, remove("function totals() {\n  return 0;\n} // total"));
     expect(text).toMatch(/Candidate block 1-3.*\n2: {2}return sum.*first line:\n1:.*last line:\n3:/s);
+    expect(await refusal(code, remove("function total() {\n  return 0;\n} // total"))).not.toContain("first line");
   });
 
   it("gives the shift that earlier ops made, and the selector that works", async () => {

@@ -13,7 +13,7 @@ import { type Block, carriedPieces, type Piece, typedPieces } from "./pieces.ts"
 import { spansOf } from "./spans.ts";
 
 /** The same for every tag, so that the latest wins a tie. */
-const TAG_TOKENS = 13;
+const TAG_TOKENS = 8;
 
 /** One way to send one recorded edit. */
 interface Option {

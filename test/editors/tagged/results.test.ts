@@ -86,3 +86,10 @@ describe("a number that the model counted to", () => {
     expect(await place.send({ at: "9", newText: "" })).toContain("syntax error");
   });
 });
+
+it("leaves the working folder out of a header, unless the rest could read as another path", async () => {
+  const { cwd, read, send } = editing({ "src/a.txt": "a\n", "~b.txt": "b\n" });
+  expect(await read(`${cwd}/src/a.txt`)).toMatch(/^\[src\/a\.txt#/);
+  expect(await send({ oldText: "a", newText: "c" }, { path: `${cwd}/src/a.txt` })).toMatch(/^\[src\/a\.txt#/);
+  expect(await read(`${cwd}/~b.txt`)).toContain(`[${cwd}/~b.txt#`);
+});
