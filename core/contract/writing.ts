@@ -71,6 +71,8 @@ export interface Plan {
   readonly inner?: readonly { readonly name: string; readonly change: Change; readonly typed?: Typed }[];
   /** Without it, the result shows the edges of all old and new lines. */
   readonly typed?: Typed;
+  /** How many old lines it moves or deletes without the model's having typed them. `/splice` adds these up. */
+  readonly unquoted?: number;
   /** For a place that the model may have miscounted: the refusal, should the change break the syntax or repeat a line. */
   ifSuspect?(sign: string): Error;
   /** The lines of the result whose indentation the editor chose. */

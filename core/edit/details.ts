@@ -11,6 +11,10 @@ export interface FileDetails {
   readonly event?: "created" | "renamed" | "removed";
   /** The old path of a renamed file. */
   readonly from?: string;
+  /** The changed cells of a notebook, or the like. The user sees these in place of `diff`, which is of the file's lines. */
+  readonly pieces?: readonly { readonly name: string; readonly diff: string }[];
+  /** See `Plan`. */
+  readonly unquoted?: number;
 }
 
 /** Stored in Pi's conversation files, hence the version. Its first three keys are those of Pi's own `edit`. */

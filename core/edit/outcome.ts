@@ -63,6 +63,8 @@ export async function prepareOutcome(
     notes,
     event: place.isRemoved ? "removed" : place.to ? "renamed" : loaded.file.missing ? "created" : undefined,
     from: place.to && place.path,
+    pieces: plan.inner?.map(({ name, change }) => ({ name, diff: displayDiff(change) })),
+    unquoted: plan.unquoted || undefined,
   };
   return { loaded, bytes, plan, file, details };
 }

@@ -100,6 +100,8 @@ export function install(pi: ExtensionAPI, defaults: Config, helpers: Helpers): v
         tools: tools.inUse(),
         canEdit: canEdit(pi),
         commands: pi.getCommands().filter(({ sourceInfo }) => sourceInfo.path === tools.owners.self()),
+        entries: ctx.sessionManager.getBranch(),
+        editors: [...tools.known.keys()],
       });
       notify(ctx, status, "info");
     },

@@ -18,6 +18,10 @@ export interface ReadDetails {
   readonly truncated: boolean;
   readonly omissions: readonly Omission[];
   readonly printed?: Printed;
+  /** A few words for the user, where the call does not say what came of it: `3 hits in 2 files`. */
+  readonly summary?: string;
+  /** How many lines were left out because the model had them. */
+  readonly repeats?: number;
 }
 
 export interface ReadResult {
@@ -96,6 +100,10 @@ export function present(view: View, { selector, registry }: Reading): ReadResult
       ...(view.printed && { printed: view.printed }),
     },
   };
+}
+
+export function withDetails(result: ReadResult, more: Pick<ReadDetails, "summary" | "repeats">): ReadResult {
+  return { ...result, details: result.details && { ...result.details, ...more } };
 }
 
 function closingNotice(

@@ -1,12 +1,12 @@
 import { firstLines, within } from "../address/selection.ts";
-import { callFor, selectionOf } from "../address/selector.ts";
+import { addressOf, callFor, selectionOf } from "../address/selector.ts";
 import type { LinesProjection } from "../contract/reading.ts";
 import { assertUnchanged, type Source } from "../files/source.ts";
 import { clip } from "../messages/words.ts";
 import type { Answer } from "../plugins/readers.ts";
-import { mergeRanges } from "../text/ranges.ts";
+import { formatRanges, mergeRanges } from "../text/ranges.ts";
 import type { Descent } from "./descent.ts";
-import type { ReadResult } from "./result.ts";
+import { type ReadResult, withDetails } from "./result.ts";
 import { showText, type TextReading } from "./show-text.ts";
 
 /** The lines that a projector picked. A line selection narrows them, in the file's own numbers. A lone `limit` counts them. */
@@ -22,7 +22,8 @@ export async function showLines(
     limit && (offset ?? 1) === 1 ? firstLines(mergeRanges(lines), limit) : within(lines, selectionOf(selector));
   if (ranges.length === 0)
     throw new Error(`those lines lie outside the part. Send ${callFor(selector, selector.part)}`);
-  const result = await showText(source, { ranges, column: 1 }, "source", reading);
+  const shown = await showText(source, { ranges, column: 1 }, "source", reading);
+  const result = withDetails(shown, { summary: `${addressOf(selector)}:${formatRanges(ranges)}` });
   await assertUnchanged(source);
   return kind ? { ...result, text: result.text.replace(/\]$/m, () => `] ${clip(kind, 200)}`) } : result;
 }

@@ -6,12 +6,13 @@ import { describeEncoding, describeUndecodable, UTF8 } from "../files/encoding.t
 import { readAtOnce } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
 import { createTextFile, parse, whyUntagged } from "../files/text-file.ts";
+import { count, formatBytes } from "../messages/words.ts";
 import { matches } from "../plugins/match.ts";
 import { POSITION } from "../plugins/readers.ts";
 import { Document, describeLayout } from "../text/document.ts";
-import { mergeRanges, type Range } from "../text/ranges.ts";
+import { lengthOf, mergeRanges, type Range } from "../text/ranges.ts";
 import { printedBy, repeatsIn, SHORTEST_RUN, stillHeld } from "./repeats.ts";
-import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
+import { assertInRange, createPage, present, type Reading, type ReadResult, withDetails } from "./result.ts";
 import { chunksOf, isSizeless, locate, type Mark, streamLines } from "./stream-lines.ts";
 
 /** What filling a page taught about the text. */
@@ -50,27 +51,31 @@ export async function showText(
   );
   const file = raw ? undefined : taggedFile(source, filled, reading);
   const asked = formatSelection(selection);
-  const isAbridged = file && !after && (await leaveOutRepeats(page, file, asked, reading));
+  const repeats = file && !after ? await leaveOutRepeats(page, file, asked, reading) : 0;
   const header = raw ? undefined : await headerFor(source, filled, reading);
-  const facts = [...layout, ...(isAbridged ? ["the same read again gives every line"] : [])];
+  const facts = [...layout, ...(repeats ? ["the same read again gives every line"] : [])];
   const notes = [...(after?.rows ?? []), ...(facts.length ? [`[${facts.join(", ")}]`] : [])];
   const printed =
     file && page.seen.length > 0 && page.lastShown - page.seen[0]![0] + 1 >= SHORTEST_RUN
       ? printedBy(file, asked, page.printed, page.rows)
       : undefined;
-  return present(
+  const result = present(
     { page, selection, part, header, notes, shortcuts, printed, lineCount, kind: "text", byteCount: source.size },
     reading,
   );
+  if (!after) return repeats ? withDetails(result, { repeats }) : result;
+  const size = lineCount ? count(lineCount, "line") : formatBytes(source.size);
+  return withDetails(result, { summary: `A short first view of ${size}` });
 }
 
-async function leaveOutRepeats(page: Page, file: TextFile, asked: string, reading: Reading): Promise<boolean> {
+/** Gives the number of lines left out. */
+async function leaveOutRepeats(page: Page, file: TextFile, asked: string, reading: Reading): Promise<number> {
   const { registry, nested, sent } = reading;
   const held = sent && !nested && registry.setup.repeats === "omit" ? stillHeld(file, asked, page.seen, sent) : [];
   const recall = held.length > 0 && (await registry.recall());
   const repeats = recall ? repeatsIn(file, page.seen, held, recall) : [];
   page.leaveOut(repeats);
-  return repeats.length > 0;
+  return repeats.reduce((sum, { lines }) => sum + lengthOf(lines), 0);
 }
 
 /** Undefined leaves the choice to the page. */

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import type { SlashCommandInfo } from "@earendil-works/pi-coding-agent";
+import type { SessionEntry, SlashCommandInfo } from "@earendil-works/pi-coding-agent";
 import { isMissingGuard } from "../../config/missing-guard.ts";
 import type { Route } from "../../config/route.ts";
 import type { Setup } from "../../config/setup.ts";
+import type { EditDetails } from "../../edit/details.ts";
 import { formatBytes } from "../../messages/words.ts";
+import type { ReadDetails } from "../../read/result.ts";
 import type { Configuration } from "./configure.ts";
 
 export interface Status extends Configuration {
@@ -14,10 +16,15 @@ export interface Status extends Configuration {
   readonly tools: readonly string[];
   readonly canEdit: boolean;
   readonly commands: readonly SlashCommandInfo[];
+  /** The conversation's active branch. */
+  readonly entries: readonly SessionEntry[];
+  /** Every editing tool of ours. */
+  readonly editors: readonly string[];
 }
 
 /** The text of /splice. */
-export function describeStatus({ setup, files, warnings, model, route, tools, canEdit, commands }: Status): string {
+export function describeStatus(status: Status): string {
+  const { setup, files, warnings, model, route, tools, canEdit, commands } = status;
   const ours = `${new Intl.ListFormat("en").format(tools) || "no tool"} from pi-splice`;
   const packaged = setup.plugins.filter((plugin) => plugin.origin === "installed package" && !isMissingGuard(plugin));
   const missing = setup.plugins.flatMap(({ name, needs }) =>
@@ -39,6 +46,7 @@ export function describeStatus({ setup, files, warnings, model, route, tools, ca
       ),
       ...[...warnings, ...missing].map((warning) => `Warning: ${warning}`),
     ],
+    countsOf(status),
     [
       ...commands.map(({ name, description = "" }) => [name, description]),
       ["splice plugins", "List the plugins by name"],
@@ -46,6 +54,28 @@ export function describeStatus({ setup, files, warnings, model, route, tools, ca
     ].map(([name, description]) => `/${name!.padEnd(16)}${description}`),
   ];
   return paragraphs.map((lines) => lines.join("\n")).join("\n\n");
+}
+
+/** From the stored results, so a script's calls, which have none, are not counted. */
+function countsOf({ entries, editors }: Status): string[] {
+  let [repeats, unquoted, calls, refused] = [0, 0, 0, 0];
+  for (const entry of entries) {
+    if (entry.type !== "message" || entry.message.role !== "toolResult") continue;
+    const { toolName, isError, details } = entry.message;
+    if (toolName === "read") repeats += (Object(details) as Partial<ReadDetails>).repeats ?? 0;
+    if (!editors.includes(toolName)) continue;
+    const { files } = Object(details) as Partial<EditDetails>;
+    calls++;
+    // A hook can make an error of a call that has written.
+    if (Array.isArray(files)) for (const file of files) unquoted += file.unquoted ?? 0;
+    else if (isError) refused++;
+  }
+  return [
+    "In this conversation:",
+    `  Lines not sent again: ${repeats}`,
+    `  Lines moved or deleted without retyping: ${unquoted}`,
+    `  Edit calls refused: ${refused} of ${calls}`,
+  ];
 }
 
 function abilitiesOf({ projectors, openers, guards }: Setup): string[] {

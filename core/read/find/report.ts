@@ -35,7 +35,7 @@ export function report({ request, from, hits, header, rows, stop }: Findings): R
   const all = `${count(total, "hit")}${stop ? " so far" : ""}`;
   const tally =
     total === 0
-      ? `No hits${stop ? " so far" : ""}${adviceOn(find)}`
+      ? `No hits${stop ? " so far" : ""}`
       : shown === total
         ? all
         : shown === 0
@@ -44,7 +44,7 @@ export function report({ request, from, hits, header, rows, stop }: Findings): R
   const omissions = hits.skips.omissions();
   const notes = [
     ...omissions.map(({ what }) => `[Not searched, ${what}]`),
-    `[${tally}${more ? `. More: ${callAt(last + 1, from)}` : ""}]`,
+    `[${tally}${total === 0 ? adviceOn(find) : ""}${more ? `. More: ${callAt(last + 1, from)}` : ""}]`,
   ];
   if (stop) {
     const { reason, reached, onward } = stop;
@@ -63,6 +63,7 @@ export function report({ request, from, hits, header, rows, stop }: Findings): R
       bytes: { total: bytes, shown: bytes },
       truncated: more || stop !== undefined,
       omissions,
+      summary: total === 0 ? tally : all,
     },
   };
 }

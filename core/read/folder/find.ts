@@ -49,14 +49,15 @@ export async function findInFolder(tour: Tour, phrase: string, after?: string): 
   const isPartial = sum("shown") < sum("total");
   const last = isFull ? found.at(-1)!.file.name : tour.stoppedAfter;
   const onward = last && readCall({ path: tour.request.path, selector: `after=${last}`, find: phrase });
+  const hits = found.length > 0 ? `${count(sum("total"), "hit")} in ${count(found.length, "file")}` : "No hits";
+  const summary = `${hits}${onward ? " so far" : ""}`;
   const closing = [
-    found.length === 0
-      ? `No hits${onward ? " so far" : ""}${adviceOn(phrase)}`
-      : `${isPartial ? `${sum("shown")} of ` : ""}${count(sum("total"), "hit")} in ${count(found.length, "file")}`,
+    found.length === 0 ? `${summary}${adviceOn(phrase)}` : `${isPartial ? `${sum("shown")} of ` : ""}${hits}`,
     isPartial && "For all of a file's hits, send its path",
     onward && `${isFull ? "More files" : "Stopped at the time limit (folderMs). Go on"}: ${onward}`,
   ];
-  return tour.result("search", rows, [`[${closing.filter(Boolean).join(". ")}]`], isPartial || Boolean(onward));
+  const truncated = isPartial || Boolean(onward);
+  return tour.result(rows, [`[${closing.filter(Boolean).join(". ")}]`], { kind: "search", summary, truncated });
 }
 
 /** Rules out most files at a hundredth of the cost of opening them as a read does. */

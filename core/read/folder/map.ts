@@ -40,10 +40,12 @@ export async function mapOfFolder(tour: Tour): Promise<ReadResult> {
 
   const isCut = visible(root).some(({ unlisted }) => unlisted > 0);
   const isLate = tour.stoppedAfter !== undefined;
-  const header = `[${tour.request.path}: map of ${isLate ? "the first " : ""}${count(root.total, "file")}]`;
+  const files = `${isLate ? "the first " : ""}${count(root.total, "file")}`;
+  const header = `[${tour.request.path}: map of ${files}]`;
   const rest = root.unlisted > 0 ? [`(${root.unlisted})`] : [];
   const closing = isCut ? ["[(N) counts files that are not listed. For more, send outline with a subfolder]"] : [];
-  return tour.result("map", [header, ...root.rows(), ...rest], closing, isCut || isLate);
+  const facts = { kind: "map", summary: `A map of ${files}`, truncated: isCut || isLate };
+  return tour.result([header, ...root.rows(), ...rest], closing, facts);
 }
 
 /** The branches that have a row, those that say most first. */

@@ -1,7 +1,7 @@
 import type { OutlineEntry } from "../../contract/places.ts";
 import { clip, count, formatBytes } from "../../messages/words.ts";
 import { formatRanges } from "../../text/ranges.ts";
-import type { ReadResult } from "../result.ts";
+import { type ReadResult, withDetails } from "../result.ts";
 import { showLines } from "../show-lines.ts";
 import { findInFolder } from "./find.ts";
 import { guessesFor } from "./guess.ts";
@@ -49,11 +49,12 @@ export async function symbolInFolder(tour: Tour, name: string): Promise<ReadResu
   const isCutOff = tour.stoppedAfter !== undefined || (unparsed.length > 0 && !isSettled());
   const notes = isCutOff ? ["[Stopped at the time limit (folderMs). Send a smaller folder]"] : [];
   if (!matches) {
-    if (isCutOff) return tour.result("search", [], notes, true);
+    if (isCutOff) return tour.result([], notes, { kind: "search", summary: "No declaration so far", truncated: true });
     // The name may be made by a macro, or be in a language that has no outline.
     tour.skips.clear();
-    const { text, ...rest } = await findInFolder(tour, word);
-    return { ...rest, text: `[No declaration of ${JSON.stringify(clip(name, 80))} is known. As a phrase:]\n${text}` };
+    const hits = await findInFolder(tour, word);
+    const text = `[No declaration of ${JSON.stringify(clip(name, 80))} is known. As a phrase:]\n${hits.text}`;
+    return withDetails({ ...hits, text }, { summary: `No declaration. ${hits.details!.summary} as a phrase` });
   }
   return isOne(matches) ? showOne(tour, matches, notes) : list(tour, matches, notes);
 }
@@ -103,6 +104,7 @@ function list(tour: Tour, matches: readonly Match[], notes: readonly string[]): 
     .slice(0, LISTED)
     .map(({ file, entry }) => `${file.path}:${formatRanges([entry.lines])} ${clip(entry.place, 80)}`);
   const isCut = matches.length > LISTED;
-  const header = `[${isCut ? `Over ${LISTED} declarations` : count(matches.length, "declaration")}. Read one by its path and lines]`;
-  return tour.result("search", [header, ...rows], notes, isCut);
+  const summary = isCut ? `Over ${LISTED} declarations` : count(matches.length, "declaration");
+  const header = `[${summary}. Read one by its path and lines]`;
+  return tour.result([header, ...rows], notes, { kind: "search", summary, truncated: isCut });
 }

@@ -16,7 +16,7 @@ import { count, formatBytes } from "../../messages/words.ts";
 import type { Registry } from "../../plugins/registry.ts";
 import { Descent } from "../descent.ts";
 import { Skips } from "../find/skips.ts";
-import type { ReadResult } from "../result.ts";
+import type { ReadDetails, ReadResult } from "../result.ts";
 
 /** What a read of a folder needs of its call. */
 export interface FolderCall {
@@ -182,12 +182,16 @@ export class Tour {
     return this.skips.omissions().map(({ what }) => `[Left out, ${what}]`);
   }
 
-  result(kind: string, rows: readonly string[], closing: readonly string[], truncated: boolean): ReadResult {
+  result(
+    rows: readonly string[],
+    closing: readonly string[],
+    facts: Pick<ReadDetails, "kind" | "summary" | "truncated">,
+  ): ReadResult {
     const omissions = this.skips.omissions();
     const text = [...rows, ...this.notes(), ...closing].join("\n");
     const bytes = Buffer.byteLength(text);
     const sizes = { lines: { shown: rows.length }, bytes: { total: bytes, shown: bytes } };
-    return { text, plain: text, details: { version: 1, kind, ...sizes, truncated, omissions } };
+    return { text, plain: text, details: { version: 1, ...facts, ...sizes, omissions } };
   }
 }
 

@@ -14,6 +14,8 @@ export interface Block {
   readonly unshifted?: readonly string[];
   /** It may not touch another block if either is an insertion, since the order of their lines would be a guess. */
   readonly isSplice?: boolean;
+  /** The model typed the old lines, to say where they are. */
+  readonly isQuoted?: boolean;
   /** The model has not seen the new lines. */
   readonly unseen?: boolean;
   /** It removes a declaration by name, so the blank lines around that close up. */

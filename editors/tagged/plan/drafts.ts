@@ -34,6 +34,9 @@ import type { Reference, Task } from "./tasks.ts";
 /** What a task brings to its place: typed lines, or those of a move, a copy or an indent. */
 type Content = Omit<Block, "label" | "lines"> & Pick<NewPiece, "was">;
 
+/** A place that is one line's text spells out all that it holds. */
+const isQuoted = (place?: PlacedLines): boolean => place?.by === "text" && lengthOf(place.lines) === 1;
+
 export class Drafts {
   readonly byFile = new Map<KnownFile, LineDraft | PieceDraft>();
   private readonly placed: ReadonlyMap<Reference, Placed>;
@@ -106,6 +109,7 @@ export class Drafts {
       lines,
       spacing,
       isSplice: Boolean(edit.splice),
+      isQuoted: edit.oldText !== undefined || isQuoted(where),
       closesUp: where?.by === "name" && edit.newText === "" && !isInsertion(where.use),
     });
   }
@@ -170,7 +174,14 @@ export class Drafts {
       });
     }
     this.charge(file.document.slice(lines).length + (lines[1] - lines[0] + 1) * Math.max(0, indent));
-    if (edit.move) this.linesOf(owner, from).blocks.push({ label, lines, newLines: [], closesUp: by === "name" });
+    if (edit.move)
+      this.linesOf(owner, from).blocks.push({
+        label,
+        lines,
+        newLines: [],
+        closesUp: by === "name",
+        isQuoted: isQuoted(from),
+      });
     const found = file.document.lines(lines);
     const head = from.named
       ? headOf(from.named)

@@ -132,6 +132,7 @@ export class LineDraft {
             ),
             sweeps: sweepsOf(this.matches),
           },
+      unquoted: unquotedIn(this.blocks, document),
       reindented: isPlaced ? kept.reindented : [],
       notes: [
         ...new Set([
@@ -250,6 +251,14 @@ function splicesOf(blocks: readonly Block[], document: Document): Splice[] {
     else splices.push(splice);
   }
   return splices;
+}
+
+function unquotedIn(blocks: readonly Block[], document: Document): number {
+  const splices = splicesOf(
+    blocks.filter(({ isQuoted }) => !isQuoted),
+    document,
+  );
+  return splices.reduce((sum, { deleteCount }) => sum + deleteCount, 0);
 }
 
 /** Where the new lines of each sorted block lie, in a result of `lineCount` lines. */

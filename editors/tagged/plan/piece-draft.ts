@@ -119,6 +119,9 @@ export class PieceDraft {
       facts,
       typed: { ...NOTHING, sweeps: sweepsOf([...this.matches.values()].flat()) },
       authored: [],
+      unquoted: [...this.replaced]
+        .flatMap(([index, { by }]) => changeOf(pieces[index]!.text, by[0]?.text ?? "").hunks)
+        .reduce((sum, { removed }) => sum + removed, 0),
       notes: [...new Set([...this.notes, ...notes])],
     };
   }

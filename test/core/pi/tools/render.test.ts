@@ -69,7 +69,7 @@ it("draws each file's diff in colour, and a long one collapsed", async () => {
   const result = await place.engine.edit("edit", { path: "a", edits });
   const collapsed = resultOf(edit, result);
   expect(collapsed).toContain("\u001b[");
-  expect(stripVTControlCharacters(collapsed)).toMatch(/^a\n-1 one\n\+1 two\nb\n.*\.\.\. \(25 more lines/s);
+  expect(stripVTControlCharacters(collapsed)).toMatch(/^a\n-1 one\n\+1 two\n\nb\n.*\.\.\. \(41 more lines/s);
   expect(resultOf(edit, result, { expanded: true }).match(/more/g)).toHaveLength(60);
 });
 
