@@ -9,6 +9,8 @@ const DECORATIONS = [
   String.raw`^[ \t]*${MACRO}[ \t]*$`,
   // class LIB_EXPORT Name
   String.raw`(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= (?!final\b)\w+(?: final)?\s*[:{])`,
+  // void lock(Mutex* mu), with LOCKS_EXCLUDED(mu) on the next line
+  String.raw`^(?<=^(?![ \t]*(?:${MACRO}|#))[^/\n]*\)(?: const)?\n)[ \t]+(?!TEST|TYPED_)${MACRO}\([^()\n]*\)(?= ?[;{])`,
   // LIB_API int name(
   String.raw`^[ \t]*${MACRO}(?= [\w:]+[ *&]+[a-zA-Z_])`,
 ];

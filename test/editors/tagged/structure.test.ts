@@ -241,10 +241,10 @@ describe("a name with an index", () => {
   it.each([
     [{ at: "a[0].b", newText: "b:\n  d: 3" }, "  - b:\n      d: 3\n    c: 2"],
     [{ at: "a[0].b", newText: "  - b: 3\n    d: 4" }, "  - b: 3\n    d: 4\n    c: 2"],
-    [{ after: "a[0].b", newText: "d: 3" }, "  - b: 1\n    d: 3\n    c: 2"],
-    [{ after: "a[0].c", move: "a[0].b" }, "  - c: 2\n    b: 1"],
+    [{ after: "a[0].b", newText: "d: 3" }, "  - b: 1 # B.\n    d: 3\n    c: 2"],
+    [{ after: "a[0].c", move: "a[0].b" }, "  - c: 2\n    b: 1 # B."],
   ])("reaches the key after an item's dash: %j", async (edit, result) => {
-    expect(await edited("a.yml", "a:\n  - b: 1\n    c: 2\n", edit)).toBe(`a:\n${result}\n`);
+    expect(await edited("a.yml", "a:\n  - b: 1 # B.\n    c: 2\n", edit)).toBe(`a:\n${result}\n`);
   });
 
   it("reaches into the arrays of TOML, and mends their commas", async () => {

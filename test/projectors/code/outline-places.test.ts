@@ -45,6 +45,7 @@ it.each([
   ["a.ts", "interface A {\n  b: 1\n  in_use: 2\n}\n", "in_use", [3, 3]],
   ["a.c", "int a;\nLIB_API\nint b(void);\n", "b", [2, 3]],
   ["a.cpp", "int a;\n// Ours.\nQT_BEGIN_NAMESPACE\nclass B {};\n", "B", [4, 4]],
+  ["a.h", "class A {\n  int b(M* m) const\n      LOCKS_EXCLUDED(m);\n  int c();\n};\n", "b", [2, 3]],
   ["a.d.ts", 'declare const a: import("b").C<{\n  d: 1;\n}>;\n', "a", [1, 3]],
   ["a.md", "# A\n\n(b)=\n\n<a id=\"b\"></a>\n## B\n\nb\n\n<a name=\"c\"></a>\n\n## C\n", "B", [3, 8]],
   ["a.md", "# A\n<a id=\"a\"></a>\n\n# B\n", "A", [1, 2]],

@@ -54,7 +54,7 @@ export function keysOf({ members, comments, errorLine, summary }: Scan, lines: L
       const beginsLine = edges.beginsLine(start, line);
       const above = beginsLine ? edges.firstLineAbove(line) : line;
       const isAlone = beginsLine && edges.endsLine(end) && commas !== "other";
-      // The first key of an item of YAML.
+      // The first key of an item of YAML has the rest of its line, comment and all.
       const followsDash =
         !commas &&
         !element &&
@@ -74,7 +74,11 @@ export function keysOf({ members, comments, errorLine, summary }: Scan, lines: L
         minor: last === line && ownEnd === undefined,
         obstacle: errorLine ? "doubt" : !isAlone ? "shared" : split ? "split" : undefined,
         listed: commas === "mended",
-        span: !isAlone && (commas === "mended" || followsDash) ? [start, end] : undefined,
+        span: followsDash
+          ? [start, lines.trimmed(lines.startOf(line + 1) - 1)]
+          : !isAlone && commas === "mended"
+            ? [start, end]
+            : undefined,
       };
     },
   );
