@@ -70,3 +70,4 @@ export type { Range } from "./text/ranges.ts";
 export const loadZstd = lazy(() => import("./files/zstd.ts"));
 export const loadIgnoreRules = lazy(() => import("./files/ignored.ts"));
 export { countBefore } from "./text/sorted.ts";
+export { estimateTokens } from "./text/tokens.ts";

@@ -58,6 +58,8 @@ export interface Typed {
   /** Old lines in which it quoted exactly what changes. A hunk among them gets its numbers alone. */
   readonly quoted: readonly Range[];
   readonly sweeps?: readonly Sweep[];
+  /** Other files get the same edits. If they are many, the result only lists them. */
+  readonly isShared?: boolean;
 }
 
 export interface Plan {

@@ -12,7 +12,7 @@ import { Report, reportInFull } from "./report.ts";
 import { isExact, reportUntyped, SHOWN_HUNKS } from "./report-untyped.ts";
 import { hasOtherHolders, listFiles, noteOnSweeps } from "./sweeps.ts";
 
-/** An edit of every match in more files gives no tags. */
+/** The same edit in more files gives no tags. */
 const TAGGED_FILES = 5;
 
 /** Tells the model of a write that was made. It knows the new lines without being shown them if it `authored` them. */
@@ -107,8 +107,9 @@ function numbersOf({ plan: { change, inner } }: Outcome): Report {
 }
 
 function isOnlySwept(outcome: Outcome): boolean {
+  const { sweeps = [], isShared } = outcome.plan.typed ?? {};
   return (
-    Boolean(outcome.plan.typed?.sweeps?.length) &&
+    Boolean(sweeps.length > 0 || isShared) &&
     partsOf(outcome).every(({ change, typed }) => change.ranges().every((hunk) => typed && isExact(hunk, typed)))
   );
 }

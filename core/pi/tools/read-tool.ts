@@ -28,8 +28,8 @@ function describe({ projectors, openers }: Setup): string {
   const onRequest = readers.flatMap((plugin) => (plugin.parts?.required ? [plugin.parts.forms] : []));
   const kinds = readers.flatMap((plugin) => (plugin.parts?.required ? [] : [plugin.summary]));
   return [
-    `Read ${["text (as N:line)", "images", ...kinds].join(", ")}.`,
-    'ranges: "20-40,90-", "-5" (last).',
+    `Read ${["text (as N:line, or every third N)", "images", ...kinds].join(", ")}.`,
+    'ranges: "20-40,90-", "-5" (last). Path a.go:141 gives that line\'s function.',
     "find: phrase to search for in any of these.",
     `selector: ${[...onRequest, "raw", ...(kinds.length ? ["or a part"] : [])].join(", ")}.`,
     "On a folder: find searches all files, outline maps them, symbol= shows the declaration.",

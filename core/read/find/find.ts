@@ -14,6 +14,7 @@ import { isSizeless, locate } from "../stream-lines.ts";
 import { Kept } from "./cache.ts";
 import { Extractor, type Stop } from "./extract.ts";
 import { Hits, type Listing, type Passage } from "./hits.ts";
+import { fileToOutline, holdersIn } from "./holders.ts";
 import { report, splitCursor } from "./report.ts";
 
 /** A source that has been searched. */
@@ -33,9 +34,14 @@ export async function find(descent: Descent, onProgress?: (words: string) => voi
   descent.selector = selectorOf(request);
   const { findBytes, pageBytes } = descent.registry.setup.bounds;
   const hits = new Hits(request.find!, hit, Math.min(findBytes, pageBytes >> 1));
-  const { top, stop, headerOf } = await search(descent, hits, from, onProgress);
-  const listing = hits.list(top ?? "");
-  const { selector } = descent;
+  const searched = await search(descent, hits, from, onProgress);
+  const { top, stop, headerOf } = searched;
+  const { selector, source, registry, budget } = descent;
+  const realPath = hits.shown > 0 && source?.localPath;
+  const file = realPath ? fileToOutline(searched, { path: selector.path, realPath }, registry) : undefined;
+  // An outline that fails only costs the hits their headings.
+  const outline = await (file && registry.outline(file, budget.signal).catch(() => undefined));
+  const listing = hits.list(top ?? "", holdersIn(outline?.entries ?? []));
   const isIgnored = top !== undefined && (selector.lines || usesOffset(selector));
   const rows = [...listing.rows, ...(isIgnored ? ["[Line selections do not narrow a search of a view]"] : [])];
   return report({ request, from, hits, header: await headerOf(listing), rows, stop });
@@ -117,5 +123,9 @@ async function searchText(
   if (picked) await assertUnchanged(source);
 
   const undecodable = whole ? !whole.exact : extractor.undecodable;
-  return { whole, headerOf: ({ seen }) => headerFor(source, { page: { seen }, whole, undecodable }, reading) };
+  return {
+    whole,
+    headerOf: ({ seen, cited }) =>
+      headerFor(source, { page: { seen }, after: { rows: [], cited }, whole, undecodable }, reading),
+  };
 }

@@ -1,4 +1,6 @@
 import { VIEW } from "../../address/selector.ts";
+import type { OutlineEntry } from "../../contract/places.ts";
+import { clip } from "../../messages/words.ts";
 import { formatRanges, mergeRanges, type Range } from "../../text/ranges.ts";
 import { Finder, type Hit, type Row } from "./finder.ts";
 import { patternOf, type Style } from "./phrase.ts";
@@ -32,7 +34,12 @@ export interface Listing {
   readonly rows: readonly string[];
   /** The lines shown whole. */
   readonly seen: [number, number][];
+  /** The first and last lines of the declarations that it names. */
+  readonly cited: readonly Range[];
 }
+
+/** Names what a line is part of. */
+export type HolderOf = (line: number) => Pick<OutlineEntry, "place" | "lines"> | undefined;
 
 /** Counts the hits in passages, and keeps one answer's worth of them, starting at hit number `first`. */
 export class Hits {
@@ -90,13 +97,13 @@ export class Hits {
   }
 
   /** With context if that fits too. Hits in the part `top` need no heading when they come first. */
-  list(top: string): Listing {
-    const full = layOut(this.groups, top, true);
-    return Buffer.byteLength(full.rows.join("\n")) <= this.bytes ? full : layOut(this.groups, top, false);
+  list(top: string, holderOf: HolderOf): Listing {
+    const full = layOut(this.groups, top, true, holderOf);
+    return Buffer.byteLength(full.rows.join("\n")) <= this.bytes ? full : layOut(this.groups, top, false, holderOf);
   }
 
-  /** Drops all but the first hits, and lists those with no context. `holderOf` names what a line is part of. */
-  listFirst(count: number, top: string, holderOf: (line: number) => string | undefined): Listing {
+  /** Drops all but the first hits, and lists those with no context. */
+  listFirst(count: number, top: string, holderOf: HolderOf): Listing {
     this.sizes.splice(count);
     let left = count;
     const groups = this.groups.map((group) => {
@@ -129,19 +136,17 @@ export class Hits {
   }
 }
 
-function layOut(
-  groups: readonly Group[],
-  top: string,
-  withContext: boolean,
-  holderOf?: (line: number) => string | undefined,
-): Listing {
-  let holder: string | undefined;
+function layOut(groups: readonly Group[], top: string, withContext: boolean, holderOf: HolderOf): Listing {
+  let holder: ReturnType<HolderOf>;
+  const cited: Range[] = [];
   const lines: string[] = [];
   const seen: Range[] = [];
   for (const [index, { part, numbers, hits }] of groups.entries()) {
     if (numbers !== "ranges" && part !== (groups[index - 1]?.part ?? top)) lines.push(headingOf(part));
     const found = hits.flatMap((hit) => hit.rows);
     const taken = new Set(found.map((row) => row.line));
+    // A line of context may lie in a declaration that has no hit.
+    const holders = new Set(found.map((row) => holderOf(row.line)));
     const context = withContext ? hits.flatMap((hit) => hit.context) : [];
     const rows = [...found, ...context.filter(({ line }) => !taken.has(line) && taken.add(line))];
     const runs = mergeRanges(rows.map(({ line }) => [line, line]));
@@ -150,13 +155,16 @@ function layOut(
       if (run && numbers === "ranges") lines.push(headingOf(part, run));
       if (run && !numbers && at > 0) lines.push("…");
       const previous = holder;
-      holder = holderOf?.(row.line);
-      if (holder && holder !== previous) lines.push(`[${holder}]`);
+      holder = holderOf(row.line);
+      if (holder && holder !== previous && holders.has(holder)) {
+        lines.push(`[in ${clip(holder.place, 80)} ${formatRanges([holder.lines])}]`);
+        cited.push(...holder.lines.map((line): Range => [line, line]));
+      }
       lines.push(format(row, numbers === "rows"));
       if (row.column === 1 && !row.cut) seen.push([row.line, row.line]);
     }
   }
-  return { rows: lines, seen: mergeRanges(seen).map(([first, last]) => [first, last]) };
+  return { rows: lines, seen: mergeRanges(seen).map(([first, last]) => [first, last]), cited: mergeRanges(cited) };
 }
 
 function headingOf(part: string, lines?: Range): string {

@@ -1,10 +1,8 @@
-import type { OutlineEntry } from "../../contract/places.ts";
-import { createTextFile } from "../../files/text-file.ts";
-import { clip, count, readCall } from "../../messages/words.ts";
+import { count, readCall } from "../../messages/words.ts";
 import { matches } from "../../plugins/match.ts";
-import { formatRanges } from "../../text/ranges.ts";
 import { type Searched, search } from "../find/find.ts";
 import { Hits } from "../find/hits.ts";
+import { fileToOutline, holdersIn } from "../find/holders.ts";
 import { patternOf } from "../find/phrase.ts";
 import { adviceOn } from "../find/report.ts";
 import type { ReadResult } from "../result.ts";
@@ -17,8 +15,7 @@ interface FileHits extends Searched {
 
 /** A header beside its path: the tag, and the line that counts the hits not shown. */
 const HEADER_BYTES = 32;
-/** To parse a longer file takes more time than its declarations' names are worth. */
-const NAMED_BYTES = 512 << 10;
+
 const FAILED = "in whole or part (find in one says why)";
 
 /**
@@ -107,16 +104,10 @@ function shareOut(found: readonly FileHits[], bytes: number): Map<FileHits, numb
   return shares;
 }
 
-async function rowsOf(tour: Tour, { file, hits, top, whole, headerOf }: FileHits, share: number): Promise<string[]> {
-  const isNamed = whole && top === undefined && whole.bytes.length <= NAMED_BYTES;
-  const entries = await tour.outlineOf(isNamed ? createTextFile(file, whole, tour.registry.setup.bounds) : undefined);
-  const listing = hits.listFirst(share, top ?? "", (line) => declarationAt(entries, line));
+async function rowsOf(tour: Tour, found: FileHits, share: number): Promise<string[]> {
+  const { file, hits, top, headerOf } = found;
+  const holderOf = holdersIn(await tour.outlineOf(fileToOutline(found, file, tour.registry)));
+  const listing = hits.listFirst(share, top ?? "", holderOf);
   const rest = hits.total - hits.shown;
   return [await headerOf(listing), ...listing.rows, ...(rest > 0 ? [`[${rest} more]`] : [])];
-}
-
-/** The innermost one that is longer than the line itself. */
-function declarationAt(entries: readonly OutlineEntry[], line: number): string | undefined {
-  const entry = entries.findLast(({ lines: [first, last] }) => first <= line && line <= last && first < last);
-  return entry && `in ${clip(entry.place, 80)} ${formatRanges([entry.lines])}`;
 }

@@ -170,7 +170,7 @@ export class Finder {
     for (const [index, text] of ends.entries()) {
       if (index === 0) continue;
       last = isCloser(text)
-        ? this.closer(last, ends.slice(0, index), text, index === ends.length - 1)
+        ? this.closer(first.lines[0], last, ends.slice(0, index), text, index === ends.length - 1)
         : await this.end(text, last.lines[1] + 1, first.lines[0]);
     }
     const lines: Range = [first.lines[0], last.lines[1]];
@@ -203,10 +203,15 @@ export class Finder {
     }
   }
 
-  private closer(opener: FoundLines, before: readonly string[], closer: string, isLast: boolean): FoundLines {
+  private closer(start: number, opener: FoundLines, before: string[], closer: string, isLast: boolean): FoundLines {
     const { document } = this.file;
     const closeFrom = (line: number): number | undefined => closingLine(document, line, closer);
     const line = opener.by === "name" ? opener.lines[1] : closeFrom(opener.lines[1]);
+    if (closer === "end" && !(line && document.line(line).trim().startsWith(closer))) {
+      const rest: Range = [start, document.lineCount];
+      const places = line && line < rest[1] ? [[start, line] as const, rest] : [rest];
+      throw ambiguous(`no "end" closes it, so it may run to the end of the file`, places);
+    }
     if (!line)
       throw new Error(
         `no ${quote(closer)} surely closes line ${opener.lines[1]}. End the run with a line that occurs once, or send numbers.`,

@@ -64,7 +64,14 @@ export async function planCall(
       const listing = resolver.counted.get(known);
       const ifSuspect = listing && ((sign: string) => refusalFor([{ code: "counted", sign, listing, known }], context));
       await refuseBrokenWrapping(plan, tasks, known, context);
-      plans.push({ ...plan, ifSuspect, notes: [...(plan.notes ?? []), ...(await notesOnEnd(tasks, known, context))] });
+      const isShared = tasks.every((task) => task.known !== known || (task.edit.paths?.length ?? 0) > 1);
+      const typed = plan.typed && { ...plan.typed, isShared };
+      plans.push({
+        ...plan,
+        typed,
+        ifSuspect,
+        notes: [...(plan.notes ?? []), ...(await notesOnEnd(tasks, known, context))],
+      });
     } catch (error) {
       problems.push({ code: "fault", error, known });
     }

@@ -132,7 +132,9 @@ export class Resolver {
     }
     const counted = countedEnds(places, placed, own, known);
     if (counted) this.counted.set(known, counted);
-    const outside = known.route(own).some((step) => !step.hunks);
+    // A change that the model has been shown since is no news, but a splice has always had its note.
+    const isNews = references[0]!.isSplice || known.timeline.latest?.digest !== known.file.digest;
+    const outside = isNews && known.route(own).some((step) => !step.hunks);
     for (const [index, { use, lines }] of places.entries())
       this.placed.set(references[index]!, {
         lines: placed[index]!,

@@ -1,4 +1,4 @@
-import { clip, count, type Input, type Projection } from "../../../core/api.ts";
+import { clip, count, estimateTokens, type Input, type Projection } from "../../../core/api.ts";
 import { languageOf } from "../parse/languages.ts";
 import { Lines } from "../parse/lines.ts";
 import declarationsOf from "./declarations.ts";
@@ -12,8 +12,6 @@ import type { Declaration, OutlineBounds } from "./types.ts";
 const ROWS_PER_NOTICE = 5;
 /** In elements, and in characters. */
 const [LONG_LIST, LONG_LINE] = [50, 500];
-/** Roughly where a model's tokenizer cuts code. */
-const TOKEN = /[A-Z]?[a-z]+|[A-Z]{1,4}|\d{1,3}|[^\w\s]+\n*|\n+| +(?=\d)/g;
 
 export interface Request extends Pick<Input<OutlineBounds>, "name" | "part" | "bounds"> {
   readonly text: string | Input["text"];
@@ -50,7 +48,8 @@ export default async function project(request: Request): Promise<Projection> {
   if (part === "outline") {
     const listed = withoutLongLists(all).filter(({ minor }) => !minor);
     if (listed.length > 0 && all.length - listed.length > ROWS_PER_NOTICE) shown = listed;
-    if (lineCount > wholeLines || shown.length > wholeLines) shown = longest(shown, (tokensIn(text) * percent) / 100);
+    if (lineCount > wholeLines || shown.length > wholeLines)
+      shown = longest(shown, (estimateTokens(text) * percent) / 100);
   }
   const omitted = { what: count(all.length - shown.length, "short declaration"), part: "outline=all" };
   return {
@@ -103,15 +102,9 @@ function longest(declarations: readonly Declaration[], budget: number): Declarat
   const byLength = (a: Declaration, b: Declaration): number =>
     b.last - b.first - (a.last - a.first) || a.path.length - b.path.length;
   for (const declaration of declarations.toSorted(byLength)) {
-    budget -= tokensIn(`${rowOf(declaration)}\n`);
+    budget -= estimateTokens(`${rowOf(declaration)}\n`);
     if (budget < 0 && kept.size > 0) break;
     kept.add(declaration);
   }
   return declarations.filter((declaration) => kept.has(declaration));
-}
-
-function tokensIn(text: string): number {
-  let tokens = 0;
-  while (TOKEN.test(text)) tokens++;
-  return tokens;
 }

@@ -306,3 +306,10 @@ it("gives two figures that differ for a file just over a limit", async () => {
   const edits = [{ oldText: "a", newText: "b" }];
   expect(await refusalOf(call("edit", { path: "a", edits }))).toContain("1048577 bytes is over the limit of 1048576");
 });
+
+it("names the declaration that holds each hit in source", async () => {
+  const { read } = project({ "a.py": "def one():\n    x = 1\n    return x\n\n\ndef two():\n    return 2\n" });
+  expect(await read("a.py", { find: "return" })).toMatch(
+    /\n\[in one 1-3\]\n2: {4}x = 1\n3: {4}return x\n\[in two 6-7\]\n6:def two\(\):\n7:/,
+  );
+});

@@ -93,3 +93,20 @@ it("leaves the working folder out of a header, unless the rest could read as ano
   expect(await send({ oldText: "a", newText: "c" }, { path: `${cwd}/src/a.txt` })).toMatch(/^\[src\/a\.txt#/);
   expect(await read(`${cwd}/~b.txt`)).toContain(`[${cwd}/~b.txt#`);
 });
+
+it("lists the files, with no tags, when over five get the same exact edit", async () => {
+  const files = Object.fromEntries([..."abcdef"].map((name) => [`p/${name}.txt`, "v = 1\n"]));
+  const place = editing(files);
+  expect(await place.send({ paths: ["p/*.txt"], oldText: "v = 1", newText: "v = 2" })).toBe(
+    "[6 files changed: p/{a.txt,b.txt,c.txt,d.txt,e.txt,f.txt}]",
+  );
+});
+
+it("tells of a change on disk only if the model has not been shown the file since", async () => {
+  const place = editing({ f: textOf("a b c d e f") });
+  const tag = await place.look();
+  place.outside("x a b c d e f");
+  expect(await place.send({ at: "5", newText: "E" }, { tag })).toContain("your lines were found 1 lower");
+  expect(await place.send({ at: "2", newText: "B" }, { tag })).not.toContain("Note");
+  expect(place.words()).toBe("x a B c d E f");
+});

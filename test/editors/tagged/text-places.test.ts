@@ -137,3 +137,11 @@ describe("lines that were not seen", () => {
     expect(place.text()).toContain("row 9;\nrow 901;");
   });
 });
+
+it('offers the rest of the file for a run to an "end" that closes nothing', async () => {
+  const place = editing({ "log.md": `# Log\n\n## New\n\na\n\n## Old\n\nb\n\n## Older\n\n${"c\n".repeat(99)}` });
+  const refusal = await place.refusal({ at: "## Old ... end", newText: "" });
+  expect(refusal).toContain('Send "7-9" or "7-111"');
+  await place.send({ at: "7-111", newText: "" });
+  expect(place.text()).toBe("# Log\n\n## New\n\na\n\n");
+});
