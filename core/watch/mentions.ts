@@ -1,8 +1,15 @@
 // Line numbers that another tool gives for a file without showing its lines: a compiler's, those in `sed -n`, or those
 // behind a pipe. They make no line seen, but the model may send them.
 import type { Shown, TextFile } from "../contract/sight.ts";
-import type { Document } from "../text/document.ts";
 import { mergeRanges, type Range } from "../text/ranges.ts";
+import { misnumberedIn } from "./misnumbered.ts";
+
+/** One part of a command. */
+export interface Pipeline {
+  readonly text: string;
+  /** It numbers what an earlier command has picked out, so its numbers need not be the file's. */
+  readonly renumbers?: boolean;
+}
 
 /** Where a text names one of the files that the model has been shown. */
 export interface Naming {
@@ -29,6 +36,7 @@ class Mention {
   readonly rows: [number, string][] = [];
   /** Spans in the command, which the output may hold. */
   readonly asked: Range[] = [];
+  isRenumbered = false;
 
   get isEmpty(): boolean {
     return this.cited.length + this.suggested.length + this.asked.length === 0;
@@ -40,7 +48,7 @@ class Mention {
     const printed = this.asked.filter(
       (lines) => exists(lines) && output.includes(document.slice(lines).trim() || "\0"),
     );
-    const misnumbered = misnumberedIn(this.rows, document);
+    const misnumbered = misnumberedIn(this, document);
     const wrong = new Set(misnumbered.map(([given]) => given));
     const ends = printed.flat().map((end): Range => [end, end]);
     return {
@@ -51,30 +59,9 @@ class Mention {
   }
 }
 
-/** The rows whose text is that of another line. If any is, one that also fits its own number may do so by chance. */
-function misnumberedIn(rows: readonly [number, string][], document: Document): [number, number][] {
-  const textOf = (line: number): string | undefined =>
-    line >= 1 && line <= document.lineCount ? document.line(line).trim() : undefined;
-  if (rows.every(([number, text]) => text.trim() === "" || textOf(number) === text.trim())) return [];
-  const places = Map.groupBy(
-    Array.from({ length: document.lineCount }, (_, index) => index + 1),
-    textOf,
-  );
-  const nearest = ([number, text]: [number, string], shift = 0): number | undefined =>
-    places
-      .get(text.trim())
-      ?.reduce((best, line) => (Math.abs(line - number - shift) < Math.abs(best - number - shift) ? line : best));
-  const telling = rows.find((row) => row[1].trim() !== "" && (nearest(row) ?? row[0]) !== row[0]);
-  const shift = telling ? nearest(telling)! - telling[0] : 0;
-  return (telling ? rows : []).flatMap((row): [number, number][] => {
-    const line = nearest(row, shift);
-    return line && line !== row[0] ? [[row[0], line]] : [];
-  });
-}
-
-/** By real path. `pipelines` are the parts of the command, and `namesIn` finds the files that a text names. */
+/** By real path. `namesIn` finds the files that a text names. */
 export function mentionsIn(
-  pipelines: readonly string[],
+  pipelines: readonly Pipeline[],
   rows: readonly string[],
   namesIn: (text: string) => Naming[],
 ): Map<string, Mention> {
@@ -83,9 +70,12 @@ export function mentionsIn(
     mentions.get(realPath) ?? mentions.set(realPath, new Mention()).get(realPath)!;
   const span = ([, first, last = first]: RegExpMatchArray): Range => [Number(first), Number(last)];
 
-  const inCommand = pipelines.flatMap((pipeline) => {
-    const named = namesIn(pipeline);
-    for (const naming of named) of(naming).asked.push(...[...pipeline.matchAll(IN_COMMAND)].map(span));
+  const inCommand = pipelines.flatMap(({ text, renumbers = false }) => {
+    const named = namesIn(text);
+    for (const mention of named.map(of)) {
+      mention.asked.push(...[...text.matchAll(IN_COMMAND)].map(span));
+      mention.isRenumbered ||= renumbers;
+    }
     return named;
   });
   let above: Naming[] = [];

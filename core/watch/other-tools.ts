@@ -8,10 +8,10 @@ import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";
 import { mergeRanges, type Range, subtractRanges } from "../text/ranges.ts";
 import { Files, LIMITS } from "./files.ts";
-import { mentionsIn } from "./mentions.ts";
+import { mentionsIn, type Pipeline } from "./mentions.ts";
 import { nameFinder } from "./names.ts";
 import { type NumberedRow, parsesOfRow } from "./numbered-rows.ts";
-import { commandsIn } from "./shell.ts";
+import { commandsIn, renumbers } from "./shell.ts";
 
 /** A row that may be numbered. Most output has none, and then costs nothing more. */
 const NUMBERED = /^[ >]{0,8}\d+[:\t-]|[:-]\d+[:-]/m;
@@ -23,8 +23,7 @@ interface Origin {
   /** The files that a row with no name may be of. */
   readonly files: readonly string[];
   readonly gap?: string;
-  /** The text of each part of the command. */
-  readonly pipelines?: readonly string[];
+  readonly pipelines?: readonly Pipeline[];
 }
 
 /** As a shell's programs take a name. On Windows, Git Bash prints `/c/x`. */
@@ -44,15 +43,16 @@ export function sawShell(
     folder: folders.reduce((from, folder) => resolvePath(folder, from), registry.host.cwd),
   }));
   const files = commands.flatMap(({ words, folder }) => words.slice(1).map((word) => pathFrom(folder, word)));
-  const pipelines = [...Map.groupBy(commands, ({ pipeline }) => pipeline).values()].map((parts) =>
-    parts.flatMap(({ words }) => words).join(" "),
-  );
+  const pipelines = [...Map.groupBy(commands, ({ pipeline }) => pipeline).values()].map((parts) => ({
+    text: parts.flatMap(({ words }) => words).join(" "),
+    renumbers: renumbers(parts),
+  }));
   return sawOutput(output, { folders: [...new Set(commands.map(({ folder }) => folder))], files, pipelines }, registry);
 }
 
 /** Reports the numbers that any other tool was sent or gave, such as a language server's. Its rows are not trusted. */
 export function sawTool(input: unknown, output: string, registry: Registry): Promise<void> {
-  const pipelines = [String(JSON.stringify(input)).slice(0, LIMITS.command)];
+  const pipelines = [{ text: String(JSON.stringify(input)).slice(0, LIMITS.command) }];
   return sawMentions(
     output,
     { folders: [registry.host.cwd], files: [], pipelines },
@@ -106,7 +106,7 @@ async function sawMentions(
 ): Promise<void> {
   const known = (await registry.recall())?.files ?? [];
   const resolve = (name: string): string[] => folders.flatMap((folder) => files.find(pathFrom(folder, name)) ?? []);
-  const namesIn = nameFinder(known, `${pipelines}\n${output}`, registry.host.cwd, resolve);
+  const namesIn = nameFinder(known, `${pipelines.map(({ text }) => text)}\n${output}`, registry.host.cwd, resolve);
   if (!namesIn) return;
   const rows = stripVTControlCharacters(output).split(/\r?\n/, LIMITS.rows);
   for (const [realPath, mention] of mentionsIn(pipelines, rows, namesIn)) {

@@ -39,3 +39,12 @@ export function commandsIn(line: string, shell: "bash" | "powershell" = "bash"):
   }
   return commands;
 }
+
+/** Whether a pipeline numbers lines after a command that may have dropped some above them. */
+export function renumbers(commands: readonly Pick<ShellCommand, "words">[]): boolean {
+  const numbering = commands.findLastIndex(
+    ({ words: [name, ...rest] }) =>
+      name === "nl" || (/^(cat|e?grep|rg)$/.test(name!) && rest.some((word) => /^-\w*n|^--(line-)?number$/.test(word))),
+  );
+  return commands.some(({ words: [name] }, at) => at < numbering && name !== "cat" && name !== "head");
+}

@@ -53,7 +53,7 @@ function explain(problem: Problem, excerpts: Excerpts): string {
     case "unseen": {
       const numbers = formatRanges(mergeRanges(problem.listing.excerpts.map(({ lines }) => lines)));
       const rows = excerpts.lines(known, problem.listing);
-      const advice = excerpts.wasCut ? "Send the read below first" : "If it is what you meant, resend this call";
+      const advice = excerpts.wasCut ? readFirst(problem.listing, known) : "If it is what you meant, resend this call";
       const run = problem.run ? `, or to delete them unread, send at: ${JSON.stringify(problem.run)}` : "";
       return `you have not seen line ${numbers}. ${advice}${run}.\n${rows}`;
     }
@@ -62,7 +62,7 @@ function explain(problem: Problem, excerpts: Excerpts): string {
       return `you have not seen all that you replace. ${excerpts.wasCut ? "Send the read below first" : "If you still mean to, resend this call"}.\n${rows}`;
     }
     case "misnumbered":
-      return `${problem.label} could mean two places, as another tool gave that number to line ${problem.line}. Resend with this tag, and the number of the one you mean:\n${excerpts.lines(known, problem.listing)}`;
+      return `${problem.label} could mean two places, as another tool gave that number to ${problem.line ? `line ${problem.line}` : "a line that has since changed"}. Resend with this tag, and the number of the one you mean:\n${excerpts.lines(known, problem.listing)}`;
     case "counted":
       return `this would ${problem.sign}, and you counted to its line numbers. Check them here, and resend:\n${excerpts.lines(known, problem.listing)}`;
     case "two-places": {
@@ -70,7 +70,11 @@ function explain(problem: Problem, excerpts: Excerpts): string {
         problem.choices.length > 1
           ? "could mean two places, as lines have moved. Resend with the tag of the one you mean"
           : "is not where you saw it. If you mean these lines, resend with their tag";
-      return [`${problem.label} ${advice}:`, ...problem.choices.map((one) => excerpts.lines(known, one))].join("\n");
+      const choices = problem.choices.map((one) => ({ rows: excerpts.lines(known, one), wasCut: excerpts.wasCut }));
+      const orRead = choices.some(({ wasCut }) => wasCut)
+        ? ". Where a read follows, send it, and go by its tag and numbers"
+        : "";
+      return [`${problem.label} ${advice}${orRead}:`, ...choices.map(({ rows }) => rows)].join("\n");
     }
     case "stale": {
       const cause = problem.byUs ? "an earlier edit changed those lines" : "the file changed on disk";
@@ -85,6 +89,10 @@ function explain(problem: Problem, excerpts: Excerpts): string {
     case "fault":
       return (problem.error as Error).message + numbersOf(problem, excerpts);
   }
+}
+
+function readFirst({ version }: Listing, { live }: KnownFile): string {
+  return `Send the read below first${version === live ? "" : ", and go by its tag and numbers"}`;
 }
 
 /** Where the model holds other versions, it needs to know whose numbers a hint gives. */

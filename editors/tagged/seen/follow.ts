@@ -12,8 +12,18 @@ export type Survival = "text" | "lines" | "ends" | "numbers";
 
 /** Where some lines of a version are in the live file, if they survive. An empty range is the gap before its start. */
 export function followLines(lines: Range, version: Version, known: KnownFile, survival: Survival): Range | undefined {
+  const traced = lines[1] > version.lineCount ? undefined : trace(lines, version, known, survival);
+  return traced && "lostAt" in traced ? undefined : traced;
+}
+
+/** Whether one of our own writes took a line away. One that is lost in an outside change may well be there still. */
+export function wasEditedAway(line: number, version: Version, known: KnownFile): boolean {
+  const traced = trace([line, line], version, known, "ends");
+  return "lostAt" in traced && traced.lostAt.hunks !== undefined;
+}
+
+function trace(lines: Range, version: Version, known: KnownFile, survival: Survival): Range | { lostAt: Transition } {
   let [first, last] = lines;
-  if (last > version.lineCount) return undefined;
   for (const step of known.route(version)) {
     const length = last - first + 1;
     const byEnds = step.hunks && survival === "ends";
@@ -21,7 +31,7 @@ export function followLines(lines: Range, version: Version, known: KnownFile, su
       ? mapThrough(step, survival, first, byEnds ? 1 : length)
       : known.outsideChange(step)?.follow(first, length);
     const end = byEnds ? mapThrough(step, survival, last, 1) : Number(start) + length - 1;
-    if (start === undefined || end === undefined) return undefined;
+    if (start === undefined || end === undefined) return { lostAt: step };
     [first, last] = [start, end];
   }
   return [first, last];

@@ -1,7 +1,7 @@
 // Which versions of a file the model may have taken a line number from.
 import type { Range } from "../../../core/api.ts";
 import { covers, subtractRanges, touching } from "../../../core/editing.ts";
-import { followLines, isUnshifted } from "./follow.ts";
+import { followLines, isUnshifted, wasEditedAway } from "./follow.ts";
 import type { KnownFile } from "./known-file.ts";
 import { follow, type NumberedPlace } from "./numbered-place.ts";
 import type { Showing, Timeline, Version } from "./timeline.ts";
@@ -58,13 +58,13 @@ function withoutSteady(sources: Version[], { lines }: NumberedPlace, known: Know
   return sources.filter(({ digest }) => !passed.has(digest));
 }
 
-/** For numbers with no tag: each version that showed one of them, back to the last read or grep of them all. Newest first. */
+/** For numbers with no tag: each version that showed one of them, back to the last read or grep of both ends. Newest first. */
 export function sourcesOf(lines: Range, { showings, versions }: Timeline): Version[] {
   const digests = new Set<string>();
   // The model may also count one line on from a number that it was given.
   for (const wanted of [lines, [lines[0] - 1, lines[1] + 1] as const]) {
     let open: Range[] = [wanted];
-    for (let index = showings.length - 1; index >= 0 && open.length > 0; index--) {
+    for (let index = showings.length - 1; index >= 0 && wanted.some((end) => covers(open, end)); index--) {
       const showing = showings[index]!;
       const given = touching(showing.lines, wanted);
       if (!given.some((range) => touching(open, range).length > 0)) continue;
@@ -92,8 +92,8 @@ function otherSourcesOf(line: number, tagged: Version, known: KnownFile): Versio
     if (isOwn(showing) || !covers(isMention ? showing.lines : showing.listed, line)) continue;
     if (given >= 0 && !showing.isRequested && !isMention) continue;
     const version = versions.get(showing.digest)!;
-    // A model that has an older tag for a line, and knows that the line is gone, does not mean it.
-    const isGone = index < handedOut && hasTag(showing) && !followLines([line, line], version, known, "ends");
+    // A model that has an older tag for a line, and has edited that line away, does not mean it.
+    const isGone = index < handedOut && hasTag(showing) && wasEditedAway(line, version, known);
     if (!isGone) sources.add(version);
     if (showing.isRequested) break;
   }
@@ -102,13 +102,14 @@ function otherSourcesOf(line: number, tagged: Version, known: KnownFile): Versio
 
 const hasTag = ({ by }: Showing): boolean => by === "read" || by === "result" || by === "refusal";
 
-/** The live line to which another tool gave this number, behind a pipe say, since the model was last shown it. */
-export function misnumberedAs(number: number, known: KnownFile): number | undefined {
+/** The line to which another tool gave this number, behind a pipe say, since the model was last shown it. */
+export function misnumberedAs(number: number, known: KnownFile): Meaning | undefined {
   const { showings, versions } = known.timeline;
   for (let index = showings.length - 1; index >= 0; index--) {
     const { misnumbered, listed, digest, by } = showings[index]!;
     const line = misnumbered?.find(([given]) => given === number)?.[1];
-    if (line) return followLines([line, line], versions.get(digest)!, known, "ends")?.[0];
+    const version = versions.get(digest)!;
+    if (line) return { version, lines: followLines([line, line], version, known, "ends") };
     if (by !== "mention" && covers(listed, number)) return undefined;
   }
   return undefined;

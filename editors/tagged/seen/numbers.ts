@@ -72,11 +72,12 @@ function findMisnumbered(
   const { live, file } = known;
   for (const [index, { lines, label, fits, isSplice }] of places.entries()) {
     for (const side of isSplice ? [] : [0, 1]) {
-      const line = misnumberedAs(lines[side]!, known);
-      if (line === undefined || line === placed[index]![side]) continue;
-      const shift = line - lines[side]!;
+      const meaning = misnumberedAs(lines[side]!, known);
+      const line = meaning?.lines?.[0];
+      if (!meaning || line === placed[index]![side]) continue;
+      const shift = (line ?? placed[index]![side]!) - lines[side]!;
       const other: Range = [Math.max(1, lines[0] + shift), Math.min(lines[1] + shift, live.lineCount)];
-      if (fits?.(other, file.document) === false) continue;
+      if (line && fits?.(other, file.document) === false) continue;
       const within = [...placed, other].filter(([, last]) => last <= live.lineCount);
       const excerpts = within.map((lines) => ({ lines, endsOnly: covers(live.seen, ...lines) }));
       const settles = endsOf([...within, ...places.map(({ lines }) => lines)]);

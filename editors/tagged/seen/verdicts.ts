@@ -25,7 +25,7 @@ export type Verdict =
   | { readonly code: "unseen"; readonly listing: Listing }
   | { readonly code: "unseen-declaration"; readonly listing: Listing }
   | { readonly code: "two-places"; readonly label: string; readonly choices: readonly Listing[] }
-  | { readonly code: "misnumbered"; readonly label: string; readonly line: number; readonly listing: Listing }
+  | { readonly code: "misnumbered"; readonly label: string; readonly line?: number; readonly listing: Listing }
   | { readonly code: "counted"; readonly sign: string; readonly listing: Listing }
   | { readonly code: "stale"; readonly label: string; readonly byUs: boolean; readonly listing: Listing }
   | { readonly code: "past-the-end"; readonly label: string; readonly lineCount: number; readonly isTagged: boolean }

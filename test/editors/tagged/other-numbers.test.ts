@@ -85,6 +85,13 @@ it("takes numbers from any tool, from a cut row of grep, and from PowerShell", a
   }
 });
 
+it("a grep of both ends of a place gives it their numbers, whatever gave those in between", async () => {
+  const place = await shifted();
+  await place.saw("grep -n 'step[12]0' src/a.js", "12:step10();\n22:step20();\n");
+  await place.send({ at: "12-22", newText: "" });
+  expect(place.text()).toContain("step9();\nstep21();");
+});
+
 it("read, compile and fix raises no doubt, and a compiler makes no line seen", async () => {
   const place = editing({ "a.js": steps(40) });
   await place.look("1-30");
@@ -106,6 +113,34 @@ describe("a row whose text is another line's", () => {
     expect(await place.refusal({ at: "2", newText: "" }, { tag: place.tag })).toMatch(/to line 3.*\n2:alpha\n3:beta$/s);
     await place.send({ at, newText: "" });
     expect(place.words()).toBe(at === "2" ? "head beta gamma" : "head alpha gamma");
+  });
+
+  it.each([
+    ["a\nb\na\na\n", "sed -n 4p f | cat -n", "line 4"],
+    ["a\nb\n\nc\n", "sed -n 3p f | nl -ba", "line 3"],
+    ["a\nb\n\nc\n", "tail -n +3 f | grep -n '^$'", "line 3"],
+    ["\na\n\na\n\nb\n", "grep . f | grep -n .", "line 2"],
+  ])("in %j after %s is in doubt, though it is blank or fits its own number", async (f, command, line) => {
+    const place = editing({ f });
+    await place.look();
+    await place.shell(command);
+    expect(await place.refusal({ at: "1", newText: "x" })).toContain(`gave that number to ${line}.`);
+  });
+
+  it.each(["cat f | grep -n a", "head -2 f | cat -n", "sed -n 1,2p f | cat -n"])("is not after %s", async (command) => {
+    const place = editing({ f: "a\nb\na\n" });
+    await place.look();
+    await place.shell(command);
+    await place.send({ at: "1", newText: "x" });
+    expect(place.words()).toBe("x b a");
+  });
+
+  it("stays in doubt when that line has changed", async () => {
+    const place = await piped();
+    await place.send({ oldText: "beta", newText: "b\nb" });
+    expect(await place.refusal({ at: "2", newText: "" }, { tag: place.tag })).toContain("has since changed");
+    await place.send({ at: "2", newText: "" });
+    expect(place.words()).toBe("head b b gamma");
   });
 
   it("is settled by an oldText, or by a later read", async () => {
@@ -134,6 +169,14 @@ describe("under a tag that never gave it", () => {
       { after: "step30();", newText: "x();" },
     ]);
     expect(await place.refusal({ at: "31", oldText: "step", newText: "go" }, { tag })).toContain("two places");
+  });
+
+  it("so is one whose line cannot be followed through an outside change", async () => {
+    const place = editing({ f: "a\nx\nb\n" });
+    await place.look();
+    place.outside("c d a x x b e");
+    const tag = await place.look("7");
+    expect(await place.refusal({ at: "2", newText: "y" }, { tag })).toContain("not where you saw it");
   });
 
   it("one whose line is gone, or has not moved, is not", async () => {
