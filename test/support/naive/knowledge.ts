@@ -50,6 +50,12 @@ export class Knowledge {
     return view;
   }
 
+  /** Takes a view that has gained lines, and is no newer for that. */
+  widen(view: View): void {
+    this.views.set(view.tag, view);
+    this.recent = this.recent.map((one) => (one.tag === view.tag ? view : one));
+  }
+
   /** `seen` is the lines that the model wrote or that the result showed. */
   write(before: Text, after: Text, seen: readonly number[]): View {
     const surviving = (from: Text, indexes: Iterable<number> = [], key: "id" | "text" = "id"): number[] => {

@@ -73,7 +73,7 @@ export class Scene {
 
   async send(tool: string, args: object, answer: Promise<{ text: string }>): Promise<Outcome> {
     const outcome = await answer.then(
-      ({ text }) => ({ text: tool === "read" ? withEveryNumber(text) : text, refused: false }),
+      ({ text }) => ({ text, refused: false }),
       (error: Error) => ({ text: error.message, refused: true }),
     );
     this.record(tool, args, outcome.text);
@@ -86,15 +86,6 @@ export class Scene {
     this.tally.count(operation);
     this.log.push([operation, ...facts]);
   }
-}
-
-/** A read with the numbers filled in, as a model counts them. The last line of a stretch always has its own. */
-function withEveryNumber(read: string): string {
-  const rows = read.split("\n");
-  const numberOf = (row: string): number => Number(/^(\d+):/.exec(row)?.[1]);
-  const last = rows.findLastIndex(numberOf);
-  for (let at = 2; at < last; at++) if (!numberOf(rows[at]!)) rows[at] = `${numberOf(rows[at - 1]!) + 1}:${rows[at]}`;
-  return rows.join("\n");
 }
 
 /** The parts of a result or a refusal that each start with a `[path#TAG]`. */

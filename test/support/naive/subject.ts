@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Author } from "./author.ts";
 import { Knowledge, tagOf, type View } from "./knowledge.ts";
 import { bytesOf, saved, type Text } from "./naive.ts";
+import { rebuild } from "./rebuild.ts";
 
 /** One real file, beside what the naive model says that it holds. */
 export class Subject {
@@ -51,14 +52,14 @@ export class Subject {
       const earlier = knowledge.views.get(tag!);
       const shown = rowsIn(rows!, earlier && tag !== tagOf(live) ? earlier.text : live);
       const [seen, known] = [earlier?.seen, earlier?.known].map((held) => new Set([...(held ?? []), ...shown]));
-      if (earlier) knowledge.views.set(tag!, { ...earlier, seen: seen!, known: known! });
+      if (earlier) knowledge.widen({ ...earlier, seen: seen!, known: known! });
       else this.views.push(knowledge.show(live, shown));
     }
   }
 
   /** A read that raced the next write may have come first, and then that write carries its lines along. */
   mayHaveRead(result: string): void {
-    if (result.includes(tagOf(this.live))) this.knowledge.show(this.live, [], rowsIn(result, this.live));
+    if (result.includes(tagOf(this.live))) this.knowledge.show(this.live, [], linesRead(result, this.live));
   }
 
   /** Takes in a read, which raced the last `raced` writes. */
@@ -71,7 +72,7 @@ export class Subject {
       .findIndex(shows);
     assert(behind >= 0, "a read's tag is that of no version");
     const text = this.history.at(-1 - behind)!;
-    this.handedOut(knowledge.show(text, rowsIn(result, text), [], behind), result);
+    this.handedOut(knowledge.show(text, linesRead(result, text), [], behind), result);
   }
 
   private handedOut(view: View, result: string): void {
@@ -87,10 +88,17 @@ export function assertOnDisk(cwd: string, subjects: readonly Subject[]): void {
   assert.equal(readdirSync(cwd).length, subjects.length, "a file was left behind");
 }
 
-/** The indexes of the numbered rows of a result, each checked against the text. */
-function rowsIn(result: string, { lines }: Text): number[] {
-  return [...result.matchAll(/\n(\d+):([^\n]*)/g)].map(([, number, text]) => {
-    assert.equal(text, lines[Number(number) - 1]?.text, `row ${number} is not that line`);
-    return Number(number) - 1;
+const linesRead = (read: string, text: Text): number[] => checked(rebuild(read), text);
+
+function rowsIn(result: string, text: Text): number[] {
+  const rows = [...result.matchAll(/\n(\d+):([^\n]*)/g)].map((row) => ({ number: Number(row[1]), text: row[2]! }));
+  return checked(rows, text);
+}
+
+/** The indexes of some rows, each checked against the text. */
+function checked(rows: readonly { number: number; text: string }[], { lines }: Text): number[] {
+  return rows.map(({ number, text }) => {
+    assert.equal(text, lines[number - 1]?.text, `row ${number} is not that line`);
+    return number - 1;
   });
 }

@@ -25,6 +25,8 @@ export class Tally {
   readonly places = new Map<string, { sent: number; refused: Record<string, number> }>();
   /** Calls with places that the bytes misled in that way. Each ends its conversation. */
   misled = 0;
+  /** Reads that left lines out. */
+  abridged = 0;
   /** Calls sent again as their refusal advised. */
   resent = 0;
 

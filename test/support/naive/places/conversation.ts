@@ -1,15 +1,24 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
+import type { ReadResult } from "../../../../core/read/result.ts";
 import { sawGrep, sawShell, sawWrite } from "../../../../core/watch/other-tools.ts";
+import { patch } from "../../../../editors/patch/index.ts";
 import { tagged } from "../../../../editors/tagged/index.ts";
 import { outline } from "../../../../projectors/code/outline/index.ts";
+import { tagOf } from "../knowledge.ts";
 import { bytesOf, contentOf, LEGACY, type Text } from "../naive.ts";
-import { Misled, type Scene, sectionsIn } from "../scene.ts";
+import { rebuild } from "../rebuild.ts";
+import { Misled, type Outcome, type Scene, sectionsIn } from "../scene.ts";
 import { type Meaning, meaningOf } from "./meaning.ts";
+import { someOutput } from "./other-tools.ts";
+import { changes, mayHaveSlipped, safetyOf, spansOf } from "./safety.ts";
 import { Coder, Sheet, type Sighting } from "./sheet.ts";
-import { type Request, someRequest, spell } from "./wish.ts";
+import { describe, spell, spellPatch } from "./spell.ts";
+import { type Request, someRequest, under } from "./wish.ts";
 
 type Task = () => Promise<unknown>;
+
+const rowsIn = (text: string): string[] => text.match(/(?<=\n\d+:).*/g) ?? [];
 
 /** A model that edits three files by text and by line numbers. The third is missing until it creates it. */
 export class PlacesConversation {
@@ -17,6 +26,8 @@ export class PlacesConversation {
   private readonly sheets: readonly Sheet[];
   /** The text of each line that the model has seen or written, without its indentation. */
   private readonly known = new Set([""]);
+  /** The reads that are still in its context. */
+  private held: ReadResult[] = [];
   /** What the calls of the running message have shown. */
   private arriving: (() => void)[] = [];
 
@@ -26,8 +37,8 @@ export class PlacesConversation {
     this.sheets = ["a.go", "b.go", "new/c.go"].map((path) => new Sheet(cwd, path, new Coder(random)));
     for (const sheet of this.sheets.slice(0, 2)) this.overwrite(sheet, sheet.coder.file());
     const legacy = this.sheets.filter(({ live }) => LEGACY[live.encoding]);
-    const encodings = Object.fromEntries(legacy.map(({ path, live }) => [path, live.encoding]));
-    scene.start({ plugins: [outline(), tagged()], encodings });
+    const encodings = Object.fromEntries(legacy.map(({ path, live }) => [path.replace(".", "*."), live.encoding]));
+    scene.start({ plugins: [outline(), tagged(), patch()], encodings });
   }
 
   async step(): Promise<void> {
@@ -36,11 +47,14 @@ export class PlacesConversation {
     const roll = random.below(100);
     if (roll < 8 && sheet.exists) return this.overwrite(sheet, sheet.coder.change(sheet.live));
     if (roll === 8) return this.scene.reload();
+    if (roll === 13) this.held = this.held.filter(() => random.chance(50));
+    if (roll > 96 && sheet.live.lines.length > 0) return this.patch(sheet);
+    engine.sent = this.held;
     const refused = await engine.inOneMessage(async () => {
       if (roll < 13 && sheet.exists) await this.write(sheet);
       // Every call of a message is written before any of them runs.
       const tasks = random.several(1, random.pick([1, 1, 1, 3]), (): Task => {
-        if (sheet.exists && random.chance(28)) return () => (random.chance(50) ? this.read(sheet) : this.grep(sheet));
+        if (sheet.exists && random.chance(32)) return () => (random.chance(45) ? this.read(sheet) : this.run(sheet));
         const request = someRequest(sheet, this.sheets, random);
         return () => this.edit(request).then((refusal) => refusal && (() => this.resend(request, refusal)));
       });
@@ -55,28 +69,57 @@ export class PlacesConversation {
 
   /** Returns the refusal, if there is one. */
   private async edit(request: Request): Promise<string | undefined> {
-    const { scene, sheets } = this;
+    const { scene } = this;
     const meaning = meaningOf(request);
-    const { text, refused } = await scene.edit(spell(request, scene.random));
-    const safety = meaning && safetyOf(request, meaning);
+    scene.log.push(["meant", ...spansOf(request).map((span) => describe(span, request))]);
+    const outcome = await scene.edit(spell(request, scene.random));
+    const { text, refused } = outcome;
+    const safety = meaning && !(refused && mayHaveSlipped(request, text)) ? safetyOf(request, meaning) : undefined;
     if (safety) scene.tally.sent(safety, refused ? text : undefined);
     assert(!(refused && /no numbers|newest/.test(safety ?? "")), "a sound call was refused");
+    this.check(request, meaning, outcome);
+    return refused ? text : undefined;
+  }
 
+  /** Old tags must map through another editor's writes too. */
+  private async patch(sheet: Sheet): Promise<void> {
+    const { scene } = this;
+    const { random } = scene;
+    const first = random.below(sheet.live.lines.length);
+    const span = { sheet, first, last: Math.min(first + random.below(3), sheet.live.lines.length - 1) };
+    const sighting = { by: "rows", version: sheet.now, shown: new Set<number>() } as const;
+    const request: Request = {
+      sheet,
+      stances: new Map([[sheet, { sighting, kind: "no tag" }]]),
+      wishes: [{ targets: [sheet], side: "at", span, typed: random.several(0, 3, () => sheet.coder.word()) }],
+    };
+    const { input, places } = spellPatch(request, random);
+    const outcome = await scene.send("apply_patch", { input }, scene.engine.edit("apply_patch", { input }));
+    assert.equal(outcome.refused, places > 1, "a patch lands if and only if it fits one place");
+    this.check(request, { ...meaningOf(request)!, needed: [] }, outcome);
+    this.deliver();
+  }
+
+  /** Disputes an outcome, or brings the naive model up to date with it. */
+  private check(request: Request, meaning: Meaning | undefined, { text, refused }: Outcome): void {
+    const { scene, sheets } = this;
+    if (!refused) request.sheet.path = request.renamedTo ?? request.sheet.path;
     const after = refused ? undefined : meaning?.after;
     const isRight = (sheet: Sheet): boolean =>
       sheet.onDisk() ===
       (after?.has(sheet) || sheet.exists ? bytesOf(after?.get(sheet) ?? sheet.live)!.toString("latin1") : undefined);
     if (!sheets.every(isRight) || (!refused && !meaning)) {
-      const misled = spansOf(request).some(({ sheet }) =>
-        sheet.misleadsSince(request.stances.get(sheet)!.sighting.version),
+      const misled = spansOf(request).some(
+        ({ sheet, texts }) => !texts && sheet.misleadsSince(request.stances.get(sheet)!.sighting.version),
       );
       if (!refused && misled) throw new Misled();
       assert.fail(`wrong bytes; meant ${JSON.stringify([...(after?.values() ?? [])].map(contentOf))}`);
     }
     if (after) this.wrote(meaning!);
     assert.equal(readdirSync(scene.cwd).length, sheets.filter(({ exists }) => exists).length, "a folder was left");
+    const unseen = rowsIn(text).filter((row) => !this.known.has(row.trim()));
+    assert(!refused || unseen.length <= 60, "a refusal printed too many lines");
     this.show(text, refused ? "refusal" : "result");
-    return refused ? text : undefined;
   }
 
   private wrote({ after, needed, learnt }: Meaning): void {
@@ -90,67 +133,62 @@ export class PlacesConversation {
   /** Does as a refusal says, if that is all that it asks. The call must then land, on the lines that were shown. */
   private async resend(request: Request, refusal: string): Promise<void> {
     const [problem, another] = refusal.matchAll(/(?:^Nothing written\. |\n)([\w/]+\.go)\S*: (.*)/g);
-    if (!problem || another || !/resend this call|[rR]esend with (the|their) tag/.test(problem[2]!)) return;
-    const sheet = this.sheets.find(({ path }) => path === problem[1])!;
+    if (
+      !problem ||
+      another ||
+      refusal.includes("read {") ||
+      !/resend this call|[rR]esend with (the|their) tag/.test(problem[2]!)
+    )
+      return;
+    const sheet = this.sheets.find((one) => one.wasCalled(problem[1]!))!;
     const sighting = this.scene.random.pick(sheet.sightings.slice(-sectionsIn(refusal).length));
-    const stance = { sighting, tag: sighting.tag, kind: "its own tag" } as const;
-    const stances = problem[2]!.includes("this call") ? request.stances : new Map(request.stances).set(sheet, stance);
-    const next = { ...request, stances };
+    const next = problem[2]!.includes("this call") ? request : under(sighting, sheet, request);
     const meaning = meaningOf(next);
     const again = await this.edit(next);
     this.scene.tally.resent++;
-    if (!again || !meaning || !changes(meaning)) return;
-    if (sheet.misleadsSince(stances.get(sheet)!.sighting.version)) throw new Misled();
+    if (!again || !meaning || !changes(meaning) || mayHaveSlipped(next, again)) return;
+    if (sheet.misleadsSince(next.stances.get(sheet)!.sighting.version)) throw new Misled();
     assert.fail("a refusal's advice did not land");
   }
 
-  private async read({ path, live }: Sheet): Promise<void> {
-    const { random } = this.scene;
-    const ranges = random.several(0, 2, () => `${1 + random.below(live.lines.length)}+${1 + random.below(12)}`);
-    this.show(await this.scene.read({ path, ranges: live.lines.length > 0 ? ranges.join() : "" }), "read");
+  private async read(sheet: Sheet): Promise<void> {
+    const { random, engine } = this.scene;
+    const { path, live, now: version } = sheet;
+    const { length } = live.lines;
+    const spans = random.several(
+      0,
+      length && 2,
+      () => [random.below(length), 1 + random.below(random.pick([12, 12, 120]))] as const,
+    );
+    const args = { path, ranges: spans.map(([at, count]) => `${at + 1}+${count}`).join() };
+    const answer = engine.read(args);
+    const { text } = await this.scene.send("read", args, answer);
+    const rows = rebuild(
+      text,
+      this.held.map((one) => one.text),
+    );
+    const isAsked = (index: number): boolean =>
+      spans.length === 0 || spans.some(([at, count]) => index >= at && index < at + count);
+    assert.deepEqual(
+      rows.map(({ number, text }) => [number, text]),
+      live.lines.flatMap(({ text }, index) => (isAsked(index) ? [[index + 1, text]] : [])),
+      "a read does not give the lines that were asked for",
+    );
+    const those = (how = /./) => new Set(rows.flatMap(({ number, by }) => (how.test(by) ? number - 1 : [])));
+    const { tag } = sheet.sightingIn(text, "read");
+    assert.equal(tag, tagOf(live));
+    this.arrive(sheet, { by: "read", version, tag, shown: those(), counted: those(/counted/), leftOut: those(/left/) });
+    if (those(/left/).size > 0) this.scene.tally.abridged++;
+    const result = await answer;
+    this.arriving.push(() => this.held.push(result));
   }
 
-  private async grep(sheet: Sheet): Promise<void> {
+  private async run(sheet: Sheet): Promise<void> {
     const { random, engine } = this.scene;
-    const { path, live, now } = sheet;
-    const [start, dense] = [random.below(live.lines.length), random.chance(50)];
-    const picked = [...live.lines.keys()].filter((at) => (dense ? at >= start && at < start + 12 : random.chance(25)));
-    // Behind `tail`, the numbers are not the file's.
-    const skipped = random.chance(15) && picked[0]! > 0 ? 1 : 0;
-    const rows = (format: (number: number, text: string) => string): string =>
-      picked.map((at) => `${format(at + 1 - skipped, live.lines[at]!.text)}\n`).join("");
-    const shell = (command: string, output: string) => sawShell(command, output, engine.registry);
-    const tools = [
-      () =>
-        shell(
-          `${skipped ? `tail -n +2 ${path} | grep -n .` : `grep -n . ${path}`}`,
-          rows((at, text) => `${at}:${text}`),
-        ),
-      () =>
-        shell(
-          "grep -rn -C1 . .",
-          rows((at, text) => `./${path}-${at}-${text}`),
-        ),
-      () =>
-        shell(
-          `cat -n ${path} | grep .`,
-          rows((at, text) => `${String(at).padStart(6)}\t${text}`),
-        ),
-      () =>
-        sawGrep(
-          ".",
-          rows((at, text) => `${path}:${at}: ${text}`),
-          engine.registry,
-        ),
-    ];
-    await tools[skipped ? 0 : random.below(tools.length)]!();
-    this.scene.record(
-      skipped ? "rows from a pipe" : "rows",
-      path,
-      rows((at, text) => `${at}:${text}`),
-    );
-    const agrees = picked.every((at) => live.lines[at - skipped]!.text === live.lines[at]!.text);
-    if (agrees) this.arrive(sheet, { by: "rows", version: now, shown: new Set(picked.map((at) => at - skipped)) });
+    const { command, text, sighting, texts } = someOutput(sheet, random);
+    await (command ? sawShell(command, text, engine.registry) : sawGrep(".", text, engine.registry));
+    this.scene.record(`another tool: ${sighting.by}`, command, text);
+    this.arrive(sheet, sighting, texts);
   }
 
   private async write(sheet: Sheet): Promise<void> {
@@ -158,7 +196,8 @@ export class PlacesConversation {
     if (text.encoding !== "utf-8") return;
     this.overwrite(sheet, text, "write");
     await sawWrite(sheet.path, contentOf(text), this.scene.engine.registry, new AbortController().signal);
-    this.arrive(sheet, { by: "rows", version: sheet.now, shown: new Set(text.lines.keys()) });
+    const shown = new Set(text.lines.keys());
+    this.arrive(sheet, { by: "rows", version: sheet.now, shown, counted: shown });
     this.deliver();
   }
 
@@ -169,8 +208,8 @@ export class PlacesConversation {
 
   private show(text: string, by: Sighting["by"]): void {
     for (const { path, section } of sectionsIn(text)) {
-      const sheet = this.sheets.find((one) => one.path === path)!;
-      this.arrive(sheet, sheet.sightingIn(section, by), section.match(/(?<=\n\d+:).*/g) ?? []);
+      const sheet = this.sheets.find((one) => one.wasCalled(path))!;
+      this.arrive(sheet, sheet.sightingIn(section, by), rowsIn(section));
     }
   }
 
@@ -185,30 +224,4 @@ export class PlacesConversation {
   private deliver(): void {
     for (const deliver of this.arriving.splice(0)) deliver();
   }
-}
-
-const spansOf = ({ wishes }: Request) => wishes.flatMap(({ span, source }) => [span ?? [], source ?? []].flat());
-
-function changes({ after }: Meaning): boolean {
-  return [...after].some(([sheet, text]) => !sheet.exists || contentOf(text) !== contentOf(sheet.live));
-}
-
-/** The kind of a call whose lines were all shown and are still there, side by side. Undefined for any other. */
-function safetyOf(request: Request, meaning: Meaning): string | undefined {
-  const kinds = spansOf(request).map(({ sheet, first, last }) => {
-    const { sighting, kind } = request.stances.get(sheet)!;
-    const { version, shown } = sighting;
-    const start = sheet.follow(first, version)!;
-    const isIntact = sheet.versions[version]!.lines.slice(first, last + 1).every(
-      ({ id, text }, offset) =>
-        shown.has(first + offset) &&
-        sheet.live.lines[start + offset]?.id === id &&
-        sheet.live.lines[start + offset]!.text === text,
-    );
-    if (!isIntact || kind === "another tag" || (kind === "no tag" && start !== first)) return undefined;
-    const isNewest = sighting === sheet.sightings.at(-1) && (sighting.tag ? kind !== "no tag" : true);
-    if (version === sheet.now) return isNewest ? "1 the newest numbers" : `2 ${kind}, no change since`;
-    return [...sheet.foreign].some((at) => at > version) ? `4 ${kind}, outside changes` : `3 ${kind}, own edits`;
-  });
-  return kinds.includes(undefined) || !changes(meaning) ? undefined : (kinds.sort().at(-1) ?? "0 no numbers");
 }

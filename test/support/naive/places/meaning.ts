@@ -32,7 +32,11 @@ function insist(condition: unknown): asserts condition {
 export function meaningOf(request: Request): Meaning | undefined {
   const reader = new Reader(request);
   try {
-    for (const wish of request.wishes) for (const sheet of wish.targets) reader.take(wish, sheet);
+    for (const wish of request.wishes) {
+      const targets = wish.targets.filter(({ live }) => !wish.glob || matchesOf(wish, live).length > 0);
+      insist(targets.length > 0);
+      for (const sheet of targets) reader.take(wish, sheet);
+    }
     return { ...reader, after: new Map([...reader.drafts.keys()].map((sheet) => [sheet, reader.finish(sheet)])) };
   } catch (error) {
     if (error instanceof Meaningless) return undefined;
@@ -54,7 +58,7 @@ class Reader {
     const { side, span } = wish;
     const { lines } = sheet.live;
     insist(sheet.exists || (side === "after" && !span));
-    const [first, last] = span ? this.find(span) : [0, lines.length - 1];
+    const [first, last] = span ? this.find(span, side !== "at" || Boolean(wish.oldText)) : [0, lines.length - 1];
     if (wish.oldText) this.search(wish, sheet, first, last);
     else this.place(wish, sheet, first, last);
   }
@@ -71,19 +75,22 @@ class Reader {
     const texts = typed ?? cargo.map(({ text }) => shifted(text, indent));
     const ids = carry === "copy" || (source && source.sheet !== sheet) ? [] : cargo.map(({ id }) => id);
     if (typed) this.learnt.push(...typed.map((text): [string] => [text]));
+    if (!typed && !(source ?? span)!.texts) this.needs([cargo[0]!, cargo.at(-1)!]);
     if (carry === "move") {
       insist(!(span && source!.sheet === sheet && from <= first && last <= to));
-      this.remove(source!.sheet, { at: from, count: cargo.length, texts: [], ids: [] }, true);
+      this.draftOf(source!.sheet).pieces.push({ at: from, count: cargo.length, texts: [], ids: [] });
     }
     const at = side === "after" ? last + 1 : first;
-    if (side !== "at" && span && lines.length > 0) {
+    if (side !== "at" && span && !span.texts && lines.length > 0) {
       // A neighbour that was seen still vouches for the place if it has been rewritten since.
       const then = sheet.versions[this.stances.get(sheet)!.sighting.version]!.lines;
       const around = (all: readonly Line[], index: number) => all.slice(Math.max(0, index - 1), index + 1);
       this.needed.push([...around(lines, at), ...around(then, span.first + at - first)].map(({ text }) => text));
     }
-    if (side === "at") this.remove(sheet, { at, count: last - first + 1, texts, ids }, !typed && !source);
-    else this.draftOf(sheet).pieces.push({ at, count: 0, texts, ids });
+    // A line's text is its own proof, and a run can be deleted unread.
+    const isProven = span?.texts && (span.texts.length === 1 || typed?.length === 0);
+    if (side === "at" && (typed || source) && !isProven) this.needs(lines.slice(first, last + 1));
+    this.draftOf(sheet).pieces.push({ at, count: side === "at" ? last - first + 1 : 0, texts, ids });
   }
 
   finish(sheet: Sheet): Text {
@@ -111,7 +118,11 @@ class Reader {
     return saved({ ...after, lines });
   }
 
-  private find({ sheet, first, last }: Span): [number, number] {
+  private find({ sheet, first, last, texts }: Span, partly = false): [number, number] {
+    if (texts) {
+      const from = lineWith(texts[0]!, sheet.live, 0, partly || texts.length > 1);
+      return [from, texts.length > 1 ? lineWith(texts[1]!, sheet.live, from + 1, true) : from];
+    }
     const { version } = this.stances.get(sheet)!.sighting;
     const { length } = sheet.versions[version]!.lines;
     // One past the last line is the place after it.
@@ -124,17 +135,12 @@ class Reader {
     return [from, to];
   }
 
-  private remove(sheet: Sheet, piece: Piece, isKept = false): void {
-    const lines = sheet.live.lines.slice(piece.at, piece.at + piece.count);
-    this.needed.push(...(isKept ? [lines[0]!, lines.at(-1)!] : lines).map(({ text }) => [text]));
-    this.draftOf(sheet).pieces.push(piece);
+  private needs(lines: readonly Line[]): void {
+    this.needed.push(...lines.map(({ text }) => [text]));
   }
 
   private search(wish: Wish, sheet: Sheet, first: number, last: number): void {
-    const pattern = new RegExp(wish.all ? `(?<![\\w$])${wish.oldText}(?![\\w$])` : wish.oldText!, "g");
-    const found = sheet.live.lines.flatMap(({ text }, index) =>
-      index < first || index > last ? [] : [...text.matchAll(pattern)].map((at) => ({ index, column: at.index, wish })),
-    );
+    const found = matchesOf(wish, sheet.live).filter(({ index }) => index >= first && index <= last);
     insist(wish.all ? found.length > 0 : found.length === 1);
     this.draftOf(sheet).matches.push(...found);
   }
@@ -146,7 +152,8 @@ class Reader {
     for (const { column, wish } of matches.toSorted((a, b) => b.column - a.column))
       text = text.slice(0, column) + wish.typed!.join("\n") + text.slice(column + wish.oldText!.length);
     const texts = text.split("\n");
-    const swept = matches.every(({ wish }) => wish.all);
+    // The model wrote all of a line that held nothing but its `oldText`.
+    const swept = matches.every(({ wish }) => wish.all && wish.oldText !== old.text.trim());
     this.learnt.push(...texts.map((text): [string, string?] => [text, swept ? old.text : undefined]));
     return { at, count: 1, texts, ids: texts.length === 1 ? [old.id] : [] };
   }
@@ -154,6 +161,24 @@ class Reader {
   private draftOf(sheet: Sheet): { pieces: Piece[]; matches: Match[] } {
     return this.drafts.get(sheet) ?? this.drafts.set(sheet, { pieces: [], matches: [] }).get(sheet)!;
   }
+}
+
+function matchesOf(wish: Wish, { lines }: Text): Match[] {
+  const pattern = new RegExp(wish.all && !wish.anywhere ? `(?<![\\w$])${wish.oldText}(?![\\w$])` : wish.oldText!, "g");
+  return lines.flatMap(({ text }, index) =>
+    [...text.matchAll(pattern)].map((at) => ({ index, column: at.index, wish })),
+  );
+}
+
+/** The one line, from index `top` on, that is this text. With `partly` it may only hold it, unless that is one word. */
+function lineWith(wanted: string, { lines }: Text, top: number, partly: boolean): number {
+  const where = (test: (text: string) => boolean): number[] =>
+    [...lines.keys()].filter((index) => index >= top && test(lines[index]!.text));
+  const whole = where((text) => text.trim() === wanted);
+  const isName = /^[a-z_$][\w$]*$/.test(wanted);
+  const found = whole.length > 0 || !partly || isName ? whole : where((text) => text.includes(wanted));
+  insist(found.length === 1);
+  return found[0]!;
 }
 
 function shifted(text: string, levels: number): string {

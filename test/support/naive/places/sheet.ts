@@ -35,34 +35,57 @@ export class Coder extends Author {
 
   override file(): Text {
     const ending = this.choices.pick(["\n", "\r\n"]);
-    return saved({ ...super.file(), lines: this.lines(1, 40).map((text) => newLine(text, ending)) });
+    const lines = this.choices.chance(35) ? this.lines(70, 180) : this.lines(1, 40);
+    return saved({ ...super.file(), lines: lines.map((text) => newLine(text, ending)) });
   }
 }
 
-/** One time that the model was given numbers. `shown` holds indexes into that version. */
+/** One time that the model was given numbers. The sets hold indexes into that version. */
 export interface Sighting {
-  readonly by: "read" | "rows" | "result" | "refusal";
+  /** Another tool gives `rows` with their text, a `mention` without, and numbers that are not the file's after a `pipe`. */
+  readonly by: "read" | "result" | "refusal" | "rows" | "mention" | "pipe";
   readonly version: number;
   readonly shown: ReadonlySet<number>;
+  /** Those of them whose numbers the model had to count to, and those that it had to take from an earlier read. */
+  readonly counted?: ReadonlySet<number>;
+  readonly leftOut?: ReadonlySet<number>;
   /** The ends of a result's hunks, which it gives by number alone. */
   readonly named?: ReadonlySet<number>;
+  /** After a pipe, the number that each line got. */
+  readonly numbers?: ReadonlyMap<number, number>;
   readonly tag?: string;
+}
+
+export const numberIn = ({ numbers }: Sighting, index: number): number => numbers?.get(index) ?? index + 1;
+
+export function gave({ shown, leftOut, named, numbers }: Sighting, number: number): boolean {
+  if (numbers) return [...numbers.values()].includes(number);
+  return (shown.has(number - 1) && !leftOut?.has(number - 1)) || Boolean(named?.has(number - 1));
 }
 
 /** One real file, every version that it has had, and what the model was told of them. */
 export class Sheet {
-  readonly path: string;
+  path: string;
   readonly coder: Coder;
   readonly versions: Text[] = [{ lines: [], bom: false, finalNewline: true, encoding: "utf-8" }];
   /** The versions that no edit made. */
   readonly foreign = new Set<number>();
   readonly sightings: Sighting[] = [];
-  private readonly absolutePath: string;
+  private readonly cwd: string;
 
   constructor(cwd: string, path: string, coder: Coder) {
     this.path = path;
     this.coder = coder;
-    this.absolutePath = join(cwd, path);
+    this.cwd = cwd;
+  }
+
+  private get absolutePath(): string {
+    return join(this.cwd, this.path);
+  }
+
+  /** A rename changes only the digits in its name. */
+  wasCalled(path: string): boolean {
+    return path.replace(/\d+/, "") === this.path.replace(/\d+/, "");
   }
 
   get now(): number {
@@ -109,6 +132,15 @@ export class Sheet {
     for (let step = this.twinOf(version); step < this.now && at !== undefined; step++)
       at = successor(at, this.versions[step]!, this.versions[step + 1]!);
     return at;
+  }
+
+  /** Whether one of the model's own edits removed or rewrote a line of some version. */
+  wasEditedAway(index: number, version: number): boolean {
+    const { id, text } = this.versions[version]!.lines[index]!;
+    const isKept = ({ lines }: Text): boolean =>
+      lines.some((line) => line.id === id && line.text.trim() === text.trim());
+    const lost = this.versions.findIndex((later, at) => at > version && !isKept(later));
+    return lost >= 0 && !this.foreign.has(lost);
   }
 
   /** Whether the bytes since a version suggest another history than the real one, to any reader of them. */

@@ -1,6 +1,7 @@
-// What the model wants of a call, and how it spells that.
+// What the model wants of a call.
+import { tagOf } from "../knowledge.ts";
 import type { Random } from "../random.ts";
-import type { Sheet, Sighting } from "./sheet.ts";
+import { gave, numberIn, type Sheet, type Sighting } from "./sheet.ts";
 
 /** Where the model takes one file's numbers from, and the tag that it sends with them. */
 export interface Stance {
@@ -14,6 +15,8 @@ export interface Span {
   readonly sheet: Sheet;
   readonly first: number;
   readonly last: number;
+  /** What the model sends in place of numbers: the text of the line, or of each end of a run. */
+  readonly texts?: readonly string[];
 }
 
 export interface Wish {
@@ -23,6 +26,10 @@ export interface Wish {
   readonly span?: Span;
   readonly oldText?: string;
   readonly all?: boolean;
+  /** `all` as other agents mean it, inside words too. */
+  readonly anywhere?: boolean;
+  /** The targets are sent as a glob. */
+  readonly glob?: boolean;
   readonly typed?: readonly string[];
   readonly carry?: "move" | "copy";
   readonly source?: Span;
@@ -33,57 +40,80 @@ export interface Request {
   readonly sheet: Sheet;
   readonly stances: ReadonlyMap<Sheet, Stance>;
   readonly wishes: readonly Wish[];
+  readonly renamedTo?: string;
 }
-
-const FILLER = { oldText: "", at: "", before: null, after: "", all: false, move: "", copy: null, indent: 0, paths: [] };
 
 export function someRequest(sheet: Sheet, sheets: readonly Sheet[], random: Random): Request {
   const stances = new Map(sheets.flatMap((one) => (one.sightings.length ? [[one, someStance(one, random)]] : [])));
   const wishes = random.several(1, random.pick([1, 1, 2, 4]), () => someWish(sheet, sheets, stances, random));
-  return { sheet, stances, wishes };
+  const renamedTo = sheet.exists && random.chance(3) ? sheet.path.replace(/\d*\./, `${random.below(1e9)}.`) : undefined;
+  return { sheet, stances, wishes, renamedTo };
+}
+
+/** The same numbers, sent with the tag of a sighting and meant as it has them. */
+export function under(sighting: Sighting, sheet: Sheet, request: Request): Request {
+  const indexOf = (index: number): number => numberIn(request.stances.get(sheet)!.sighting, index) - 1;
+  const asSent = (span: Span | undefined): Span | undefined =>
+    span?.sheet === sheet && !span.texts ? { sheet, first: indexOf(span.first), last: indexOf(span.last) } : span;
+  return {
+    ...request,
+    stances: new Map(request.stances).set(sheet, { sighting, tag: sighting.tag, kind: "its own tag" }),
+    wishes: request.wishes.map((wish) => ({ ...wish, span: asSent(wish.span), source: asSent(wish.source) })),
+  };
 }
 
 function someStance({ sightings }: Sheet, random: Random): Stance {
   const sighting = random.pick(sightings.slice(-random.pick([1, 2, 4, 10])));
   if (sighting.tag && random.chance(65)) return { sighting, tag: sighting.tag, kind: "its own tag" };
-  // The model holds a tag from before a look, or that of a result after rows, which came with none.
-  const at = sightings.indexOf(sighting);
-  const isLook = sighting.by === "read" || sighting.by === "rows";
+  const since = sightings.slice(sightings.indexOf(sighting));
+  // A tag that was handed out both before and since would be taken for the newer.
   const held = sightings.filter(
-    ({ tag, by }, index) =>
-      tag &&
-      tag !== sighting.tag &&
-      (index < at
-        ? isLook && !sightings.slice(at).some((later) => later.tag === tag)
-        : sighting.by === "rows" && by === "result"),
+    (one) => one.tag && one.tag !== sighting.tag && (since.includes(one) || !since.some(({ tag }) => tag === one.tag)),
   );
   if (held.length === 0 || random.chance(50)) return { sighting, kind: "no tag" };
-  return { sighting, tag: random.pick(held.slice(-3)).tag, kind: "another tag" };
+  return { sighting, tag: random.pick(held.slice(-random.pick([1, 3, 6]))).tag, kind: "another tag" };
 }
 
-/** Lines that the model can honestly mean: a number that it was given anew no longer stands for the old line. */
 function someSpan(sheet: Sheet, stance: Stance | undefined, random: Random, most: number): Span | undefined {
   if (!stance) return undefined;
   const { sighting, kind } = stance;
-  const { length } = sheet.versions[sighting.version]!.lines;
+  const { lines } = sheet.versions[sighting.version]!;
   const counts = kind === "its own tag" && random.chance(20);
-  const numbers = counts ? Array.from({ length }, (_, index) => index) : [...sighting.shown];
+  const numbers = counts ? [...lines.keys()] : [...sighting.shown];
   if (numbers.length === 0) return undefined;
   const first = random.pick(numbers);
   const last = random.pick(numbers.filter((index) => index >= first && index < first + most));
-  const later = sheet.sightings
-    .slice(sheet.sightings.indexOf(sighting) + 1)
-    .filter(({ by }) => kind === "another tag" || by === "read" || by === "rows");
-  const isRenewed = [first, last].every((index) =>
-    later.some(({ shown, named }) => shown.has(index) || named?.has(index)),
-  );
-  return kind !== "its own tag" && isRenewed ? undefined : { sheet, first, last };
+  const texts = [...new Set([first, last])].map((index) => lines[index]!.text.trim());
+  // Closers have a conversation of their own.
+  if (random.chance(15) && !texts.includes("") && texts[1] !== "}")
+    return { sheet, first, last, texts: texts.map((text) => (random.chance(25) ? text.slice(-12).trim() : text)) };
+  return canMean({ sheet, first, last }, stance) ? { sheet, first, last } : undefined;
+}
+
+/** Whether the model can honestly mean these lines by their numbers. One that was given anew stands for the new line. */
+function canMean({ sheet, first, last }: Span, { sighting, kind, tag }: Stance): boolean {
+  if (kind === "its own tag") return true;
+  const { sightings, versions } = sheet;
+  const [ends, { by, version }] = [[first, last], sighting];
+  const later = sightings.slice(sightings.indexOf(sighting) + 1);
+  const areGiven = (among: readonly Sighting[]): boolean[] =>
+    ends.map((index) => among.some((one) => gave(one, numberIn(sighting, index))));
+  if (by === "pipe") return !areGiven(later).includes(true);
+  if (kind === "no tag") return areGiven(later.filter(({ by }) => by === "read" || by === "rows")).includes(false);
+
+  if (ends.some((index) => sighting.leftOut?.has(index)) || !areGiven(later).includes(false)) return false;
+  const tagged = sightings.filter((one) => tagOf(versions[one.version]!) === tag);
+  // A result does not take a number away from an older tag that gave it.
+  if ((by === "result" || by === "refusal") && areGiven(tagged).includes(true)) return false;
+  // A model that had a tag for a line, and has since edited it away, does not mean it.
+  return !sighting.tag || ends.every((index) => !sheet.wasEditedAway(index, version));
 }
 
 function someWish(own: Sheet, sheets: readonly Sheet[], stances: Request["stances"], random: Random): Wish {
   const sheet = random.chance(88) ? own : random.pick(sheets);
   const targets = [sheet];
-  const spanIn = (one: Sheet, most = random.pick([1, 3, 9])) => someSpan(one, stances.get(one), random, most);
+  const spanIn = (one: Sheet, most = random.pick([1, 1, 3, 3, 9, 9, 90])) =>
+    someSpan(one, stances.get(one), random, most);
   const typed = sheet.coder.lines(random.chance(15) ? 0 : 1, 3);
   const side = random.pick(["before", "after"] as const);
   const span = spanIn(sheet);
@@ -98,8 +128,12 @@ function someWish(own: Sheet, sheets: readonly Sheet[], stances: Request["stance
     const within = roll < 16 && span && wordsIn(span).length > 0 ? span : undefined;
     const oldText = random.pick(wordsIn(within)) ?? "x";
     const all = random.chance(oldText === "x" ? 60 : 10);
+    const everywhere = !within && random.chance(all ? 40 : 10);
+    const glob = everywhere && random.chance(60);
     return {
-      targets: all && !within && random.chance(40) ? sheets.filter(({ exists }) => exists) : targets,
+      targets: everywhere ? sheets.filter(({ exists }) => glob || exists) : targets,
+      glob,
+      anywhere: all && random.chance(20),
       ...(within && { side: "at", span: within }),
       oldText,
       all,
@@ -119,26 +153,4 @@ function someWish(own: Sheet, sheets: readonly Sheet[], stances: Request["stance
     source,
     indent: random.pick([0, 0, 0, 1, -1]),
   };
-}
-
-export function spell({ sheet, stances, wishes }: Request, random: Random): object {
-  const digits = random.pick([16, 16, 8, 6]);
-  const tagFor = (one: Sheet): string | undefined => stances.get(one)?.tag?.slice(0, digits);
-  const nameOf = (one: Sheet): string => (one === sheet || !tagFor(one) ? one.path : `${one.path}#${tagFor(one)}`);
-  const numbers = ({ first, last }: Span): string => (first === last ? `${first + 1}` : `${first + 1}-${last + 1}`);
-  const edits = wishes.map(({ targets, side, span, oldText, all, typed, carry, source, indent }) => {
-    const ending = oldText === undefined && typed?.length && (typed.at(-1) === "" || random.chance(50)) ? "\n" : "";
-    const place = span ? numbers(span) : "end";
-    return {
-      ...(random.chance(15) && { ...FILLER, ...(!typed && { newText: random.pick(["", null]) }) }),
-      ...(targets.some((one) => one !== sheet) && { paths: targets.map(nameOf) }),
-      ...(side && { [side]: Number(place) && random.chance(10) ? Number(place) : place }),
-      ...(oldText && { oldText }),
-      ...(all && { all }),
-      ...(typed && { newText: typed.join("\n") + ending }),
-      ...(carry && { [carry]: (source!.sheet === targets[0] ? "" : `${nameOf(source!.sheet)}:`) + numbers(source!) }),
-      ...(indent && { indent }),
-    };
-  });
-  return { path: sheet.path, tag: tagFor(sheet), edits };
 }
