@@ -48,16 +48,27 @@ it("editors do no I/O", () => {
   ).toEqual([]);
 });
 
-it("Pi's start loads no library that Pi does not already have", () => {
+function loadedAtStart() {
   const loaded = new Set(["index.ts", "core/pi/extension.ts"]);
   for (const file of loaded) {
     if (/\.ts$/.test(file)) for (const { target, eager } of importsOf(file)) if (eager) loaded.add(target);
   }
-  expect([...loaded].filter((name) => !/\.ts$|^node:/.test(name)).sort()).toEqual([
-    "@earendil-works/pi-coding-agent",
-    "@earendil-works/pi-tui",
-    "@sinclair/typebox",
-  ]);
+  return [...loaded];
+}
+
+it("Pi's start loads few of our modules, as each costs every user time", () => {
+  const ours = loadedAtStart().filter((name) => name.endsWith(".ts"));
+  expect(ours.length).toBeLessThanOrEqual(62);
+  expect(ours.reduce((bytes, file) => bytes + readFileSync(file).length, 0)).toBeLessThan(170_000);
+  expect(ours.filter((file) => /^core\/(read|address|plugins|isolation|net|watch)\//.test(file))).toEqual([]);
+});
+
+it("Pi's start loads no library that Pi does not already have", () => {
+  expect(
+    loadedAtStart()
+      .filter((name) => !/\.ts$|^node:/.test(name))
+      .sort(),
+  ).toEqual(["@earendil-works/pi-coding-agent", "@earendil-works/pi-tui", "@sinclair/typebox"]);
 });
 
 const LAYERS =

@@ -1,5 +1,7 @@
+import { lazy } from "../async/lazy.ts";
 import type { Guard } from "../contract/writing.ts";
-import { realPathOf } from "../files/paths.ts";
+
+const loadPaths = lazy(() => import("../files/paths.ts"));
 
 const SUMMARY = "a guard that did not load";
 
@@ -14,7 +16,10 @@ export function missingGuard(name: string, why: string, configFiles: readonly st
     api: 1,
     summary: SUMMARY,
     bounds: { timeoutMs: Infinity },
-    check: ({ file }) => (configFiles.some((config) => realPathOf(config) === file.realPath) ? undefined : { veto }),
+    async check({ file }) {
+      const { realPathOf } = await loadPaths();
+      return configFiles.some((config) => realPathOf(config) === file.realPath) ? undefined : { veto };
+    },
   };
 }
 

@@ -1,6 +1,8 @@
-import { messageOf } from "../messages/words.ts";
+import { clip, messageOf } from "../messages/words.ts";
 import type { Range } from "../text/ranges.ts";
 import type { Shown, TextFile } from "./sight.ts";
+
+const MAX_CHARACTERS = 64_000;
 
 export interface RefusalFacts {
   /** The files whose text the message quotes. Hooks on `read` are asked about them before the model gets it. */
@@ -35,4 +37,20 @@ export function isRefusal(error: unknown, code?: string): error is Refusal {
 export function reworded(cause: unknown, word: (message: string) => string): Error {
   const message = word(messageOf(cause));
   return isRefusal(cause) ? new Refusal(cause.code, message, { ...cause.facts, cause }) : new Error(message, { cause });
+}
+
+/**
+ * Any error as a refusal, which may quote these files. A plain `Error` is advice for the model. Any other is a fault
+ * in the editor, and carries its name.
+ */
+export function asRefusal(error: unknown, editor: string, quotes: readonly TextFile[] = []): Refusal {
+  if (isRefusal(error)) return error;
+  const fault = (error as Error | undefined)?.name === "Error" ? "" : `${editor} failed: `;
+  return new Refusal("error", fault + messageOf(error), { quotes, cause: error });
+}
+
+/** A call's error as the model gets it. */
+export function nothingWritten(error: unknown, editor: string): Refusal {
+  const { code, message, facts } = asRefusal(error, editor);
+  return new Refusal(code, `Nothing written. ${clip(message, MAX_CHARACTERS)}`, facts);
 }

@@ -1,3 +1,4 @@
+import { nothingWritten } from "../contract/refusal.ts";
 import type { Editor } from "../contract/writing.ts";
 import { withLocks } from "../files/locks.ts";
 import type { FilePath } from "../files/paths.ts";
@@ -8,7 +9,6 @@ import { commit, isUntouched, PartialWrite } from "./commit.ts";
 import { detailsOf, type EditDetails } from "./details.ts";
 import type { Outcome } from "./outcome.ts";
 import { type EditRequest, type PlannedEdit, planEdit, resolveRequest } from "./plan.ts";
-import { nothingWritten } from "./refusal.ts";
 import { placesOf } from "./targets.ts";
 
 export interface EditCall {

@@ -1,4 +1,5 @@
 import { lazy } from "../async/lazy.ts";
+import { asRefusal } from "../contract/refusal.ts";
 import type { EditContext, Editor, Glob, Plan } from "../contract/writing.ts";
 import { spellingNotes } from "../files/paths.ts";
 import type { GuardNote } from "../plugins/guards.ts";
@@ -8,7 +9,7 @@ import { runChecks } from "../plugins/runner.ts";
 import { assertSound, assertWithinBounds } from "./bounds.ts";
 import { assertWritable, type Loaded, load, type Target } from "./load.ts";
 import { type Outcome, planOfEntry, prepareOutcome, writesOf } from "./outcome.ts";
-import { about, asRefusal } from "./refusal.ts";
+import { about } from "./refusal.ts";
 import { repeatNotes } from "./repeated-lines.ts";
 import { resolveTargets } from "./targets.ts";
 /** A call, and each file that it names, by the name that it uses. */

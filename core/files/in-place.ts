@@ -1,7 +1,7 @@
 // Every call here is synchronous, so that nothing else in this process, an exit included, comes between two steps.
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { errorCode } from "./paths.ts";
+import { errorCode } from "../messages/words.ts";
 
 const { O_RDONLY, O_RDWR, O_NOFOLLOW, O_NONBLOCK, S_IFLNK, S_IFMT } = fs.constants;
 const FOLDER_STAYS = ["ENOENT", "ENOTEMPTY", "EEXIST", "ENOTDIR", "EACCES", "EPERM", "EBUSY", "EROFS"];

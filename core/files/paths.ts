@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, posix, relative, resolve, sep, win32 } from "node:path";
 import { fileURLToPath } from "node:url";
-import { messageOf } from "../messages/words.ts";
+import { errorCode, messageOf } from "../messages/words.ts";
 import { lookAlikes, spell } from "./look-alikes.ts";
 
 /** A file that a call names. */
@@ -94,10 +94,6 @@ const CAUSES: Record<string, string> = {
   EFBIG: "the file would pass the system's size limit",
   ERR_INVALID_ARG_VALUE: "not a valid path",
 };
-
-export function errorCode(error: unknown): string {
-  return (error as NodeJS.ErrnoException | undefined)?.code ?? "";
-}
 
 /** A file system error in plain words, without the system call and the absolute path. */
 export function causeOf(error: unknown): string {

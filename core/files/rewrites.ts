@@ -1,8 +1,8 @@
 // One file's part of a call: to do it, to tell how far it got, and to take it back. A rename comes before the new text.
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
+import { errorCode } from "../messages/words.ts";
 import { apply, CHANGED, type Found, isLink, isTorn, look, putBack, type Rewrite, removeFolders } from "./in-place.ts";
-import { errorCode } from "./paths.ts";
 
 export type State = "old" | "new" | "torn" | "changed";
 

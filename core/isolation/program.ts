@@ -1,8 +1,7 @@
 import { spawn } from "node:child_process";
 import type { ProgramResult } from "../contract/reading.ts";
 import { Refusal } from "../contract/refusal.ts";
-import { errorCode } from "../files/paths.ts";
-import { formatBytes } from "../messages/words.ts";
+import { errorCode, formatBytes } from "../messages/words.ts";
 import { readPool } from "./pool.ts";
 
 const STDERR_CHARACTERS = 4096;

@@ -29,6 +29,10 @@ export function messageOf(error: unknown): string {
   return String((error as Error | undefined)?.message ?? error);
 }
 
+export function errorCode(error: unknown): string {
+  return (error as NodeJS.ErrnoException | undefined)?.code ?? "";
+}
+
 /** A `read` call, spelt so that a model can send it as it stands. */
 export function readCall(args: {
   path: string;

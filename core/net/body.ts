@@ -3,9 +3,8 @@ import { pipeline, type Transform } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
 import zlib from "node:zlib";
-import { errorCode } from "../files/paths.ts";
 import { decodeZstd } from "../files/zstd.ts";
-import { formatBytes } from "../messages/words.ts";
+import { errorCode, formatBytes } from "../messages/words.ts";
 
 type Bytes = AsyncIterable<Uint8Array>;
 type Decoder = (packed: Bytes, signal: AbortSignal) => Bytes;

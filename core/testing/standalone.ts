@@ -1,9 +1,10 @@
 import { createQueue, type Queue } from "../async/queue.ts";
 import { declaredEditors, flatten } from "../config/setup.ts";
 import type { Config } from "../contract/config.ts";
+import { nothingWritten } from "../contract/refusal.ts";
 import { normalizeArguments } from "../edit/arguments.ts";
 import { type EditResult, edit } from "../edit/edit.ts";
-import { deliver, nothingWritten } from "../edit/refusal.ts";
+import { deliver } from "../edit/refusal.ts";
 import { nextToUndo, undo } from "../edit/undo.ts";
 import type { Lock } from "../files/locks.ts";
 import { type Direction, WriteLog } from "../files/log/write-log.ts";

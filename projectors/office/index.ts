@@ -1,8 +1,19 @@
 import type { Options, Projector } from "../../core/api.ts";
 import type { OfficeBounds } from "./bounds.ts";
-import { EXTENSIONS, MEDIA_TYPES } from "./formats.ts";
 
 export type { OfficeBounds };
+
+const OPEN_XML = "application/vnd.openxmlformats-officedocument";
+
+export const EXTENSIONS =
+  ".docx .docm .dotx .dotm .xlsx .xlsm .xltx .xltm .pptx .pptm .potx .potm .ppsx .ppsm .epub".split(" ");
+
+const MEDIA_TYPES = [
+  ...["document", "template"].map((kind) => `${OPEN_XML}.wordprocessingml.${kind}`),
+  ...["sheet", "template"].map((kind) => `${OPEN_XML}.spreadsheetml.${kind}`),
+  ...["presentation", "template", "slideshow"].map((kind) => `${OPEN_XML}.presentationml.${kind}`),
+  "application/epub+zip",
+];
 
 const COMPOUND_FILE = "d0cf11e0";
 

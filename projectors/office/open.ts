@@ -1,5 +1,5 @@
 import type { Package } from "./file/package.ts";
-import { EXTENSIONS } from "./formats.ts";
+import { EXTENSIONS } from "./index.ts";
 import type { Reader } from "./reader.ts";
 
 const OWN_PART = /^(sheet|formulas|slide|chapter)=/;

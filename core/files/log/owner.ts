@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname, tmpdir, uptime } from "node:os";
-import { errorCode } from "../paths.ts";
+import { errorCode } from "../../messages/words.ts";
 
 /** A process on another machine or in another container cannot be asked, so it counts as alive for this long. */
 const FOREIGN_MS = 60_000;

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { uptime } from "node:os";
 import { dirname, join } from "node:path";
-import { errorCode } from "../paths.ts";
+import { errorCode } from "../../messages/words.ts";
 import { judge } from "../rewrites.ts";
 import { type Call, decodeCall, headerOf } from "./entry.ts";
 import { type FinishedCalls, nameOf, type Stored } from "./finished-calls.ts";

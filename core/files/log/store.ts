@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { errorCode } from "../paths.ts";
+import { errorCode } from "../../messages/words.ts";
 
 /** Calls in flight and their locks, finished calls, and old content that recovery could not put back. */
 export type Shelf = "active" | "done" | "kept";

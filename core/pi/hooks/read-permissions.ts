@@ -10,10 +10,6 @@ export class ReadPermissions {
   private readonly answers = new Map<string, string | undefined>();
   private readonly inTurn = createQueue();
 
-  clear(): void {
-    this.answers.clear();
-  }
-
   /** A real read is about to meet the hooks. */
   reopen(path: string, cwd: string): void {
     this.answers.delete(keyOf(path, cwd));

@@ -2,4 +2,7 @@
 export { edit } from "../../edit/edit.ts";
 export { Registry } from "../../plugins/registry.ts";
 export { read } from "../../read/read.ts";
+export { normalizeRequest } from "../../read/request.ts";
 export { propose, validated } from "../hooks/proposal.ts";
+export { ReadPermissions } from "../hooks/read-permissions.ts";
+export { Journals, scriptOf } from "./journals.ts";

@@ -1,9 +1,9 @@
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { lazy } from "../../async/lazy.ts";
+import { nothingWritten } from "../../contract/refusal.ts";
 import type { Editor } from "../../contract/writing.ts";
 import { normalizeArguments } from "../../edit/arguments.ts";
 import { detailsOf, type EditDetails } from "../../edit/details.ts";
-import { nothingWritten } from "../../edit/refusal.ts";
 import type { Prepared, Proposals } from "../hooks/proposals.ts";
 import type { Conversation } from "../session/conversation.ts";
 import { editRenderers } from "./render.ts";

@@ -7,11 +7,9 @@ import {
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { Type } from "@sinclair/typebox";
-import { labelPatternsOf, type Setup } from "../../config/setup.ts";
+import type { Setup } from "../../config/setup.ts";
 import { printable } from "../../messages/words.ts";
-import { normalizeRequest } from "../../read/request.ts";
 import type { Conversation } from "../session/conversation.ts";
-import { scriptOf } from "../session/journals.ts";
 import { readRenderers } from "./render.ts";
 
 const parameters = Type.Object({
@@ -57,13 +55,8 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
     constrainedSampling,
     promptSnippet,
     promptGuidelines,
-    prepareArguments(raw) {
-      const request = normalizeRequest(raw, conversation.cwd, labelPatternsOf(conversation.setup));
-      conversation.permissions.reopen(request.path, conversation.cwd);
-      return request;
-    },
+    prepareArguments: (raw) => conversation.prepareRead(raw),
     async execute(id, args, signal = new AbortController().signal, onUpdate, ctx) {
-      conversation.permissions.grant(Object(args).path, ctx.cwd);
       const ask = conversation.askToRead(() => ctx);
       const mayShow = async (path: string): Promise<boolean> => (await ask(path)) === undefined;
       const started = performance.now();
@@ -87,12 +80,7 @@ export function readTool(pi: ExtensionAPI, conversation: Conversation): ToolDefi
         return { ...shown, content: [...shown.content, ...notes.map((text) => ({ type: "text" as const, text }))] };
       };
       const result = await conversation
-        .read(
-          args,
-          ctx,
-          { signal, image, onProgress, mayShow, sent: conversation.sentReads, nested: scriptOf(id) !== undefined },
-          id,
-        )
+        .read(args, ctx, { signal, image, onProgress, mayShow }, id)
         .finally(() => clearInterval(progress));
       if ("content" in result) return result;
       return {
