@@ -8,10 +8,12 @@ import { PAGES } from "./support/docs.ts";
 
 it("lists every default bound, and no other", () => {
   const rows = readFileSync("docs/safety.md", "utf8")
-    .replace(/ +/g, " ")
-    .matchAll(/^\| (.+?) \| `(\w+)` \| (.+?) \|/gm);
-  const listed = [...rows].flatMap(([, owners, name, value]) =>
-    owners.split(", ").map((of) => `${of} ${name} ${value}`),
+    .split("## Bounds")[1]
+    .matchAll(/^\| (.+?) +\| (`.+)/gm);
+  const listed = [...rows].flatMap(([, owners, bounds]) =>
+    [...bounds.matchAll(/`(\w+)` ([^,(|]+)/g)].flatMap(([, name, value]) =>
+      owners.split(", ").map((of) => `${of} ${name} ${value.trim()}`),
+    ),
   );
   const declared = [{ name: "core", bounds: CORE_BOUNDS }, ...defaults.plugins].flatMap((plugin) =>
     Object.entries(plugin.bounds).map(([name, value]) => `${plugin.name} ${name} ${formatBound(name, value)}`),

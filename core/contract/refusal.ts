@@ -17,6 +17,7 @@ export interface RefusalFacts {
 /**
  * An error that says what kind it is, so that no code has to read its words. A plugin may throw a plain `Error` instead.
  * Core's own codes are `timeout`, `changed`, `not-installed`, `arguments`, `bound`, `file`, `veto` and `blocked`.
+ * From `locate`, `absent` lets a place be tried as a line's text, `near` only as a whole line, and `ambiguous` not at all.
  */
 export class Refusal extends Error {
   readonly code: string;
