@@ -14,7 +14,7 @@ import { isSizeless, locate } from "../stream-lines.ts";
 import { Kept } from "./cache.ts";
 import { Extractor, type Stop } from "./extract.ts";
 import { Hits, type Listing, type Passage } from "./hits.ts";
-import { fileToOutline, holdersIn } from "./holders.ts";
+import { fileToOutline, holdersIn, noteOnHolders } from "./holders.ts";
 import { report, splitCursor } from "./report.ts";
 
 /** A source that has been searched. */
@@ -41,9 +41,14 @@ export async function find(descent: Descent, onProgress?: (words: string) => voi
   const file = realPath ? fileToOutline(searched, { path: selector.path, realPath }, registry) : undefined;
   // An outline that fails only costs the hits their headings.
   const outline = await (file && registry.outline(file, budget.signal).catch(() => undefined));
-  const listing = hits.list(top ?? "", holdersIn(outline?.entries ?? []));
+  const holderOf = holdersIn(outline?.entries ?? []);
+  const listing = hits.list(top ?? "", holderOf);
   const isIgnored = top !== undefined && (selector.lines || usesOffset(selector));
-  const rows = [...listing.rows, ...(isIgnored ? ["[Line selections do not narrow a search of a view]"] : [])];
+  const rows = [
+    ...listing.rows,
+    ...noteOnHolders(hits.unshown, holderOf),
+    ...(isIgnored ? ["[Line selections do not narrow a search of a view]"] : []),
+  ];
   return report({ request, from, hits, header: await headerOf(listing), rows, stop });
 }
 

@@ -38,6 +38,8 @@ export interface Listing {
   readonly cited: readonly Range[];
 }
 
+const MAX_UNSHOWN = 2_000;
+
 /** Names what a line is part of. */
 export type HolderOf = (line: number) => Pick<OutlineEntry, "place" | "lines"> | undefined;
 
@@ -46,6 +48,8 @@ export class Hits {
   total = 0;
   /** The bytes that each hit to be shown takes. */
   readonly sizes: number[] = [];
+  /** The lines of the first hits that had no room. */
+  readonly unshown: number[] = [];
   readonly skips = new Skips();
   /** Only hits that start on these lines count. */
   lines: readonly Range[] | undefined;
@@ -122,14 +126,15 @@ export class Hits {
   private finderFor(group: Group, firstLine = 1, style: Style = "typeset"): Finder {
     return new Finder(this.patterns[style], firstLine, (line, describe) => {
       if (this.lines && !this.lines.some(([first, last]) => first <= line && line <= last)) return;
-      if (++this.total < this.first || this.room <= 0) return;
+      if (++this.total < this.first) return;
+      if (this.room <= 0) return void (this.unshown.length < MAX_UNSHOWN && this.unshown.push(line));
       const hit = describe();
       const isRanged = group.numbers === "ranges";
       const heading =
         isRanged || group.hits.length === 0 ? [headingOf(group.part, isRanged ? [line, line] : undefined)] : [];
       const size = Buffer.byteLength([...heading, ...hit.rows.map((row) => format(row, true))].join("\n")) + 1;
       this.room -= size;
-      if (this.room < 0 && this.shown > 0) return;
+      if (this.room < 0 && this.shown > 0) return void this.unshown.push(line);
       if (group.hits.push(hit) === 1) this.groups.push(group);
       this.sizes.push(size);
     });
@@ -138,6 +143,7 @@ export class Hits {
 
 function layOut(groups: readonly Group[], top: string, withContext: boolean, holderOf: HolderOf): Listing {
   let holder: ReturnType<HolderOf>;
+  let isInside = false;
   const cited: Range[] = [];
   const lines: string[] = [];
   const seen: Range[] = [];
@@ -159,6 +165,10 @@ function layOut(groups: readonly Group[], top: string, withContext: boolean, hol
       if (holder && holder !== previous && holders.has(holder)) {
         lines.push(`[in ${clip(holder.place, 80)} ${formatRanges([holder.lines])}]`);
         cited.push(...holder.lines.map((line): Range => [line, line]));
+        isInside = true;
+      } else if (isInside && !holder && found.includes(row)) {
+        lines.push("[top level]");
+        isInside = false;
       }
       lines.push(format(row, numbers === "rows"));
       if (row.column === 1 && !row.cut) seen.push([row.line, row.line]);

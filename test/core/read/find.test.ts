@@ -307,6 +307,14 @@ it("gives two figures that differ for a file just over a limit", async () => {
   expect(await refusalOf(call("edit", { path: "a", edits }))).toContain("1048577 bytes is over the limit of 1048576");
 });
 
+it("names the declarations that hold the hits which have no room, and marks a hit outside any", async () => {
+  const body = (name, hits) => `def ${name}():\n${"    use(it)\n".repeat(hits)}\n`;
+  const { read } = project({ "a.py": `${body("first", 2)}use(top)\n${body("long", 400)}${body("last", 3)}` });
+  const text = await read("a.py", { find: "use" });
+  expect(text).toContain("3:    use(it)\n[top level]\n5:use(top)\n[in long 6-406]\n");
+  expect(text).toMatch(/\n\[Further hits are in long \(\d+\), last \(3\)\]\n/);
+});
+
 it("names the declaration that holds each hit in source", async () => {
   const { read } = project({ "a.py": "def one():\n    x = 1\n    return x\n\n\ndef two():\n    return 2\n" });
   expect(await read("a.py", { find: "return" })).toMatch(
