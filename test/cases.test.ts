@@ -201,6 +201,7 @@ describe("after a change from outside", () => {
     ["one of two like lines was deleted", "a\nx\nb\nx\n", "a\nx\n", splice(2, 1, "X")],
     ["its block was copied and the original altered", "a\np\nq\nr\nb\n", "a\np\nQ\nr\np\nq\nr\nb\n", splice(3, 1, "X")],
     ["the end was copied and the original altered", "a\np\nq\nr\n", "a\np\nQ\nr\np\nq\nr\n", splice(3, 2, "X")],
+    ["the copy has more of its old neighbours", "a\np\nq\nr\nb\n", "a\nP\nq\np\nq\nr\nb\n", splice(3, 1, "X")],
     ["the line before a gap was doubled", "a\nb\n", "a\na\nb\n", splice(2, 0, "X")],
   ])("an edit is refused if %s", async (_, before, after, edit) => {
     const p = project({ f: before });

@@ -23,6 +23,8 @@ const ATTACHED =
   /^(?:[:(-]|:\[|#L|["'`]?,? (?:on |at )?line |: (?:line )?)(\d{1,9})(?:-L?(\d{1,9}))?(?![a-z\d])(?:[:-](.*))?/i;
 /** A row that starts with a number: a compiler's gutter, `wc -l`, or a numbered line with no name. */
 const LEADING = /^[\s>+❯→|-]{0,12}(\d{1,9})(?![a-z\d.])(?:(:\d+\s)|(?: *[|│] ?|[:\t-]| +)(.*))?/i;
+/** A tool's summary, as in `1 file reformatted`. */
+const COUNT = /^\d+ ((file|error|warning|problem|test)s?|passed|failed)\b/;
 const IN_WORDS = /\blines? (\d{1,9})(?:-(\d{1,9}))?/gi;
 const IN_COMMAND = /(?<![\w.])(\d{1,9})(?:,(\d{1,9}))?/g;
 /** Any file's position, which ends the rows about the last one. */
@@ -90,7 +92,7 @@ export function mentionsIn(
       mention.cited.push([lines[0], lines[0]], [lines[1], lines[1]]);
       if (text !== undefined) mention.rows.push([lines[0], text]);
     }
-    if (positions.length > 0) continue;
+    if (positions.length > 0 || COUNT.test(row)) continue;
     const [, number, column, text] = LEADING.exec(row) ?? [];
     for (const mention of new Set([...above, ...inCommand].map(of))) {
       const line = Number(number);

@@ -32,7 +32,7 @@ export class Excerpts {
   }
 
   /** A header and numbered rows, as a read of that version would give them. */
-  lines(known: KnownFile, { version, excerpts, settles, offered }: Listing): string {
+  lines(known: KnownFile, { version, excerpts, settles, offered, places = [] }: Listing): string {
     const { file } = known;
     const rows: string[] = [];
     const [seen, live, left]: [Range[], Range[], Range[]] = [[], [], []];
@@ -68,8 +68,11 @@ export class Excerpts {
     }
     this.wasCut = left.length > 0;
     if (this.wasCut) {
-      const call = this.readCall(file, mergeRanges(left));
-      rows.push(call ? `[For the rest: ${call}]` : "[Cut: a line is too long to show. Send oldText.]");
+      // A read numbers the live version, so it must give the whole of a place that had older numbers.
+      const isOld = version !== known.live;
+      const call = this.readCall(file, mergeRanges(isOld ? [...left, ...places] : left));
+      const then = isOld ? ", and use its tag and numbers" : "";
+      rows.push(call ? `[Read the rest first${then}: ${call}]` : "[Cut: a line is too long to show. Send oldText.]");
     }
     const header = this.header(known, version, mergeRanges(live), { seen: mergeRanges(seen), cited: settles, offered });
     return [header, ...rows].join("\n");

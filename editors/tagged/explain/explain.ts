@@ -53,7 +53,7 @@ function explain(problem: Problem, excerpts: Excerpts): string {
     case "unseen": {
       const numbers = formatRanges(mergeRanges(problem.listing.excerpts.map(({ lines }) => lines)));
       const rows = excerpts.lines(known, problem.listing);
-      const advice = excerpts.wasCut ? readFirst(problem.listing, known) : "If it is what you meant, resend this call";
+      const advice = excerpts.wasCut ? "Send the read below first" : "If it is what you meant, resend this call";
       const run = problem.run ? `, or to delete them unread, send at: ${JSON.stringify(problem.run)}` : "";
       return `you have not seen line ${numbers}. ${advice}${run}.\n${rows}`;
     }
@@ -70,11 +70,7 @@ function explain(problem: Problem, excerpts: Excerpts): string {
         problem.choices.length > 1
           ? "could mean two places, as lines have moved. Resend with the tag of the one you mean"
           : "is not where you saw it. If you mean these lines, resend with their tag";
-      const choices = problem.choices.map((one) => ({ rows: excerpts.lines(known, one), wasCut: excerpts.wasCut }));
-      const orRead = choices.some(({ wasCut }) => wasCut)
-        ? ". Where a read follows, send it, and go by its tag and numbers"
-        : "";
-      return [`${problem.label} ${advice}${orRead}:`, ...choices.map(({ rows }) => rows)].join("\n");
+      return [`${problem.label} ${advice}:`, ...problem.choices.map((one) => excerpts.lines(known, one))].join("\n");
     }
     case "stale": {
       const cause = problem.byUs ? "an earlier edit changed those lines" : "the file changed on disk";
@@ -89,10 +85,6 @@ function explain(problem: Problem, excerpts: Excerpts): string {
     case "fault":
       return (problem.error as Error).message + numbersOf(problem, excerpts);
   }
-}
-
-function readFirst({ version }: Listing, { live }: KnownFile): string {
-  return `Send the read below first${version === live ? "" : ", and go by its tag and numbers"}`;
 }
 
 /** Where the model holds other versions, it needs to know whose numbers a hint gives. */
@@ -113,7 +105,9 @@ function numbersOf(problem: Fault & Problem, excerpts: Excerpts): string {
     settles: mergeRanges(offered.flat().map((end) => [end, end])),
   };
   const holdsOthers = [...timeline.versions.keys()].some((digest) => digest !== live.digest);
-  if (listing.excerpts.length > 0) return `\n${show(listing)}`;
+  const tag = problem.reference?.tag;
+  const retag = tag && known.tagged(tag) !== live ? "\nNumbers need this tag, not the one that you sent:" : "";
+  if (listing.excerpts.length > 0) return `${retag}\n${show(listing)}`;
   const header = offered.length > 0 || (holdsOthers && mayQuote(problem)) ? show(listing) : "";
   return header && holdsOthers && !file.untagged ? `\nNumbers are those of ${header}.` : "";
 }

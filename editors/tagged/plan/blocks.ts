@@ -18,6 +18,8 @@ export interface Block {
   readonly isQuoted?: boolean;
   /** The model has not seen the new lines. */
   readonly unseen?: boolean;
+  /** It takes lines away that go elsewhere in the same file. */
+  readonly staysInFile?: boolean;
   /** It removes a declaration by name, so the blank lines around that close up. */
   readonly closesUp?: boolean;
   /** It brings a declaration by name, which this many blank lines part from a neighbour. */

@@ -1,34 +1,22 @@
 // Adds each task of a call to the draft of its file.
-import {
-  type Document,
-  type LocatedPiece,
-  type NewPiece,
-  type Range,
-  Refusal,
-  type TextFile,
-} from "../../../core/api.ts";
-import {
-  assertWithin,
-  lengthOf,
-  parseDocument,
-  refuseCopiedNumbers,
-  refusePlaceholder,
-} from "../../../core/editing.ts";
+import { type LocatedPiece, type NewPiece, type Range, Refusal } from "../../../core/api.ts";
+import { assertWithin, lengthOf, parseDocument, refusePlaceholder } from "../../../core/editing.ts";
 import type { TaggedBounds } from "../bounds.ts";
 import { hasSeenText } from "../seen/coverage.ts";
 import type { KnownFile } from "../seen/known-file.ts";
 import { isInsertion } from "../seen/numbered-place.ts";
 import { type Block, linesIn, spanOf } from "./blocks.ts";
-import { endOfBlock } from "./closers.ts";
-import { depthOf, indentLines, isBlank } from "./indent.ts";
-import { LineDraft, movesIntoItself } from "./line-draft.ts";
+import { indentLines, isBlank } from "./indent.ts";
+import { LineDraft } from "./line-draft.ts";
 import { indentAt, withIndent } from "./names/depth.ts";
 import { headOf } from "./names/entries.ts";
 import { matchInSpan, putAtSpan } from "./names/spans.ts";
 import { findOnce, matchAll, matchOldText } from "./old-text.ts";
+import { refuseMoveIntoItself } from "./overlaps.ts";
 import { PieceDraft } from "./piece-draft.ts";
 import type { Placed, PlacedLines } from "./placed.ts";
-import { spacingAbove, spacingAround } from "./spacing.ts";
+import { refuseOutsideBlock, refuseRows } from "./slips.ts";
+import { spacingAround, spacingAt } from "./spacing.ts";
 import type { Reference, Task } from "./tasks.ts";
 
 /** What a task brings to its place: typed lines, or those of a move, a copy or an indent. */
@@ -102,7 +90,9 @@ export class Drafts {
     )
       throw new Refusal("no-change", `${label} changes nothing. Leave it out.`);
     const spacing =
-      where && isInsertion(where.use) && content.spacing !== undefined ? spacingAt(where, content, known) : undefined;
+      where && isInsertion(where.use) && content.spacing !== undefined
+        ? spacingAt(where, content, document)
+        : undefined;
     draft.blocks.push({
       ...content,
       label,
@@ -181,15 +171,11 @@ export class Drafts {
         newLines: [],
         closesUp: by === "name",
         isQuoted: isQuoted(from),
+        staysInFile: owner === known,
       });
     const found = file.document.lines(lines);
-    const head = from.named
-      ? headOf(from.named)
-      : lines[0] +
-        Math.max(
-          0,
-          found.findIndex((line) => !isBlank(line)),
-        );
+    const filled = found.findIndex((line) => !isBlank(line));
+    const head = from.named ? headOf(from.named) : lines[0] + Math.max(0, filled);
     const newLines =
       depth === undefined
         ? indentLines(file.document, lines, indent, conventions, known.file.document)
@@ -261,60 +247,4 @@ function wholeLinesOf(
   throw new Error(
     `${label}.oldText is part of a line, and move and copy bring whole ones. Send whole lines, or newText.`,
   );
-}
-
-function refuseMoveIntoItself({ label, edit, known, source }: Task, where: Placed, from: Placed): void {
-  if (!edit.move || source!.known !== known) return;
-  const extentOf = ({ lines, part }: PlacedLines): Range =>
-    part?.span ?? [known.file.document.offsetOf(lines[0]), known.file.document.offsetOf(lines[1] + 1)];
-  const inside =
-    "pieces" in where || "pieces" in from
-      ? "pieces" in where && "pieces" in from && where.index === from.index
-      : where.by !== "end" &&
-        where.use !== "search" &&
-        extentOf(from)[0] <= extentOf(where)[0] &&
-        extentOf(where)[1] <= extentOf(from)[1];
-  if (inside) throw movesIntoItself(label);
-}
-
-/** A moved declaration gets the same blank lines around it as its new neighbours, or else those it had. */
-function spacingAt(
-  where: PlacedLines,
-  { newLines, spacing }: Content,
-  { file: { document } }: KnownFile,
-): number | undefined {
-  if (where.by === "name") return spacingAround(document, where.lines, where.use as "before" | "after") ?? spacing;
-  return spacing && (spacingAbove(document, spanOf(where)[0], depthOf(newLines[0] ?? "")) ?? spacing);
-}
-
-/** A model that names a block by its first line may mean to insert after all of it. */
-function refuseOutsideBlock(label: string, line: number, newLines: readonly string[], document: Document): void {
-  const first = newLines.find((text) => !isBlank(text));
-  const last = endOfBlock(document, line);
-  if (!last || first === undefined || depthOf(first) > depthOf(document.line(line))) return;
-  throw new Refusal(
-    "place",
-    `${label}: line ${line} opens a block, and the new text is not indented into it. Indent it, or send after: "${last}" for the block's end.`,
-    {
-      offers: [
-        [last, last],
-        [line, line],
-      ],
-    },
-  );
-}
-
-/** Rows copied from a read, numbers and all. */
-export function refuseRows(
-  label: string,
-  [first, last]: Range,
-  newLines: readonly string[],
-  { document }: TextFile,
-): void {
-  refuseCopiedNumbers({ startLine: first, deleteCount: last - first + 1, newLines });
-  const prefix = `${first}:`;
-  if (first <= last && newLines[0]?.startsWith(prefix) && !/^\d+:/.test(document.line(first)))
-    throw new Error(
-      `${label}.newText starts with read's number ("${prefix}"). Send it without, or with oldText if it is meant.`,
-    );
 }

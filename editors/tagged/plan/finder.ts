@@ -218,12 +218,15 @@ export class Finder {
       );
     const rest = [document.line(line).trim()];
     if (rest[0] === closer && !(isLast && reopens(closer))) return { ...opener, lines: [line, line] };
-    for (let at: number | undefined = line; reopens(rest.at(-1)!); rest.push(document.line(at).trim())) {
-      at = closeFrom(at);
-      if (!at) throw new Error(`line ${line} closes that block and opens another. Send numbers.`);
+    let last = line;
+    while (reopens(rest.at(-1)!)) {
+      last = closeFrom(last) ?? 0;
+      if (!last) throw new Error(`line ${line} closes that block and opens another. Send numbers.`);
+      rest.push(document.line(last).trim());
     }
     const run = JSON.stringify([...before, ...rest].join(" ... "));
-    throw new Error(`line ${line} closes that block, and is ${quote(rest[0]!)}. For the whole statement, send ${run}.`);
+    const fault = `line ${line} closes that block, and is ${quote(rest[0]!)}. For the whole statement, send ${run}.`;
+    throw new Refusal("place", fault, { offers: [[start, last]] });
   }
 }
 

@@ -1,17 +1,6 @@
-import {
-  type Change,
-  type Document,
-  type EditContext,
-  type Mend,
-  type Plan,
-  type Range,
-  Refusal,
-  type Replacement,
-  type Splice,
-} from "../../../core/api.ts";
+import type { Change, Document, EditContext, Mend, Plan, Range, Replacement, Splice } from "../../../core/api.ts";
 import {
   covers,
-  formatRanges,
   invertHunks,
   keepStrings,
   lengthOf,
@@ -28,20 +17,13 @@ import type { KnownFile } from "../seen/known-file.ts";
 import type { WriteFacts } from "../seen/label.ts";
 import { type Block, inOrder } from "./blocks.ts";
 import { isBlank } from "./indent.ts";
+import { type Move, noteOn, notesOnMoves } from "./notes.ts";
 import type { Matched } from "./old-text.ts";
+import { refuseOverlaps } from "./overlaps.ts";
 import { linesHolding, partlyQuoted, quotedLines, sweepsOf } from "./quoted.ts";
 import { keepSpacing } from "./spacing.ts";
 
 const MAX_NOTES = 8;
-const MAX_MOVES = 4;
-
-/** Where a number that was sent lies in the live file. */
-export interface Move {
-  readonly from: number;
-  readonly to: number;
-  /** The file has changed from outside since the number's tag. */
-  readonly outside: boolean;
-}
 
 /** All that a call does to the lines of one file. It becomes one change, whichever forms the edits took. */
 export class LineDraft {
@@ -93,6 +75,7 @@ export class LineDraft {
     const matched = isPlaced ? (byText?.ranges() ?? []) : [];
     const rewritten = matched.flatMap(({ removed, added }) => (touching(unknown, removed).length > 0 ? [] : [added]));
     const indented = blocks.flatMap((block) => (block.origin === "indented" ? [block.lines] : []));
+    const moved = this.blocks.flatMap((block) => (block.staysInFile ? [block.lines] : []));
     // Composing joins hunks that meet, which hides a shift within them.
     const shifting = byLines && change !== byLines ? mergeRanges(shiftingLines(byLines)) : [];
     const shuffled = change.ranges().flatMap(({ removed, added }) => {
@@ -102,6 +85,7 @@ export class LineDraft {
     const facts: WriteFacts = {
       shifts: this.moves.flatMap(({ from, to, outside }) => (outside ? to - from : [])),
       indented: indented.length > 0 ? mergeRanges(indented) : undefined,
+      moved: moved.length > 0 ? mergeRanges(moved) : undefined,
       shuffled,
     };
     const carriedNotes = blocks
@@ -153,21 +137,6 @@ function shiftOf({ newLines, unshifted }: Block, start: number | undefined): Shi
   return [{ first: start + firstFilled(newLines) - firstFilled(unshifted), unshifted }];
 }
 
-/** An old tag that maps through our own edits needs no note, but a splice has always had one. */
-function notesOnMoves(moves: readonly Move[], isSplice: boolean): string[] {
-  if (!isSplice) {
-    const shifts = [...new Set(moves.flatMap(({ from, to, outside }) => (outside ? to - from : [])))];
-    const found = shifts.map((shift) => (shift ? `${Math.abs(shift)} ${shift > 0 ? "lower" : "higher"}` : "in place"));
-    return found.length > 0
-      ? [`the file changed on disk since that tag; your lines were found ${found.join(" and ")}`]
-      : [];
-  }
-  const moved = [...new Set(moves.flatMap(({ from, to }) => (from === to ? [] : `${from} to ${to}`)))];
-  const listed = moved.slice(0, MAX_MOVES).join(", ") + (moved.length > MAX_MOVES ? ", …" : "");
-  if (!moves.some(({ outside }) => outside)) return listed ? [`older tag; mapped line ${listed}`] : [];
-  return [`the file changed on disk since that tag; ${listed ? `moved line ${listed}` : "your lines had not moved"}`];
-}
-
 /** The new lines that a repair changed. */
 function mendedLines(planned: Change, mended: Change): Range[] {
   if (planned === mended || planned.after.lineCount !== mended.after.lineCount) return [];
@@ -184,53 +153,6 @@ function shiftingLines({ hunks }: Change): Range[] {
   return hunks.flatMap(({ start, removed, added }): Range[] =>
     removed === added ? [] : [[start - 1, start + removed]],
   );
-}
-
-function noteOn({ origin, unshifted }: Block, [placed]: readonly Range[], after: Document): string[] {
-  if (!placed) return [];
-  let [first, last] = placed;
-  while (first < last && isBlank(after.line(first))) first++;
-  while (first < last && isBlank(after.line(last))) last--;
-  return [`${formatRanges([[first, last]])} ${origin} unchanged${unshifted ? " but for indentation" : ""}`];
-}
-
-export const movesIntoItself = (label: string): Refusal =>
-  new Refusal("overlap", `${label} moves its lines into themselves. Send a place outside them.`);
-
-export function refuseOverlaps(blocks: readonly Block[], matches: readonly Matched[], document: Document): void {
-  const starts = new Set(blocks.map(({ lines }) => document.offsetOf(lines[0])));
-  const spans = [
-    ...blocks.map(({ label, lines: [first, last], isSplice }) => ({
-      label,
-      isSplice,
-      from: document.offsetOf(first),
-      to: document.offsetOf(last + 1),
-    })),
-    ...matches.flatMap(({ label, replacements }) =>
-      replacements.map((one) => ({
-        label,
-        isSplice: false,
-        from: one.from,
-        to: one.to + (starts.has(one.to) && joinsLines(one, document) ? 1 : 0),
-      })),
-    ),
-  ].sort((a, b) => a.from - b.from || a.to - b.to);
-  for (const [index, next] of spans.slice(1).entries()) {
-    const { label, from, to, isSplice } = spans[index]!;
-    if (isSplice && next.from === to && (from === to || next.from === next.to))
-      throw new Refusal("overlap", `${label} and ${next.label} touch. Merge them into one.`);
-    if (next.from >= to) continue;
-    if (label === next.label && !isSplice) throw movesIntoItself(label);
-    throw new Refusal(
-      "overlap",
-      `${label} and ${next.label} overlap on line ${document.lineAt(next.from)}. Merge them into one, or send them in two calls.`,
-    );
-  }
-}
-
-/** Whether it takes a line's ending away, so that whatever comes next goes on that line. */
-function joinsLines({ from, to, text }: Replacement, document: Document): boolean {
-  return document.text[to - 1] === "\n" && (text.at(-1) ?? document.text[from - 1] ?? "\n") !== "\n";
 }
 
 /** Lines that were retyped as they are keep their identity, and removals that meet become one. */

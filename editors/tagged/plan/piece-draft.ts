@@ -12,8 +12,8 @@ import type { KnownFile } from "../seen/known-file.ts";
 import type { WriteFacts } from "../seen/label.ts";
 import { fingerprint, fingerprints, REMOVED } from "../seen/records.ts";
 import { fileOfPiece } from "./conventions.ts";
-import { refuseOverlaps } from "./line-draft.ts";
 import type { Matched } from "./old-text.ts";
+import { refuseOverlaps } from "./overlaps.ts";
 import { quotedLines, sweepsOf } from "./quoted.ts";
 
 /** With its lines as they were, if they are indented anew. */

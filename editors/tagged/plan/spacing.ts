@@ -1,8 +1,9 @@
 // The blank lines around declarations that leave or arrive by name.
 import type { Document, Range } from "../../../core/api.ts";
 import { lengthOf } from "../../../core/editing.ts";
-import { type Block, boundary } from "./blocks.ts";
+import { type Block, boundary, spanOf } from "./blocks.ts";
 import { depthOf, isBlank } from "./indent.ts";
+import type { PlacedLines } from "./placed.ts";
 
 const SEARCHED_LINES = 2_000;
 
@@ -31,7 +32,7 @@ export function spacingAround(document: Document, lines: Range, side: "before" |
 }
 
 /** The nearest run of blank lines, at a boundary or above it, that leads to a line of this depth. */
-export function spacingAbove(document: Document, before: number, depth: number): number | undefined {
+function spacingAbove(document: Document, before: number, depth: number): number | undefined {
   let line = before;
   while (line <= document.lineCount && isBlank(document.line(line))) line++;
   for (line = Math.min(line, document.lineCount); line > Math.max(1, before - SEARCHED_LINES); line--) {
@@ -99,4 +100,14 @@ function runsToKeep({ above, runs, removals }: Gap, below: Side, document: Docum
   const [opens, closes] = [above.depth < depth, below.depth < depth];
   if (opens !== closes && lengthOf(runs.at(opens ? 0 : -1)!) === 0) return [];
   return [runs.reduce((longest, run) => (lengthOf(run) > lengthOf(longest) ? run : longest))];
+}
+
+/** A moved declaration gets the same blank lines around it as its new neighbours, or else those it had. */
+export function spacingAt(
+  where: PlacedLines,
+  { newLines, spacing }: Pick<Block, "newLines" | "spacing">,
+  document: Document,
+): number | undefined {
+  if (where.by === "name") return spacingAround(document, where.lines, where.use as "before" | "after") ?? spacing;
+  return spacing && (spacingAbove(document, spanOf(where)[0], depthOf(newLines[0] ?? "")) ?? spacing);
 }

@@ -10,19 +10,25 @@ import type { Transition, Version } from "./timeline.ts";
  */
 export type Survival = "text" | "lines" | "ends" | "numbers";
 
+/** The step in which some lines were lost, and where they began before it. */
+interface Loss {
+  readonly step: Transition;
+  readonly first: number;
+}
+
 /** Where some lines of a version are in the live file, if they survive. An empty range is the gap before its start. */
 export function followLines(lines: Range, version: Version, known: KnownFile, survival: Survival): Range | undefined {
   const traced = lines[1] > version.lineCount ? undefined : trace(lines, version, known, survival);
-  return traced && "lostAt" in traced ? undefined : traced;
+  return traced && "step" in traced ? undefined : traced;
 }
 
-/** Whether one of our own writes took a line away. One that is lost in an outside change may well be there still. */
+/** Whether one of our own writes took a line away. One that was moved, or lost in an outside change, may be there still. */
 export function wasEditedAway(line: number, version: Version, known: KnownFile): boolean {
   const traced = trace([line, line], version, known, "ends");
-  return "lostAt" in traced && traced.lostAt.hunks !== undefined;
+  return "step" in traced && traced.step.hunks !== undefined && !covers(traced.step.moved ?? [], traced.first);
 }
 
-function trace(lines: Range, version: Version, known: KnownFile, survival: Survival): Range | { lostAt: Transition } {
+function trace(lines: Range, version: Version, known: KnownFile, survival: Survival): Range | Loss {
   let [first, last] = lines;
   for (const step of known.route(version)) {
     const length = last - first + 1;
@@ -31,7 +37,7 @@ function trace(lines: Range, version: Version, known: KnownFile, survival: Survi
       ? mapThrough(step, survival, first, byEnds ? 1 : length)
       : known.outsideChange(step)?.follow(first, length);
     const end = byEnds ? mapThrough(step, survival, last, 1) : Number(start) + length - 1;
-    if (start === undefined || end === undefined) return { lostAt: step };
+    if (start === undefined || end === undefined) return { step, first };
     [first, last] = [start, end];
   }
   return [first, last];

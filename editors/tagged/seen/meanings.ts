@@ -78,7 +78,7 @@ export function sourcesOf(lines: Range, { showings, versions }: Timeline): Versi
 
 /**
  * For a number under a tag: the other versions that it may be from, back to the last read or grep of it. If the tag
- * gave that number itself, only what the model has fetched since can compete.
+ * gave that number itself, only what the model has since fetched or been offered can compete.
  */
 function otherSourcesOf(line: number, tagged: Version, known: KnownFile): Version[] {
   const { showings, versions } = known.timeline;
@@ -88,9 +88,8 @@ function otherSourcesOf(line: number, tagged: Version, known: KnownFile): Versio
   const sources = new Set<Version>();
   for (let index = showings.length - 1; index > given && sources.size <= MAX_SOURCES; index--) {
     const showing = showings[index]!;
-    const isMention = showing.by === "mention";
-    if (isOwn(showing) || !covers(isMention ? showing.lines : showing.listed, line)) continue;
-    if (given >= 0 && !showing.isRequested && !isMention) continue;
+    if (isOwn(showing) || !covers(showing.invites ? showing.lines : showing.listed, line)) continue;
+    if (given >= 0 && !showing.isRequested && !showing.invites) continue;
     const version = versions.get(showing.digest)!;
     // A model that has an older tag for a line, and has edited that line away, does not mean it.
     const isGone = index < handedOut && hasTag(showing) && wasEditedAway(line, version, known);

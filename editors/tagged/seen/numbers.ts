@@ -61,7 +61,8 @@ export function placeNumbers(
     const unseen = unseenOf(place, { ...own, seen }, known.file.document, shift);
     return unseen.map((lines) => ({ lines, shift }));
   });
-  return excerpts.length > 0 ? { code: "unseen", listing: { version: own, excerpts } } : (placed as Range[]);
+  const listing = { version: own, excerpts, places: placed as Range[] };
+  return excerpts.length > 0 ? { code: "unseen", listing } : listing.places;
 }
 
 function findMisnumbered(
@@ -80,7 +81,7 @@ function findMisnumbered(
       if (line && fits?.(other, file.document) === false) continue;
       const within = [...placed, other].filter(([, last]) => last <= live.lineCount);
       const excerpts = within.map((lines) => ({ lines, endsOnly: covers(live.seen, ...lines) }));
-      const settles = endsOf([...within, ...places.map(({ lines }) => lines)]);
+      const settles = endsOf([...placed, other]);
       return { code: "misnumbered", label, line, listing: { version: live, excerpts, settles } };
     }
   }
@@ -140,7 +141,7 @@ function choicesOf(meanings: readonly Meaning[], places: readonly NumberedPlace[
       const endsOnly = last > first + 2 && unseenOf(place, version, document, above).length === 0;
       return document.lineCount > 0 ? [{ lines: place.lines, shift: above, endsOnly }] : [];
     });
-    return { version, excerpts, settles };
+    return { version, excerpts, settles, places: placed as Range[] };
   });
   return choices.slice(0, MAX_CHOICES);
 }

@@ -3,6 +3,8 @@ import { Alignment } from "./alignment.ts";
 import { Occurrences } from "./occurrences.ts";
 
 const MAX_NEIGHBOURS = 8;
+/** How many lines a formatter may make of one. */
+const MAX_WRAPPED = 30;
 const SIDES = ["old", "now"] as const;
 
 type Side = (typeof SIDES)[number];
@@ -30,7 +32,7 @@ export class OutsideChange {
       together = this.alignment.placeOf(first + offset) === at + offset;
 
     const isSure = together && this.isUnique(first, size, at, length > 0) && !this.isCopy(first, size, at);
-    return isSure ? at + start - first : undefined;
+    return isSure && !this.wasCopied(first) && !this.wasCopied(first + size - 1) ? at + start - first : undefined;
   }
 
   /** The stretches of some old lines that are still together. */
@@ -67,13 +69,41 @@ export class OutsideChange {
       return length;
     };
     const [above, below] = [kept(first - 1, -1), kept(first + size, 1)];
-    if (needsNeighbour && above + below === 0) return false;
+    if (needsNeighbour && above + below === 0 && !this.hasRewrappedNeighbour(first, size, at)) return false;
     if (old.slice(first - above, first + size + below).some((id) => this.alignment.isAnchor(id))) return true;
     const neighbours = Math.min(MAX_NEIGHBOURS, above + below);
     for (let up = Math.max(0, neighbours - below); up <= Math.min(above, neighbours); up++) {
       if (SIDES.every((side) => this.copiesOf(side, first - up, size + neighbours) === 1)) return true;
     }
     return false;
+  }
+
+  /**
+   * Whether a line, with just enough neighbours on one side to tell it from all others, is now there twice. The
+   * copy may then have more of the old surroundings than the original has, so those prove nothing.
+   */
+  private wasCopied(line: number): boolean {
+    return [0, 1].some((upward) => {
+      for (let more = 0; more <= MAX_NEIGHBOURS; more++) {
+        const [start, length] = [line - upward * more, 1 + more];
+        if (this.copiesOf("now", start, length) < 2) return false;
+        if (this.copiesOf("old", start, length) === 1) return true;
+      }
+      return false;
+    });
+  }
+
+  /** A formatter may wrap or join the lines on both sides, but it keeps their words. */
+  private hasRewrappedNeighbour(first: number, size: number, at: number): boolean {
+    const wordsIn = (side: Side, from: number, to: number): string => {
+      const lines: Range = [Math.max(1, from), Math.min(to, this[side].lineCount)];
+      return lines[0] > lines[1] ? "" : this[side].slice(lines).replace(/[^\p{L}\p{N}]+/gu, "");
+    };
+    const [above, below] = [first - 1, first + size].map((line) => wordsIn("old", line, line));
+    return Boolean(
+      (above && wordsIn("now", at - MAX_WRAPPED, at - 1).endsWith(above)) ||
+        (below && wordsIn("now", at + size, at + size + MAX_WRAPPED).startsWith(below)),
+    );
   }
 
   /** How often old lines are in a version: never, once, or 2 for more. */

@@ -51,6 +51,8 @@ export interface Write {
   readonly hunks: readonly Hunk[];
   /** Old lines that changed only in their indentation. */
   readonly indented?: readonly Range[];
+  /** Old lines that went elsewhere in the file. */
+  readonly moved?: readonly Range[];
   /** Old lines that gave way to as many new ones, though not each to the one at its own number. */
   readonly shuffled?: readonly Range[];
   /** The full names of the declarations that an edit by name took away. */

@@ -29,6 +29,8 @@ export interface Showing
   readonly by: "read" | "rows" | "write" | "mention" | "result" | "refusal";
   /** The model asked for these lines, so it goes by their numbers from then on. */
   readonly isRequested: boolean;
+  /** They invite an edit, as a compiler's numbers and a refusal's offers do, which may come with an older tag. */
+  readonly invites: boolean;
 }
 
 /** Each version holds its own seen ranges, so thousands of scattered edits would otherwise take quadratic memory. */
@@ -76,7 +78,19 @@ export class Timeline {
     const lines = mergeRanges([...listed, ...suggested, ...(write ? seen : [])]);
     const isRequested = ["read", "rows", "write"].includes(by) && standing !== "scripted";
     const { pieces, citedPieces, numberedEvery, misnumbered } = record;
-    this.showings.push({ digest, lines, listed, pieces, citedPieces, numberedEvery, misnumbered, by, isRequested });
+    const invites = by === "mention" || offered.length > 0;
+    this.showings.push({
+      digest,
+      lines,
+      listed,
+      pieces,
+      citedPieces,
+      numberedEvery,
+      misnumbered,
+      by,
+      isRequested,
+      invites,
+    });
   }
 
   /** The versions whose digest starts with a tag. */

@@ -16,6 +16,8 @@ export interface Listing {
   readonly excerpts: readonly Excerpt[];
   /** Numbers that mean these lines from then on, whether or not there is room to show them. */
   readonly settles?: readonly Range[];
+  /** All the call's places, in the live file. */
+  readonly places?: readonly Range[];
   /** Places that the model may send as they are. */
   readonly offered?: readonly Range[];
 }

@@ -62,6 +62,7 @@ it.each(POSITIONS)("one from %s, with %j, lands under the newest", async (comman
 
 it.each([
   ["prettier --write src/a.js", "src/a.js 23ms"],
+  ["black src/a.js", "reformatted src/a.js\n\n23 files reformatted."],
   ["make", "lib/a.js:23:1: error\n23 | step23();"],
   ["make", "src/a.js:9:23: error\n\n23 errors"],
   ["make", "src/data.js:23: error\nsrc/a.json:23: error"],
@@ -135,6 +136,13 @@ describe("a row whose text is another line's", () => {
     expect(place.words()).toBe("x b a");
   });
 
+  it("stays in doubt after a refusal that showed other numbers", async () => {
+    const place = await piped();
+    const tag = tagIn(await place.send({ oldText: "head", newText: "top\nof\nthe\nhead" }));
+    expect(await place.refusal({ at: "2", newText: "" }, { tag: place.tag })).toMatch(/\]\n5:alpha\n6:beta$/);
+    expect(await place.refusal({ at: "2", newText: "" }, { tag })).toContain("two places");
+  });
+
   it("stays in doubt when that line has changed", async () => {
     const place = await piped();
     await place.send({ oldText: "beta", newText: "b\nb" });
@@ -177,6 +185,13 @@ describe("under a tag that never gave it", () => {
     place.outside("c d a x x b e");
     const tag = await place.look("7");
     expect(await place.refusal({ at: "2", newText: "y" }, { tag })).toContain("not where you saw it");
+  });
+
+  it("and one whose line was moved", async () => {
+    const place = editing({ "a.js": steps(40) });
+    await place.look();
+    const tag = tagIn(await place.send({ after: "end", move: "10-20" }));
+    expect(await place.refusal(fix("15"), { tag })).toContain("not where you saw it");
   });
 
   it("one whose line is gone, or has not moved, is not", async () => {

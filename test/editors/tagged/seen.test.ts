@@ -28,7 +28,7 @@ describe("unseen lines", () => {
   it("are shown up to 60, and beyond that as their ends, with the read to send", async () => {
     const file = editing({ f: "x\n".repeat(500) });
     expect((await file.refusal(put("1-60"))).match(/^\d+:x$/gm)).toHaveLength(60);
-    expect(await file.refusal(put("1-500"))).toMatch(/\]\n61:x\n…\n500:x\n\[For the rest: .*"ranges":"61-500"/);
+    expect(await file.refusal(put("1-500"))).toMatch(/\]\n61:x\n…\n500:x\n\[Read the rest first: .*"ranges":"61-500"/);
     await file.look("61-500");
     await file.send(put("1-500"));
     expect(file.words()).toBe("X");

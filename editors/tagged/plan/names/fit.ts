@@ -4,9 +4,9 @@ import { formatRanges, invertHunks, keepStrings, lengthOf } from "../../../../co
 import type { Problem } from "../../explain/explain.ts";
 import type { KnownFile } from "../../seen/known-file.ts";
 import { linesIn, spanOf } from "../blocks.ts";
-import { refuseRows } from "../drafts.ts";
 import { isBlank } from "../indent.ts";
 import type { Placed, PlacedLines } from "../placed.ts";
+import { refuseRows } from "../slips.ts";
 import type { Reference, Task } from "../tasks.ts";
 import { indentAt, shiftedFromMargin } from "./depth.ts";
 import { type Entries, entriesIn, entriesOf, headOf, parentOf, textOf } from "./entries.ts";
