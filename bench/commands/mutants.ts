@@ -4,9 +4,10 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { PACKAGE_ROOT } from "../../test/support/scripted/scripted-pi.ts";
-import { MUTANTS, type Mutant } from "../proof/mutants.ts";
+import { MUTANTS } from "../proof/mutants/index.ts";
+import type { Mutant } from "../proof/mutants/mutant.ts";
 
-export const summary = "Whether the tests catch deliberate bugs in the write path and in recovery";
+export const summary = "Whether the tests catch deliberate bugs in writes, recovery, places and reads";
 
 const USAGE = `${summary}
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { MUTANTS } from "../../bench/proof/mutants.ts";
+import { MUTANTS } from "../../bench/proof/mutants/index.ts";
 
 test("each deliberate bug of the bench still fits the source in one place", () => {
   const places = ({ file, sound }) =>

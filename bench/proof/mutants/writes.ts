@@ -1,11 +1,5 @@
-/** A deliberate bug: `sound` text, which is in `file` once, becomes `broken`. The tests in `suite` must notice. */
-export interface Mutant {
-  readonly name: string;
-  readonly file: string;
-  readonly sound: string;
-  readonly broken: string;
-  readonly suite: string;
-}
+// Bugs in the write path, the log, recovery and undo.
+import type { Mutant } from "./mutant.ts";
 
 const COMMIT = "test/faults/commit.test.ts";
 const FINISHED = "test/faults/finished.test.ts";
@@ -14,11 +8,9 @@ const RECOVERY = "test/faults/recovery.test.ts";
 const RENAMES = "test/faults/renames.test.ts";
 const SHRINKING = "test/faults/shrinking.test.ts";
 const UNDO = "test/core/edit/undo.test.ts";
-const MISTAKES = "test/editors/tagged/mistakes.test.ts";
-const PLACES = "test/laws/places.test.ts";
 const CONVERSATIONS = "test/laws/conversations.test.ts";
 
-export const MUTANTS: readonly Mutant[] = [
+export const WRITE_MUTANTS: readonly Mutant[] = [
   {
     name: "No last look before a write",
     file: "core/edit/commit.ts",
@@ -290,111 +282,6 @@ export const MUTANTS: readonly Mutant[] = [
     file: "core/edit/undo.ts",
     sound: "registry, false)",
     broken: "registry, true)",
-    suite: CONVERSATIONS,
-  },
-  {
-    name: "An insertion maps through an edit at its boundary",
-    file: "core/text/hunks.ts",
-    sound: "length === 0 ? 1 : 0",
-    broken: "0",
-    suite: CONVERSATIONS,
-  },
-  {
-    name: "Seen lines keep their numbers through an edit",
-    file: "editors/tagged/seen/timeline.ts",
-    sound: "mapRanges(write.hunks, this.versions.get(write.from)?.seen ?? [])",
-    broken: "[...(this.versions.get(write.from)?.seen ?? [])]",
-    suite: CONVERSATIONS,
-  },
-  {
-    name: "An outside change between two edits goes unnoticed",
-    file: "editors/tagged/seen/timeline.ts",
-    sound: "if (write.from !== at) steps.push",
-    broken: "if (false) steps.push",
-    suite: CONVERSATIONS,
-  },
-  {
-    name: "Following an outside change trusts one shortest diff",
-    file: "editors/tagged/seen/alignment.ts",
-    sound: "ranks[rank] === undefined ? [i, j] : null",
-    broken: "ranks[rank] ?? [i, j]",
-    suite: "test/laws/outside-change.test.ts",
-  },
-  {
-    name: "Following an outside change looks only at the first line",
-    file: "editors/tagged/seen/outside-change.ts",
-    sound: "together && offset < size",
-    broken: "together && offset < 1",
-    suite: CONVERSATIONS,
-  },
-  {
-    name: "Following an outside change takes a copy for its altered original",
-    file: "editors/tagged/seen/outside-change.ts",
-    sound: " && !this.isCopy(first, size, at)",
-    broken: "",
-    suite: "test/cases.test.ts",
-  },
-  {
-    name: "Places: a number can come only from its tag",
-    file: "editors/tagged/seen/meanings.ts",
-    sound: "otherSourceOf(end, tagged, timeline) ?? []",
-    broken: "[]",
-    suite: MISTAKES,
-  },
-  {
-    name: "Places: a result gives the numbers that it did not show",
-    file: "editors/tagged/seen/timeline.ts",
-    sound: "record.listed ?? lines",
-    broken: "lines",
-    suite: MISTAKES,
-  },
-  {
-    name: "Places: a block of the same length hides no shift",
-    file: "editors/tagged/seen/follow.ts",
-    sound: "!cutsShuffled && ",
-    broken: "",
-    suite: MISTAKES,
-  },
-  {
-    name: "Places: oldText is not looked for as it was shown",
-    file: "editors/tagged/seen/meanings.ts",
-    sound: "fits(sent, then) || ",
-    broken: "",
-    suite: MISTAKES,
-  },
-  {
-    name: "Places: a removed cell's twin stands in for it",
-    file: "editors/tagged/seen/pieces.ts",
-    sound: " && !texts.has(REMOVED)",
-    broken: "",
-    suite: MISTAKES,
-  },
-  {
-    name: "Places: an indent's own edges vote on its unit",
-    file: "editors/tagged/plan/indent.ts",
-    sound: "if (step) vote(step, -1)",
-    broken: "if (step) vote(step, 0)",
-    suite: PLACES,
-  },
-  {
-    name: "Places: a move leaves its lines behind",
-    file: "editors/tagged/plan/drafts.ts",
-    sound: "if (edit.move) this.linesOf(owner, from).blocks",
-    broken: "if (false) this.linesOf(owner, from).blocks",
-    suite: PLACES,
-  },
-  {
-    name: "Places: no lines need to be seen",
-    file: "editors/tagged/seen/numbers.ts",
-    sound: "return excerpts.length > 0",
-    broken: "return excerpts.length < 0",
-    suite: CONVERSATIONS,
-  },
-  {
-    name: "Places: oldText stays put when lines come above it",
-    file: "editors/tagged/plan/line-draft.ts",
-    sound: "replacements.map(carry)",
-    broken: "replacements",
     suite: CONVERSATIONS,
   },
 ];

@@ -1,0 +1,186 @@
+// Bugs in finding a place, and in following it to the live file.
+import type { Mutant } from "./mutant.ts";
+
+const CONVERSATIONS = "test/laws/conversations.test.ts";
+const MISTAKES = "test/editors/tagged/mistakes.test.ts";
+const OFFERS = "test/laws/offers.test.ts";
+const PLACES = "test/laws/places.test.ts";
+const TEXT = "test/editors/tagged/text-places.test.ts";
+
+export const PLACE_MUTANTS: readonly Mutant[] = [
+  {
+    name: "An insertion maps through an edit at its boundary",
+    file: "core/text/hunks.ts",
+    sound: "length === 0 ? 1 : 0",
+    broken: "0",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Seen lines keep their numbers through an edit",
+    file: "editors/tagged/seen/timeline.ts",
+    sound: "mapRanges(write.hunks, this.versions.get(write.from)?.[key] ?? [])",
+    broken: "[...(this.versions.get(write.from)?.[key] ?? [])]",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "An outside change between two edits goes unnoticed",
+    file: "editors/tagged/seen/timeline.ts",
+    sound: "if (write.from !== at) steps.push",
+    broken: "if (false) steps.push",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Following an outside change trusts one shortest diff",
+    file: "editors/tagged/seen/alignment.ts",
+    sound: "ranks[rank] === undefined ? [i, j] : null",
+    broken: "ranks[rank] ?? [i, j]",
+    suite: "test/laws/outside-change.test.ts",
+  },
+  {
+    name: "Following an outside change looks only at the first line",
+    file: "editors/tagged/seen/outside-change.ts",
+    sound: "together && offset < size",
+    broken: "together && offset < 1",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Following an outside change takes a copy for its altered original",
+    file: "editors/tagged/seen/outside-change.ts",
+    sound: " && !this.isCopy(first, size, at)",
+    broken: "",
+    suite: "test/cases.test.ts",
+  },
+  {
+    name: "Places: a number can come only from its tag",
+    file: "editors/tagged/seen/meanings.ts",
+    sound: "otherSourcesOf(end, tagged, known)",
+    broken: "[]",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: a result gives the numbers that it did not show",
+    file: "editors/tagged/seen/timeline.ts",
+    sound: "record.listed ?? seen",
+    broken: "seen",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: a block of the same length hides no shift",
+    file: "editors/tagged/seen/follow.ts",
+    sound: "!cutsShuffled && ",
+    broken: "",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: oldText is not looked for as it was shown",
+    file: "editors/tagged/seen/meanings.ts",
+    sound: "fits(sent, then) || ",
+    broken: "",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: a removed cell's twin stands in for it",
+    file: "editors/tagged/seen/pieces.ts",
+    sound: " && !texts.has(REMOVED)",
+    broken: "",
+    suite: MISTAKES,
+  },
+  {
+    name: "Places: an indent's own edges vote on its unit",
+    file: "editors/tagged/plan/indent.ts",
+    sound: "if (step) vote(step, -1)",
+    broken: "if (step) vote(step, 0)",
+    suite: PLACES,
+  },
+  {
+    name: "Places: a move leaves its lines behind",
+    file: "editors/tagged/plan/drafts.ts",
+    sound: "if (edit.move)\n      this.linesOf(owner, from).blocks",
+    broken: "if (false) this.linesOf(owner, from).blocks",
+    suite: PLACES,
+  },
+  {
+    name: "Places: no lines need to be seen",
+    file: "editors/tagged/seen/numbers.ts",
+    sound: "excerpts.length > 0 ? { code",
+    broken: "excerpts.length < 0 ? { code",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Places: oldText stays put when lines come above it",
+    file: "editors/tagged/plan/line-draft.ts",
+    sound: "replacements.map(carry)",
+    broken: "replacements",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Following an outside change takes a copy for its original if it has more neighbours",
+    file: "editors/tagged/seen/outside-change.ts",
+    sound: " && !this.wasCopied(first) && !this.wasCopied(first + size - 1)",
+    broken: "",
+    suite: "test/cases.test.ts",
+  },
+  {
+    name: "Text: the first of two lines is taken",
+    file: "editors/tagged/plan/finder.ts",
+    sound: "if (found.length === 1) return found[0]!;",
+    broken: "return found[0]!;",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Text: part of a line replaces all of it",
+    file: "editors/tagged/plan/finder.ts",
+    sound: "found.length > 0 && partly && ",
+    broken: "found.length > 0 && ",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Text: a run ends where another block opens",
+    file: "editors/tagged/plan/finder.ts",
+    sound: "rest[0] === closer && !(isLast && reopens(closer))",
+    broken: "rest[0]!.startsWith(closer)",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Text: a bracket in a string closes a block",
+    file: "editors/tagged/plan/closers.ts",
+    sound: 'text.replace(NOT_CODE, "").match',
+    broken: "text.match",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Text: a run is replaced unseen",
+    file: "editors/tagged/plan/resolve.ts",
+    sound: 'found.by !== "text"',
+    broken: 'found.by === "name"',
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Text: a move needs neither end seen",
+    file: "editors/tagged/seen/coverage.ts",
+    sound: "return unknownEnds(place, version, document, shift);",
+    broken: "return [];",
+    suite: CONVERSATIONS,
+  },
+  {
+    name: "Text: an outline's numbers are enough to delete",
+    file: "editors/tagged/seen/coverage.ts",
+    sound: "isInsertion(use) && covers(outlined",
+    broken: "covers(outlined",
+    suite: TEXT,
+  },
+  {
+    name: "Offers: a refusal prints any number of unseen lines",
+    file: "editors/tagged/explain/excerpts.ts",
+    sound: "MAX_UNSEEN = 60",
+    broken: "MAX_UNSEEN = 600",
+    suite: OFFERS,
+  },
+  {
+    name: "Offers: an offered number lands under an older tag",
+    file: "editors/tagged/seen/timeline.ts",
+    sound: " || offered.length > 0",
+    broken: "",
+    suite: OFFERS,
+  },
+];
