@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { converse, KINDS } from "../../test/support/naive/kinds.ts";
-import { Tally } from "../../test/support/naive/tally.ts";
+import { share, Tally } from "../../test/support/naive/tally.ts";
 
 export const summary = "random conversations, each step checked against a naive model";
 
@@ -41,8 +41,6 @@ export default async function soak(args: string[]): Promise<void> {
   await Promise.all(Array.from({ length: Math.min(AT_ONCE, operations) }, play));
   clearInterval(progress);
 
-  const share = (part: number, whole: number): string =>
-    `${part} of ${whole} (${((100 * part) / Math.max(1, whole)).toFixed(2)}%)`;
   console.log(`${tally.total} operations, seeds ${first} to ${seed - 1}, ${process.uptime().toFixed(0)} s`);
   for (const [name, amount] of Object.entries(tally.operations).sort()) console.log(`  ${name}: ${amount}`);
   console.log(`${tally.writes} writes and ${tally.refusals} refusals`);
@@ -54,11 +52,8 @@ export default async function soak(args: string[]): Promise<void> {
     `Splices across an outside change that its bytes misled onto a look-alike: ${share(tally.lookalikes, tally.recovered)}`,
   );
   console.log("Safe calls with places refused, by where their numbers came from:");
-  for (const [kind, { sent, refused }] of [...tally.places].sort()) {
-    const causes = Object.entries(refused).map(([cause, amount]) => `; ${cause}: ${amount}`);
-    const total = Object.values(refused).reduce((sum, amount) => sum + amount, 0);
-    console.log(`  ${kind.slice(2)}: ${share(total, sent)}${causes.join("")}`);
-  }
+  for (const row of tally.refusalRows()) console.log(`  ${row}`);
   console.log(`Calls with places that the bytes misled onto a look-alike: ${tally.misled}`);
+  console.log(`Reads with lines left out, all rebuilt: ${tally.abridged}`);
   console.log(`Calls resent as their refusal advised: ${tally.resent}`);
 }

@@ -24,14 +24,19 @@ test("random conversations of splices write what the naive model expects, on the
 });
 
 test("those with places write what the model meant, and a refusal's advice lands", async () => {
-  const { places, resent, writes, misled } = await play("places", 40);
+  const { places, resent, writes, misled, abridged } = await play("places", 40);
   const { sent, refused } = places.get("3 its own tag, own edits");
   expect(Object.values(refused).reduce((sum, amount) => sum + amount, 0) / sent).toBeLessThan(0.1);
   expect(resent).toBeGreaterThan(100);
+  expect(abridged).toBeGreaterThan(5);
   expect(misled / writes).toBeLessThan(0.005);
 });
 
-test("so do those with names and cells", async () => {
+test("so do those that edit unread code by runs, closers and an outline's numbers", async () => {
+  expect((await play("blocks", 9)).writes).toBeGreaterThan(300);
+});
+
+test("and those with names and cells", async () => {
   expect((await play("items", 16)).writes).toBeGreaterThan(300);
 });
 

@@ -1,3 +1,4 @@
+import { BlocksConversation } from "./blocks/conversation.ts";
 import { SplicesConversation } from "./conversation.ts";
 import { ItemsConversation } from "./items/conversation.ts";
 import { IndexedConversation } from "./items/indexed.ts";
@@ -8,6 +9,7 @@ import type { Tally } from "./tally.ts";
 
 export const KINDS = {
   places: PlacesConversation,
+  blocks: BlocksConversation,
   items: ItemsConversation,
   nested: NestedConversation,
   indexed: IndexedConversation,
@@ -25,6 +27,7 @@ const MIX = [
   "splices",
   "nested",
   "indexed",
+  "blocks",
 ] as const;
 
 export function converse(seed: number, tally: Tally, kind = MIX.at(seed % MIX.length)!): Promise<void> {

@@ -28,8 +28,7 @@ export async function play(Conversation: Kind, seed: number, tally: Tally): Prom
     for (let step = 0; step < STEPS; step++) await conversation.step();
   } catch (cause) {
     if (cause instanceof Misled) return void tally.misled++;
-    const steps = scene.log.map((entry) => JSON.stringify(entry)).join("\n");
-    throw new Error(`${steps}\nSeed ${seed}: ${(cause as Error).message}`, { cause });
+    throw scene.dispute(cause);
   } finally {
     rmSync(scene.cwd, { recursive: true });
   }
@@ -42,9 +41,11 @@ export class Scene {
   readonly random: Random;
   readonly tally: Tally;
   engine!: Standalone;
+  private readonly seed: number;
   private config: Config = {};
 
   constructor(seed: number, tally: Tally) {
+    this.seed = seed;
     this.random = new Random(seed);
     this.tally = tally;
   }
@@ -77,9 +78,16 @@ export class Scene {
       (error: Error) => ({ text: error.message, refused: true }),
     );
     this.record(tool, args, outcome.text);
-    assert(!/ failed: |Cannot read prop|is not a function|not iterable/.test(outcome.text), "a plugin crashed");
+    const said = outcome.text.replace(/^(\d+:|-).*/gm, "");
+    assert(!/ failed: |Cannot read prop|is not a function|not iterable/.test(said), "a plugin crashed");
     if (tool !== "read") this.tally[outcome.refused ? "refusals" : "writes"]++;
     return outcome;
+  }
+
+  /** An error with all that led to it. */
+  dispute(cause: unknown): Error {
+    const steps = this.log.map((entry) => JSON.stringify(entry)).join("\n");
+    return new Error(`${steps}\nSeed ${this.seed}: ${(cause as Error).message}`, { cause });
   }
 
   record(operation: string, ...facts: unknown[]): void {

@@ -10,6 +10,9 @@ export type Route = (typeof ROUTES)[number];
 
 const CAUSES = /two places|not where you saw|not what you saw|stale|not seen/;
 
+export const share = (part: number, whole: number): string =>
+  `${part} of ${whole} (${((100 * part) / Math.max(1, whole)).toFixed(2)}%)`;
+
 /** The counts of a run. A wrong write is not among them: it throws. */
 export class Tally {
   readonly operations: Record<string, number> = {};
@@ -41,6 +44,15 @@ export class Tally {
     if (refusal === undefined) return;
     const cause = CAUSES.exec(refusal)?.[0] ?? "other";
     counts.refused[cause] = (counts.refused[cause] ?? 0) + 1;
+  }
+
+  /** For each kind of safe call, how many were refused, and why. A digit before its name gives its order. */
+  refusalRows(): string[] {
+    return [...this.places].sort().map(([kind, { sent, refused }]) => {
+      const causes = Object.entries(refused).map(([cause, amount]) => `; ${cause}: ${amount}`);
+      const total = Object.values(refused).reduce((sum, amount) => sum + amount, 0);
+      return `${kind.replace(/^\d /, "")}: ${share(total, sent)}${causes.join("")}`;
+    });
   }
 
   count(operation: string): void {

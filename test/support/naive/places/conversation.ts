@@ -9,6 +9,7 @@ import { tagOf } from "../knowledge.ts";
 import { bytesOf, contentOf, LEGACY, type Text } from "../naive.ts";
 import { rebuild } from "../rebuild.ts";
 import { Misled, type Outcome, type Scene, sectionsIn } from "../scene.ts";
+import { onLookAlikes } from "./look-alikes.ts";
 import { type Meaning, meaningOf } from "./meaning.ts";
 import { someOutput } from "./other-tools.ts";
 import { changes, mayHaveSlipped, safetyOf, spansOf } from "./safety.ts";
@@ -105,14 +106,8 @@ export class PlacesConversation {
     const { scene, sheets } = this;
     if (!refused) request.sheet.path = request.renamedTo ?? request.sheet.path;
     const after = refused ? undefined : meaning?.after;
-    const isRight = (sheet: Sheet): boolean =>
-      sheet.onDisk() ===
-      (after?.has(sheet) || sheet.exists ? bytesOf(after?.get(sheet) ?? sheet.live)!.toString("latin1") : undefined);
-    if (!sheets.every(isRight) || (!refused && !meaning)) {
-      const misled = spansOf(request).some(
-        ({ sheet, texts }) => !texts && sheet.misleadsSince(request.stances.get(sheet)!.sighting.version),
-      );
-      if (!refused && misled) throw new Misled();
+    if (!this.isOnDisk(after) || (!refused && !meaning)) {
+      if (!refused && onLookAlikes(request).some((other) => this.isOnDisk(meaningOf(other)?.after))) throw new Misled();
       assert.fail(`wrong bytes; meant ${JSON.stringify([...(after?.values() ?? [])].map(contentOf))}`);
     }
     if (after) this.wrote(meaning!);
@@ -120,6 +115,13 @@ export class PlacesConversation {
     const unseen = rowsIn(text).filter((row) => !this.known.has(row.trim()));
     assert(!refused || unseen.length <= 60, "a refusal printed too many lines");
     this.show(text, refused ? "refusal" : "result");
+  }
+
+  private isOnDisk(after: Meaning["after"] | undefined): boolean {
+    return this.sheets.every((sheet) => {
+      const text = after?.get(sheet) ?? (sheet.exists ? sheet.live : undefined);
+      return sheet.onDisk() === (text && bytesOf(text)!.toString("latin1"));
+    });
   }
 
   private wrote({ after, needed, learnt }: Meaning): void {

@@ -14,9 +14,10 @@ export function changes({ after }: Meaning): boolean {
 export function mayHaveSlipped(request: Request, refusal: string): boolean {
   return spansOf(request).some(({ sheet, first, last, texts }) => {
     if (texts) return refusal.includes("opens a block");
-    const { shown, counted, leftOut } = request.stances.get(sheet)!.sighting;
+    const { sighting, kind } = request.stances.get(sheet)!;
+    const { shown, counted, leftOut } = sighting;
     const isPrinted = (index: number): boolean => shown.has(index) && !counted?.has(index) && !leftOut?.has(index);
-    return refusal.includes("you counted") && !(isPrinted(first) && isPrinted(last));
+    return refusal.includes("you counted") && (kind === "another tag" || !isPrinted(first) || !isPrinted(last));
   });
 }
 

@@ -99,7 +99,7 @@ function canMean({ sheet, first, last }: Span, { sighting, kind, tag }: Stance):
   const areGiven = (among: readonly Sighting[]): boolean[] =>
     ends.map((index) => among.some((one) => gave(one, numberIn(sighting, index))));
   if (by === "pipe") return !areGiven(later).includes(true);
-  if (kind === "no tag") return areGiven(later.filter(({ by }) => by === "read" || by === "rows")).includes(false);
+  if (kind === "no tag") return areGiven(later.filter(({ by }) => /read|rows|pipe/.test(by))).includes(false);
 
   if (ends.some((index) => sighting.leftOut?.has(index)) || !areGiven(later).includes(false)) return false;
   const tagged = sightings.filter((one) => tagOf(versions[one.version]!) === tag);
