@@ -132,6 +132,8 @@ export interface Conventions {
   readonly nestsByIndent?: boolean;
   /** A hyphen is part of a word. */
   readonly hyphenated?: boolean;
+  /** `$name` uses `name`, so the `$` is no part of the word. */
+  readonly interpolates?: boolean;
   /** At least those that touch the lines that were asked about. */
   readonly strings: readonly MultilineString[];
 }

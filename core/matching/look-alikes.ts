@@ -34,10 +34,15 @@ export function keepLookAlikes(target: string, actual: string, replacement: stri
     for (let j = now.length - 1, cell = i * width + j; j >= 0; j--, cell--)
       common[cell] =
         old[i] === now[j] ? common[cell + width + 1]! + 1 : Math.max(common[cell + width]!, common[cell + 1]!);
+  const kept = [...now];
   for (let [i, j] = [0, 0]; i < old.length && j < now.length; ) {
-    if (old[i] === now[j]) now[j++] = own[head + i++]!;
-    else if (common[(i + 1) * width + j]! >= common[i * width + j + 1]!) i++;
+    if (old[i] === now[j]) {
+      // A lone quote amid new text is the model's own, though the old text had one too.
+      const hasNeighbour = (i > 0 && old[i - 1] === now[j - 1]) || (i + 1 < old.length && old[i + 1] === now[j + 1]);
+      if (hasNeighbour) kept[j] = own[head + i]!;
+      [i, j] = [i + 1, j + 1];
+    } else if (common[(i + 1) * width + j]! >= common[i * width + j + 1]!) i++;
     else j++;
   }
-  return [...own.slice(0, head), ...now, ...own.slice(own.length - tail)].join("");
+  return [...own.slice(0, head), ...kept, ...own.slice(own.length - tail)].join("");
 }

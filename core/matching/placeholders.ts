@@ -8,14 +8,22 @@ const ELLIPSIS = /\.\.\.|…/;
 /** Beside an ellipsis, one of these is enough. */
 const HINT =
   /\b(rest|remain\w*|existing|unchanged|same|previous|others?|omitted|original|keep|kept|more|etc|snip\w*|truncated|as before)\b/i;
-const PHRASE =
-  /\b(rest|remainder|remaining|existing|previous|other|original|everything else)\b.{0,50}\b(unchanged|(the|stays?) same|as before|as is|omitted|here)\W*$|^\W*(the )?(rest|remainder) of (the |this )?(code|file|function|method|class|implementation|component|module)\W*$|^\W*(unchanged|same as before|existing code|(code )?omitted for brevity)\W*$/i;
+const PHRASES = [
+  /^\W*(\.\.\.|…)/,
+  /\b(rest|remainder|remaining|existing|previous|other|original|everything else)\b.{0,50}\b(unchanged|(the|stays?) same|as before|as is|omitted|here)\W*$/i,
+  /^\W*(the )?(rest|remainder) of (the |this )?(code|file|function|method|class|implementation|component|module)\b/i,
+  /^\W*(unchanged|same as before|(keep (the )?)?(existing|original) (code|implementation|logic|body)|(code )?omitted for brevity)\W*$/i,
+];
 
-function isPlaceholder(line: string): boolean {
+function isPlaceholder(line: string, index: number, lines: readonly string[]): boolean {
+  if (/^\s+(\.\.\.|…)\s*$/.test(line)) {
+    // As a whole body, it is a stub.
+    const isSibling = (other = ""): boolean => other.search(/\S/) === line.search(/\S/) && !/("""|''')\s*$/.test(other);
+    return isSibling(lines[index - 1]) || isSibling(lines[index + 1]) || /\{\s*$/.test(lines[index - 1] ?? "");
+  }
   const words = COMMENT.exec(line.slice(0, 200))?.[1];
-  return (
-    words !== undefined && ((ELLIPSIS.test(words) && (HINT.test(words) || !/\w/.test(words))) || PHRASE.test(words))
-  );
+  if (words === undefined) return false;
+  return (ELLIPSIS.test(words) && HINT.test(words)) || PHRASES.some((phrase) => phrase.test(words));
 }
 
 /** Refuses new lines in which a comment stands for code that the model meant to keep. */

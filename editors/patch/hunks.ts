@@ -10,6 +10,8 @@ export interface Hunk {
   /** Numbered from 0, at the first of `old`. */
   readonly splices: (Splice & { deleteCount: number; newLines: string[] })[];
   endsFile?: boolean;
+  /** It had a unified diff's header, so it was meant for some line, and not for the end. */
+  isNumbered?: boolean;
 }
 
 /** A unified diff's numbers say nothing that can be trusted here. */
@@ -24,6 +26,7 @@ export function hunksOf(rows: readonly string[]): Hunk[] {
     if (scope) {
       if (!hunk || hunk.old.length + hunk.splices.length > 0) hunk = open();
       if (scope[1]) hunk.scopes.push(scope[1].trim());
+      else hunk.isNumbered = /\d/.test(row);
     } else if (row.trimEnd() === "*** End of File" && hunk) hunk.endsFile = true;
     else if (!/^[-+ ]|^$/.test(row))
       throw new Error(`${quote(row)} must start with a space for context, or with - or +.`);

@@ -48,10 +48,11 @@ class Finder {
   }
 
   /** Every line at which a hunk could start, in order. Throws if there is none. */
-  placesOf({ scopes, old, splices, endsFile }: Hunk, isLast: boolean): number[] {
+  placesOf({ scopes, old, splices, endsFile, isNumbered }: Hunk, isLast: boolean): number[] {
     const { document } = this;
     if (old.length === 0) {
-      if (document.lineCount === 0 || endsFile || (isLast && scopes.length === 0)) return [document.lineCount + 1];
+      if (document.lineCount === 0 || endsFile || (isLast && scopes.length === 0 && !isNumbered))
+        return [document.lineCount + 1];
       throw new Error("has no context. Add the line above or below the new ones, after a space.");
     }
     let starts = this.startsOf(old);
@@ -100,7 +101,17 @@ class Finder {
     const inBlocks = new Set<number>();
     for (const opener of openers) for (let line = this.blockEnd(opener); line >= opener; line--) inBlocks.add(line);
     const inside = lines.filter((line) => inBlocks.has(line));
-    return inside.length > 0 ? inside : lines.filter((line) => line >= (openers[0] ?? Infinity));
+    const [first = Infinity] = openers;
+    return inside.length > 0 ? inside : lines.filter((line) => line >= first && !this.isInSibling(first, line));
+  }
+
+  /** As in git's diffs, a hunk may lie below the block that its `@@` line opens. But it is not then inside the next one. */
+  private isInSibling(opener: number, line: number): boolean {
+    const depthOf = (at: number): number => this.document.line(at).search(/\S/);
+    if (this.blockEnd(opener) === opener) return false;
+    let first = line;
+    while (first < this.document.lineCount && depthOf(first) < 0) first++;
+    return depthOf(first) > depthOf(opener);
   }
 
   /** The lines that are this text or, if none is, those that hold it as whole words. */

@@ -11,7 +11,7 @@ const loadRecall = lazy(() => import("./seen/recall.ts"));
 const loadGlobs = lazy(() => import("./plan/globs.ts"));
 const loadPlanner = lazy(() => import("./plan/plan.ts"));
 
-const mayHaveGlobs = (call: Call): boolean => pathsOf(call).some((path) => /[*?[{]/.test(path));
+const mayHaveGlobs = (call: Call): boolean => pathsOf(call).some((path) => /^!|[*?[{]/.test(path));
 
 /** The tool `edit`. It also hands out tags, and keeps the record of what the model has seen. */
 export function tagged(options?: Options<TaggedBounds>): Editor<Call, TaggedBounds> {

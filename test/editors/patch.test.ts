@@ -8,6 +8,14 @@ import { project, refusalOf } from "../support/project.ts";
 const input = (...rows) => ({ input: ["*** Begin Patch", ...rows, "*** End Patch"].join("\n") });
 const update = (...rows) => input("*** Update File: a.py", ...rows);
 
+it.each([
+  ["a numbered hunk with no context", ["@@ -0,0 +1,1 @@", "+import os"], "has no context"],
+  ["a hunk that fits only inside the next function", ["@@ def a():", "-    return 1", "+    return 2"], "is not under"],
+])("refuses %s", async (_name, rows, message) => {
+  const place = project({ "a.py": "def a():\n    return 0\n\ndef b():\n    return 1\n" }, { plugins: [patch()] });
+  expect(await refusalOf(place.call("apply_patch", update(...rows)))).toContain(message);
+});
+
 const POT = `class Pot:
     def fill(self):
         self.check()

@@ -98,8 +98,12 @@ test("each place, run and read that a refusal offers lands, and no refusal print
     if (top.length > 0)
       await send({ oldText: old.slice(0, 2).join("\n"), newText: [...top, ...old.slice(0, 2)].join("\n") });
     const lines = [...top, ...old];
-    const [editAt, apply] = random.pick(usesIn(programmer.language));
-    const place = random.chance(8) ? functions[1].name : somePlace(old, random);
+    // Only a long deletion is offered a run, and chance alone seldom gives one.
+    const isLong = seed % 10 === 0 && old.length > 100;
+    const uses = usesIn(programmer.language);
+    const [editAt, apply] = isLong ? uses[1] : random.pick(uses);
+    const long = `${1 + random.below(20)}-${90 + random.below(10)}`;
+    const place = isLong ? long : random.chance(8) ? functions[1].name : somePlace(old, random);
     const isNumbers = /^\d+-/.test(place);
     const sent = { place, tag: isNumbers || random.chance(50) ? tagIn(read) : undefined };
     const refusal = await send(editAt(place), sent.tag);

@@ -73,7 +73,9 @@ export function withoutFiller(raw: Record<string, unknown>): Record<string, unkn
     Object.entries(raw).filter(([key, value]) => !EDIT_KEYS.includes(key) || !isFiller(value)),
   );
   for (const key of PLACES) {
-    if (typeof edit[key] === "number" || typeof edit[key] === "string") edit[key] = String(edit[key]).trim();
+    // A line that is quoted with its indentation shows that the new text has its own too.
+    if (typeof edit[key] === "number" || typeof edit[key] === "string")
+      edit[key] = key === "at" ? String(edit[key]).trimEnd() : String(edit[key]).trim();
     if (edit[key] === "") delete edit[key];
   }
   const zeros = POSITIONS.filter((key) => raw[key] === 0);

@@ -1,5 +1,5 @@
 // Finds the line that closes a block, in any language. Brackets and indentation are two witnesses, which must agree.
-import type { Document } from "../../../core/api.ts";
+import type { Document, Range } from "../../../core/api.ts";
 import { depthOf, isBlank } from "./indent.ts";
 
 const BRACKET_CLOSER = /^[}\])]/;
@@ -7,6 +7,12 @@ const WORD_CLOSER = /^(end(if|for|foreach|while|case|switch|function|module|def)
 /** What may stand at a block's own depth without ending it. */
 const INSIDE =
   /^(else|elif|elsif|elseif|when|in|case|rescue|ensure|catch|after|then|do|begin|private|protected)\b|^(#|--|\/\/|<!--|\/?>|\))/;
+/** How a statement starts, and how its later parts do. */
+const SEQUELS = [
+  [/^(if|unless|for|while)\b/, /^(else|elif|elsif|elseif)\b/],
+  [/^(try|begin)\b/, /^(catch|except|finally|rescue|ensure)\b/],
+  [/^do\b/, /^while\b.*;$/],
+] as const;
 /** Strings and comments that end on their line, and escaped characters. */
 const NOT_CODE =
   /\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|\/\*.*?\*\/|(?:^|\s)(?:\/\/|# ).*|^\s*(?:\/\*|\* ).*/g;
@@ -16,6 +22,16 @@ export const isCloser = (text: string): boolean =>
 
 /** Whether a line closes one block and opens another, as `} else {` does. */
 export const reopens = (text: string): boolean => /[{[(]$/.test(text.replace(NOT_CODE, "").trim());
+
+/** The line after a run that goes on with its statement, as an `else` on a line of its own does. */
+export function sequelOf(document: Document, [first, last]: Range): number | undefined {
+  let next = last + 1;
+  while (next <= document.lineCount && isBlank(document.line(next).replace(NOT_CODE, ""))) next++;
+  const [opener, text] = [document.line(first), next <= document.lineCount ? document.line(next) : ""];
+  if (depthOf(text) !== depthOf(opener)) return undefined;
+  const sequel = SEQUELS.find(([start]) => start.test(opener.trim()))?.[1];
+  return sequel?.test(text.trim()) ? next : undefined;
+}
 
 /** The line that closes the block opened on line `first`, if that is sure. `closer` is the text that the model expects. */
 export function closingLine(document: Document, first: number, closer: string): number | undefined {
@@ -66,6 +82,7 @@ function isIndented(document: Document, first: number): boolean {
 
 function byIndentation(document: Document, first: number): number | undefined {
   const depth = depthOf(document.line(first));
+  if (/\s(end|fi|done|esac)\W*$/.test(document.line(first).replace(NOT_CODE, ""))) return undefined;
   for (let line = first + 1; line <= document.lineCount; line++) {
     const text = document.line(line);
     if (isBlank(text) || depthOf(text) > depth) continue;

@@ -140,7 +140,10 @@ export class Drafts {
   private contentOf(task: Task, where: Placed | undefined): Content {
     const { label, edit, known, source, where: reference, depth, conventions } = task;
     const { newText, indent = 0 } = edit;
-    if (newText !== undefined) return this.charged({ newLines: linesIn(newText) });
+    if (newText !== undefined) {
+      const typed = linesIn(newText);
+      return this.charged(depth ? { newLines: withIndent(typed, "", depth), unshifted: typed } : { newLines: typed });
+    }
     const from = source ? this.placed.get(source)! : where!;
     const owner = (source ?? reference!).known;
     const origin = edit.move ? "moved" : edit.copy ? "copied" : "indented";

@@ -2,6 +2,7 @@
 import {
   clip,
   count,
+  type Document,
   type EditContext,
   isRefusal,
   type LocatedPiece,
@@ -9,11 +10,11 @@ import {
   Refusal,
   type TextFile,
 } from "../../../core/api.ts";
-import { formatRanges, missHints } from "../../../core/editing.ts";
+import { formatRanges, lengthOf, mergeRanges, missHints } from "../../../core/editing.ts";
 import { splitPath } from "../input/places.ts";
 import { closingLine, isCloser, reopens } from "./closers.ts";
 import { isBlank } from "./indent.ts";
-import { leaderOf } from "./names/entries.ts";
+import { headOf, leaderOf } from "./names/entries.ts";
 import type { PlacedLines } from "./placed.ts";
 
 type FoundLines = Omit<PlacedLines, "use">;
@@ -23,6 +24,9 @@ const COULD_BE_NAME = /^[.#@]?[\p{L}_$][\p{L}\p{N}_$-]*((\.|::?|#)[\p{L}\p{N}_$-
 const MAX_OFFERS = 6;
 const MAX_ENDS = 8;
 const LONGEST_END = 120;
+
+/** Each run of a call asks for the same. */
+const codeOf = new WeakMap<Document, Document>();
 
 const quote = (text: string): string => JSON.stringify(clip(text, LONGEST_END));
 
@@ -50,6 +54,8 @@ export class Finder {
     while (first < last && isBlank(document.line(first))) first++;
     while (first < last && isBlank(document.line(last))) last--;
     const entries = (await this.context.outline(this.file).catch(() => undefined))?.entries ?? [];
+    // A declaration that a run starts with takes its comments along.
+    if (entries.some((entry) => headOf(entry) === first && entry.lines[0] < first)) return undefined;
     const spellings = (line: number, side: 0 | 1): string[] =>
       [
         entries.find(({ lines }) => lines[side] === line)?.place ?? [],
@@ -80,15 +86,36 @@ export class Finder {
     }
   }
 
+  /** The text with a blank for each line that lies within a string, where a closer is only text. */
+  private async withoutStrings(): Promise<Document> {
+    const { document } = this.file;
+    if (!codeOf.has(document)) {
+      const { strings = [] } = (await this.context.conventions(this.file, [[1, document.lineCount]])) ?? {};
+      // A string's last line goes on with code.
+      const inner = mergeRanges(strings.map(({ lines: [first, last] }) => [first, last - 1]));
+      const blanks = inner.map((lines) => ({
+        startLine: lines[0],
+        deleteCount: lengthOf(lines),
+        newLines: Array<string>(lengthOf(lines)).fill(""),
+      }));
+      codeOf.set(document, blanks.length > 0 ? document.splice(blanks).after : document);
+    }
+    return codeOf.get(document)!;
+  }
+
   private async hasPieces(): Promise<boolean> {
     const end = await this.context.locate("end", this.file).catch(() => undefined);
     return end !== undefined && "pieces" in end;
   }
 
   /** `main()` is a way to spell a name, and may also be the line that calls it. */
-  private unlessCalled(place: string, named: FoundLines): FoundLines {
+  private unlessCalled(place: string, named: FoundLines, top?: number): FoundLines {
     const [first, last] = named.lines;
-    const calls = place.endsWith(")") ? this.wholeLines(place).filter(([line]) => line < first || line > last) : [];
+    // A bare name is a name, unless it ends a run, where a wrong guess takes much more with it.
+    const spellings = top || /\);?$/.test(place) ? [place, `${place};`] : [];
+    const calls = spellings
+      .flatMap((text) => this.wholeLines(text, top))
+      .filter(([line]) => line < first || line > last);
     if (calls.length > 0) throw ambiguous("it is a declaration, and the text of a line", [named.lines, ...calls]);
     return named;
   }
@@ -112,7 +139,9 @@ export class Finder {
   /** The one line, from line `top` on, that has this text. `absent` is why it is no name. */
   private byText(text: string, partly: boolean, absent: Error | undefined, top = 1): Range {
     const whole = this.wholeLines(text, top);
-    const found = whole.length > 0 ? whole : this.linesHolding(text, top);
+    // A run ends at the first line that fits, so a nearer line that holds the text is as likely as a whole one.
+    const holding = whole.length === 0 || top > 1 ? this.linesHolding(text, top) : [];
+    const found = [...holding.filter(([line]) => line < (whole[0]?.[0] ?? Infinity)), ...whole];
     const couldBeName = COULD_BE_NAME.test(text) || isRefusal(absent, "near");
     if (whole.length > 0 || (found.length > 0 && partly && !couldBeName)) {
       if (found.length === 1) return found[0]!;
@@ -170,11 +199,11 @@ export class Finder {
     for (const [index, text] of ends.entries()) {
       if (index === 0) continue;
       last = isCloser(text)
-        ? this.closer(first.lines[0], last, ends.slice(0, index), text, index === ends.length - 1)
+        ? await this.closer(first.lines[0], last, ends.slice(0, index), text, index === ends.length - 1)
         : await this.end(text, last.lines[1] + 1, first.lines[0]);
     }
     const lines: Range = [first.lines[0], last.lines[1]];
-    if (first.by !== "name" || last.by !== "name") return { lines, by: "run" };
+    if (first.by !== "name" || last.by !== "name") return { lines, by: "run", ends: [ends[0]!, ends.at(-1)!] };
     return { lines, by: "name", mend: first.mend, named: first.named && leaderOf(first.named, lines) };
   }
 
@@ -186,7 +215,7 @@ export class Finder {
       if ("pieces" in named || named.part) throw new Error("a run is made of whole lines. Send an edit for each part.");
       if (named.lines[0] < top)
         throw new Error(`${quote(text)} does not come after the start of the run. Send FIRST ... LAST.`);
-      return named;
+      return this.unlessCalled(text, named, top);
     } catch (error) {
       if (!isRefusal(error) || !error.facts.offers?.length || error.code === "absent") throw error;
       const later = error.facts.offers.filter(([line]) => line >= top);
@@ -195,7 +224,7 @@ export class Finder {
           `${quote(text)} is not sure to end the run at one place`,
           later.map(([, line]) => [start, line]),
         );
-      const lines = formatRanges(error.facts.offers);
+      const lines = formatRanges(error.facts.offers.toSorted((a, b) => a[0] - b[0]));
       throw new Refusal(
         error.code,
         `${quote(text)} could be at line ${lines}. Start the run with more of its line, or a line above.`,
@@ -203,11 +232,18 @@ export class Finder {
     }
   }
 
-  private closer(start: number, opener: FoundLines, before: string[], closer: string, isLast: boolean): FoundLines {
+  private async closer(
+    start: number,
+    opener: FoundLines,
+    before: string[],
+    closer: string,
+    isLast: boolean,
+  ): Promise<FoundLines> {
     const { document } = this.file;
-    const closeFrom = (line: number): number | undefined => closingLine(document, line, closer);
+    const code = await this.withoutStrings();
+    const closeFrom = (line: number): number | undefined => closingLine(code, line, closer);
     const line = opener.by === "name" ? opener.lines[1] : closeFrom(opener.lines[1]);
-    if (closer === "end" && !(line && document.line(line).trim().startsWith(closer))) {
+    if (closer === "end" && !/^\s*end\W*$|; end$/m.test(document.text)) {
       const rest: Range = [start, document.lineCount];
       const places = line && line < rest[1] ? [[start, line] as const, rest] : [rest];
       throw ambiguous(`no "end" closes it, so it may run to the end of the file`, places);

@@ -9,9 +9,15 @@ export async function expand(call: Call, glob: Glob): Promise<Call> {
     const named: string[] = [];
     const globbed: string[] = [];
     const targets = edit.splice ? [] : targetsOf(call, edit);
-    for (const target of targets) {
-      const files = edit.paths || target.includes("*") ? await glob(target, (text) => mayMatch(edit, text)) : undefined;
-      if (files) globbed.push(...files);
+    const isExclusion = (target: string): boolean => Boolean(edit.paths) && target.startsWith("!");
+    const spared = new Set<string>();
+    for (const pattern of targets.filter(isExclusion).map((target) => target.slice(1)))
+      for (const path of (await glob(pattern, () => true).catch(() => [])) ?? [pattern]) spared.add(path);
+    for (const target of targets.filter((target) => !isExclusion(target))) {
+      // An edit that can create a file may be creating `app/[id]/page.tsx`.
+      const mayBeGlob = edit.paths ? edit.after !== "end" || /[*?{]/.test(target) : target.includes("*");
+      const files = mayBeGlob ? await glob(target, (text) => mayMatch(edit, text)) : undefined;
+      if (files) globbed.push(...files.filter((path) => !spared.has(path)));
       else named.push(target);
     }
     if (named.length === targets.length) edits.push(edit);

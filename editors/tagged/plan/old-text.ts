@@ -24,6 +24,8 @@ const WORD_END = /[\p{L}\p{M}\p{N}_$]$/u;
 const MAX_LISTED = 6;
 const HOLDER_REACH = 40;
 
+type WordRules = Pick<Conventions, "hyphenated" | "interpolates">;
+
 /** What one edit's `oldText` comes to in one document. */
 export interface Matched {
   readonly label: string;
@@ -144,11 +146,11 @@ function holderOf({ from, to }: Occurrence, { text }: Document): string {
   return (joins(match[0]) ? before : "") + match + (joins(match.at(-1)) ? after : "");
 }
 
-/** Whether `all` would find anything. */
+/** Whether `all` could find anything, in any language. */
 export function hasWord(oldText: string, document: Document, anywhere = false): boolean {
   const target = oldText.replaceAll("\r\n", "\n");
   for (const from of document.find(target))
-    if (anywhere || isWholeWord({ from, to: from + target.length }, document)) return true;
+    if (anywhere || isWholeWord({ from, to: from + target.length }, document, { interpolates: true })) return true;
   return false;
 }
 
@@ -157,10 +159,11 @@ const absent = (message: string): Refusal => new Refusal("absent", message);
 function isWholeWord(
   { from, to }: Pick<Occurrence, "from" | "to">,
   { text }: Document,
-  conventions?: Conventions,
+  conventions?: WordRules,
 ): boolean {
   const isInsideWord = (at: number): boolean => {
     const [left, right] = [text.slice(Math.max(0, at - 4), at), text.slice(at, at + 4)];
+    if (conventions?.interpolates && (left.endsWith("$") || right.startsWith("$"))) return false;
     if (!conventions?.hyphenated) return WORD_END.test(left) && WORD_START.test(right);
     // Hyphens join words. One that only leads or trails, as in `-x` or `<!--x-->`, does not.
     return WORD_END.test(left.replace(/-+$/, "")) && WORD_START.test(right.replace(/^-+/, ""));

@@ -7,6 +7,8 @@ export interface PlacedLines extends LocatedLines {
   readonly by: "number" | "name" | "text" | "run" | "end";
   /** The first number that was sent, and whether the file has changed from outside since its tag. */
   readonly sent?: { readonly line: number; readonly outside: boolean };
+  /** The text that a run gave for its first and last lines. */
+  readonly ends?: readonly [first: string, last: string];
   /** Only this much of the lines is meant. */
   readonly part?: LocatedSpan;
   /** The lines are only the heading of the section that was named. */

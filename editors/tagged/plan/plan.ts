@@ -22,6 +22,7 @@ import { Repeated, search } from "./old-text.ts";
 import { adviceOnSources, withoutRenames } from "./renames.ts";
 import { declarationNamedEnd, noSuchFile, Resolver } from "./resolve.ts";
 import { type Reference, type Task, tasksOf } from "./tasks.ts";
+import { fitToText } from "./text-places.ts";
 import { withTip } from "./tip.ts";
 
 /** Find every place, draft each file, and make one change of each draft. */
@@ -40,7 +41,7 @@ export async function planCall(
 
   const { placed, problems: found } = resolver;
   found.push(...adviceOnSources(call, given, placed));
-  const fitted = await fitToNames(given, resolver, context);
+  const fitted = await fitToNames(await fitToText(given, resolver, context), resolver, context);
   const tasks = await Promise.all(fitted.map((task) => withConventions(task, placed, context)));
   const drafts = new Drafts(placed, context.bounds);
   for (const task of tasks) {

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../core/api.ts";
 import type { Problem } from "../explain/explain.ts";
-import { type Call, renameOf } from "../input/edits.ts";
+import { type Call, renameOf, targetsOf } from "../input/edits.ts";
 import { linesOf, TAG_SUFFIX } from "../input/places.ts";
 import type { Reference, Task } from "./tasks.ts";
 
@@ -23,6 +23,11 @@ export function withoutRenames(call: Call, tasks: readonly Task[]): Task[] {
         throw refuse(`${earlier.label} comes before the rename. For text above ${path}'s, send before: "1".`);
       continue;
     }
+    if (renamedTo && edit.after === "end" && targetsOf(call, edit).includes(path))
+      throw refuse(
+        `${label} appends to a file that this call renames. To add to it, name ${renamedTo}. To make a new ${path}, send a second call.`,
+        path,
+      );
     const opaque = [known, source?.known].find((other) => other?.file.opaque)?.file;
     if (opaque) throw refuse(`${label} needs its text, and it is ${opaque.opaque}.`, opaque.path);
     if (missing && source?.known === known)

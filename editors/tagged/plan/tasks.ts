@@ -29,7 +29,7 @@ export interface Task {
   readonly where?: Reference;
   /** Its `move` or `copy`. */
   readonly source?: Reference;
-  /** The indentation that its source takes on arrival. */
+  /** The indentation that its new lines take on arrival. */
   readonly depth?: string;
   /** Those of the text that it indents or sweeps. */
   readonly conventions?: Conventions;
@@ -74,7 +74,8 @@ export function tasksOf(call: Call, files: readonly TextFile[], journal: Journal
     return [...names].map(([known, name]): Task => {
       const position = (["at", "before", "after"] as const).find((key) => edit[key] !== undefined);
       const carrier = (["move", "copy"] as const).find((key) => edit[key] !== undefined);
-      const own = position && splitPath(edit[position]!, name);
+      const sent = position && edit[position]!.trim();
+      const own = position && splitPath(sent!, name);
       const from = carrier && splitPath(edit[carrier]!, name);
       return {
         label,
@@ -84,12 +85,7 @@ export function tasksOf(call: Call, files: readonly TextFile[], journal: Journal
         // A place copied from a row of grep may still have its own file's name.
         where:
           own &&
-          refer(
-            position,
-            name,
-            own.path === name ? own.place : edit[position]!,
-            position === "at" ? useOfAt(edit) : position,
-          ),
+          refer(position, name, own.path === name ? own.place : sent!, position === "at" ? useOfAt(edit) : position),
         source: from && refer(carrier, from.path ?? name, from.place, carrier === "move" ? "carry" : "copy"),
       };
     });

@@ -11,7 +11,8 @@ const PARSED_CHARACTERS = 1 << 20;
 const MAKEFILE = /^(gnu)?makefile(\.(am|in|\w*\.?mk))?$|\.(mk|mak|make)$/i;
 const TABS = /\.go$/i;
 const FOUR_SPACES = /\.(py[iw]?|rs|java|kts?|cs|php|swift)$/i;
-const HYPHENATED = /\.(css|s[ac]ss|less|x?html?|xml|svg|ya?ml|toml)$/i;
+const HYPHENATED = /\.(css|s[ac]ss|less|x?html?|xml|svg|ya?ml|toml|vue|svelte|astro)$/i;
+const INTERPOLATES = /\.(kts?|groovy|gradle|dart|scala|ya?ml|env|zsh|fish|tcl)$|^(Dockerfile|\.env)/i;
 
 export async function conventionsOf(file: TextFile, lines: readonly Range[], compute: Compute): Promise<Conventions> {
   const { document } = file;
@@ -24,6 +25,7 @@ export async function conventionsOf(file: TextFile, lines: readonly Range[], com
     isIndentFixed: takesTab,
     nestsByIndent: language === "python" || language === "yaml",
     hyphenated: HYPHENATED.test(name),
+    interpolates: language === "bash" || isMakefile || INTERPOLATES.test(name),
     strings: lines.length > 0 && !isMakefile ? await stringsIn(name, document, compute) : [],
   };
 }

@@ -31,7 +31,12 @@ const COMMAS = new URL("./commas.ts", import.meta.url);
 /** The outline of a longer JSON leaves out the elements that lie within a line. */
 const LISTED_CHARACTERS = 1 << 20;
 const JSON_KEY = /^\s*"(?:[^"\\\n]|\\.)*"\s*:\s*/;
-const JSON_MEMBER = new RegExp(`${JSON_KEY.source}|^\\s*/[/*]`);
+/** The text before a value, and what shows that new text is more than a value. */
+const KEYS: Partial<Record<Language, readonly [key: RegExp, member: RegExp]>> = {
+  json: [JSON_KEY, new RegExp(`${JSON_KEY.source}|^\\s*/[/*]`)],
+  yaml: [/^[^\n]*?:[ \t]+(?=[^\s#])/, /^\s*(#|-\s|[^\s"'[{].*:(\s|$)|("[^"]*"|'[^']*'):)|\S\s*\n\s*\S/],
+  toml: [/^[ \t]*[\w."' -]+=[ \t]*/, /^\s*(#|[\w.-]+\s*=|("[^"]*"|'[^']*')[\w."' -]*=|\[.*\]\s*\n\s*\S)/],
+};
 
 type Context = HookContext<OutlineBounds>;
 
@@ -47,13 +52,14 @@ export async function locate(place: string, file: TextFile, context: Context): P
   const language = languageOfFile(file)!;
   const { document } = file;
   const start = span?.[0] ?? document.offsetOf(entry.line ?? entry.first);
-  const key = language === "json" && !element && JSON_KEY.exec(document.text.slice(start, start + 2_000))?.[0];
+  const [keyPattern, pattern] = (!element && KEYS[language]) || [];
+  const key = keyPattern?.exec(document.text.slice(start, start + 2_000))?.[0];
   const item = symbols.itemOf(name, entry);
   const named: Named = {
     ...entryOf(entry, symbols),
     depth: entry.path.length - 1,
     item: item && { lines: linesOf(item), span: item.span },
-    key: key ? { text: key, pattern: JSON_MEMBER } : undefined,
+    key: key && pattern ? { text: key, pattern } : undefined,
   };
   const mend = mendOf(entry, language);
   if (!span) return { lines: named.lines, mend, named };

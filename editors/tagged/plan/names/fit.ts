@@ -40,6 +40,10 @@ export async function fitToNames(
   for (const task of tasks) {
     const { edit, known, source } = task;
     const [where, from] = [placed.get(task.where!), placed.get(source!)];
+    if (where && "by" in where && where.by === "end" && isAtName(from) && !edit.indent) {
+      const isStray = await wouldBeLocal(indentAt(source!.known.file.document, headOf(from.named)), known, context);
+      if (isStray) fitted.set(task, { ...task, depth: "" });
+    }
     if (!isAtName(where) || edit.oldText !== undefined) continue;
     const carried = from && "lines" in from ? from : undefined;
     const text = carried ? textOf(carried.named ?? carried, source!.known.file.document) : edit.newText;
@@ -84,6 +88,16 @@ export async function fitToNames(
 
 const isAtName = (where: Placed | undefined): where is AtName =>
   where !== undefined && "lines" in where && !!where.named;
+
+/** Whether lines at this depth, put at the end of a file that nests by indentation, would land inside a function. */
+async function wouldBeLocal(indent: string, { file }: KnownFile, context: EditContext): Promise<boolean> {
+  if (indent === "" || !(await context.conventions(file, []))?.nestsByIndent) return false;
+  const { document } = file;
+  const holder = (await entriesOf(file, context)).findLast(
+    (entry) => indentAt(document, headOf(entry)).length < indent.length,
+  );
+  return Boolean(holder?.callable);
+}
 
 /** A method parses only in its class, so the texts are outlined in the file. Undefined if they overlap, which is refused later. */
 async function tryInFile(

@@ -177,7 +177,8 @@ function lineWith(wanted: string, { lines }: Text, top: number, partly: boolean)
   const whole = where((text) => text.trim() === wanted);
   const isName = /^[a-z_$][\w$]*$/.test(wanted);
   const found = whole.length > 0 || !partly || isName ? whole : where((text) => text.includes(wanted));
-  insist(found.length === 1);
+  // A run's end is in doubt if a nearer line holds it.
+  insist(found.length === 1 && (top === 0 || where((text) => text.includes(wanted))[0] === found[0]));
   return found[0]!;
 }
 

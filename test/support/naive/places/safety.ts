@@ -10,10 +10,10 @@ export function changes({ after }: Meaning): boolean {
   return [...after].some(([sheet, text]) => !sheet.exists || contentOf(text) !== contentOf(sheet.live));
 }
 
-/** Whether a refusal is for a slip that this call could hold: a miscount, or an insertion meant for after a block. */
+/** Whether a refusal is for a slip that this call could hold: a miscount, a block's end or words left unquoted. */
 export function mayHaveSlipped(request: Request, refusal: string): boolean {
   return spansOf(request).some(({ sheet, first, last, texts }) => {
-    if (texts) return refusal.includes("opens a block");
+    if (texts) return /opens a block|would go too/.test(refusal);
     const { sighting, kind } = request.stances.get(sheet)!;
     const { shown, counted, leftOut } = sighting;
     const isPrinted = (index: number): boolean => shown.has(index) && !counted?.has(index) && !leftOut?.has(index);

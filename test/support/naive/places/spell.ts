@@ -24,7 +24,9 @@ export function spell({ sheet, stances, wishes, renamedTo }: Request, random: Ra
   const edits: object[] = wishes.map((wish) => {
     const { targets, side, span, oldText, all, anywhere, glob, typed, carry, source, indent } = wish;
     const ending = oldText === undefined && typed?.length && (typed.at(-1) === "" || random.chance(50)) ? "\n" : "";
-    const place = span ? placeOf(span) : "end";
+    // Text at the margin stays there only if its place is quoted with indentation.
+    const isOutdented = side === "at" && span?.texts && /^\S/m.test(typed?.join("\n") ?? "");
+    const place = span ? (isOutdented ? "\t" : "") + placeOf(span) : "end";
     return {
       ...(keys === OURS && random.chance(15) && { ...FILLER, ...(!typed && { newText: random.pick(["", null]) }) }),
       ...(glob ? { paths: ["**/*.go"] } : targets.some((one) => one !== sheet) && { paths: targets.map(nameOf) }),
