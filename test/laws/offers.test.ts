@@ -27,16 +27,18 @@ function somePlace(lines, random) {
   const text = () => random.pick(texts);
   const opener = () => random.pick(texts.filter((line) => /\{|^if|\bdo\b/.test(line)));
   const first = 1 + random.below(lines.length);
+  const isOnce = (line) => lines.filter((other) => other.includes(line.trim())).length === 1;
+  const far = lines.findLastIndex(isOnce);
   return random.pick([
     text,
     opener,
     () => text().slice(1),
     () => `${text()} ... ${text()}`,
-    () =>
-      `${opener()} ... ${texts.findLast((line) => line.includes("item") && texts.indexOf(line) === texts.lastIndexOf(line))}`,
+    () => `${opener()} ... ${lines[far].trim()}`,
     () => `${opener()} ... ${random.pick(texts.filter((line) => /^(\}|fi|done|end)/.test(line)))}`,
     () => random.pick(lines.join().match(/item\d+_/g)).slice(0, random.pick([-1, 20])),
     () => `${first}-${Math.min(lines.length, first + random.pick([0, 5, 50, 120]))}`,
+    () => `${lines.findIndex(isOnce) + 1}-${far + 1}`,
   ])();
 }
 
@@ -74,7 +76,7 @@ function offersIn(refusal, sent, meant) {
 test("each place, run and read that a refusal offers lands, and no refusal prints over 60 unseen lines", async () => {
   const p = project();
   const kinds = new Set();
-  for (let seed = 1; seed <= 250 * Number(process.env.LAW_RUNS ?? 1); seed++) {
+  for (let seed = 1; seed <= 300 * Number(process.env.LAW_RUNS ?? 1); seed++) {
     const random = new Random(seed);
     const programmer = new Programmer(random);
     const functions = random.several(4, 12, () => programmer.func());
@@ -130,5 +132,5 @@ test("each place, run and read that a refusal offers lands, and no refusal print
       kinds.add(offer.kind);
     }
   }
-  expect([...kinds]).toHaveLength(9);
+  expect(kinds.size).toBe(9);
 });

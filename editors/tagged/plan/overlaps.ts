@@ -52,6 +52,7 @@ export function refuseMoveIntoItself({ label, edit, known, source }: Task, where
     "pieces" in where || "pieces" in from
       ? "pieces" in where && "pieces" in from && where.index === from.index
       : where.by !== "end" &&
+        where.lines[0] <= known.file.document.lineCount &&
         where.use !== "search" &&
         extentOf(from)[0] <= extentOf(where)[0] &&
         extentOf(where)[1] <= extentOf(from)[1];

@@ -68,6 +68,12 @@ export class Scene {
     return text;
   }
 
+  /** Sends the read that a refusal asks for, if it does. */
+  async readAsAsked(refusal: string): Promise<void> {
+    const call = /read (\{.*\})/.exec(refusal)?.[1];
+    if (call) await this.read(JSON.parse(call));
+  }
+
   edit(args: object): Promise<Outcome> {
     return this.send("edit with places", args, this.engine.edit("edit", args));
   }

@@ -113,8 +113,7 @@ export class BlocksConversation {
     const { text, refused } = await this.scene.edit(call);
     if (!refused || text.includes("changes nothing")) return;
     assert(replaces && text.includes("not seen"), "a sound call was refused");
-    const read = /read (\{.*\})/.exec(text)?.[1];
-    if (read) await this.scene.read(JSON.parse(read));
+    await this.scene.readAsAsked(text);
     this.scene.tally.resent++;
     await this.land(call);
   }

@@ -64,8 +64,10 @@ export class NestedConversation {
     const [edit, apply] = random.pick(forms);
     const losesDecorator = edit === forms[0]![0] && member.isDecorated && !fresh.isDecorated;
     let outcome = await this.scene.edit({ path: "a.py", edits: [edit] });
-    if (outcome.refused && /not seen/.test(outcome.text))
+    if (outcome.refused && /not seen/.test(outcome.text)) {
+      await this.scene.readAsAsked(outcome.text);
       outcome = await this.scene.edit({ path: "a.py", edits: [edit] });
+    }
 
     if (losesDecorator) assert.match(outcome.text, /leaves out @cached/);
     else assert(!outcome.refused || /changes nothing/.test(outcome.text), "a sound call was refused");
