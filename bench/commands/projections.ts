@@ -7,7 +7,7 @@ import { clip, formatBytes } from "../../core/messages/words.ts";
 import { PACKAGE_ROOT, ScriptedPi } from "../../test/support/scripted/scripted-pi.ts";
 import { type Cell, table } from "../offline/table.ts";
 import type { Case } from "../projections/case.ts";
-import type { Reading } from "../projections/probe.ts";
+import type { Measurement } from "../projections/probe.ts";
 
 export const summary = "Time, event-loop stalls and Pi's memory while reading large and hostile inputs";
 
@@ -25,7 +25,7 @@ const TARGETS = { ms: 31_000, stallMs: 100, growthBytes: 200e6 };
 /** These must succeed, and sooner. */
 const QUICK = { names: /^(Zip, listing|HTML, 100 KB|PDF.*deep page|SQLite.*rows)/, ms: 2_000 };
 
-type Result = Reading & { readonly refusal?: string };
+type Result = Measurement & { readonly refusal?: string };
 
 export default async function projections(args: string[]): Promise<void> {
   const options = { help: { type: "boolean" }, list: { type: "boolean" } } as const;
@@ -70,8 +70,10 @@ async function measure({ path, selector, find }: Case, cwd: string): Promise<Res
   const pi = await ScriptedPi.start({ cwd, extensions: [PACKAGE_ROOT, PROBE] });
   try {
     const { text, isError } = await pi.call("read", { path, selector, find });
-    const reading: Reading = JSON.parse(pi.notices.findLast(({ message }) => message?.startsWith('{"ms"'))!.message);
-    return { ...reading, refusal: isError ? text : undefined };
+    const measured: Measurement = JSON.parse(
+      pi.notices.findLast(({ message }) => message?.startsWith('{"ms"'))!.message,
+    );
+    return { ...measured, refusal: isError ? text : undefined };
   } finally {
     await pi.stop();
   }

@@ -1,7 +1,7 @@
 // An extension that watches Pi from the inside while a tool runs.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
-export interface Reading {
+export interface Measurement {
   readonly ms: number;
   /** The longest gap between two turns of the event loop. */
   readonly stallMs: number;
@@ -19,7 +19,7 @@ function cpuMs(): number {
 }
 
 /** Starts watching, and returns the function that stops. */
-function watch(): () => Reading {
+function watch(): () => Measurement {
   const [started, startBytes, earlierPeak] = [performance.now(), process.memoryUsage.rss(), peakBytes()];
   let last = { ms: started, cpu: cpuMs() };
   let [stallMs, busyMs, highest] = [0, 0, startBytes];
@@ -41,7 +41,7 @@ function watch(): () => Reading {
 }
 
 export default function probe(pi: ExtensionAPI): void {
-  let stop: () => Reading;
+  let stop: () => Measurement;
   pi.on("tool_execution_start", () => {
     stop = watch();
   });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { PACKAGE_ROOT, ScriptedPi } from "../../test/support/scripted/scripted-pi.ts";
 import { times, verdict } from "../offline/table.ts";
-import type { Reading } from "../projections/probe.ts";
+import type { Measurement } from "../projections/probe.ts";
 
 const PROBE = fileURLToPath(new URL("../projections/probe.ts", import.meta.url));
 
@@ -12,7 +12,7 @@ export interface Probed {
   readonly cwd: string;
   readonly pi: ScriptedPi;
   /** Measures a read from inside Pi. It throws unless the answer is the expected one. */
-  read(args: object, expected: RegExp): Promise<Reading & { readonly text: string }>;
+  read(args: object, expected: RegExp): Promise<Measurement & { readonly text: string }>;
 }
 
 /** Runs a task with a fresh Pi in a fresh folder. */

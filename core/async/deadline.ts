@@ -37,7 +37,7 @@ export async function withDeadline<Result>(
     } else if (pausedAt !== undefined) {
       const waited = performance.now() - pausedAt;
       end += waited;
-      // A task inside another is still on that one's time.
+      // For a nested task the outer deadline kept running, so the shared clock is not credited.
       if (!timers.has(signal)) clock?.excuse(waited);
       [pausedAt, timer] = [undefined, start()];
     }
@@ -63,7 +63,7 @@ function tooLate(timeoutMs: number): Refusal {
   return new Refusal("timeout", `no answer within the ${Number((timeoutMs / 1000).toFixed(1))} s limit (timeoutMs).`);
 }
 
-/** The plugins of one read share a clock, which runs for as long as the most patient of them allows. */
+/** The plugins of one read share a clock, which runs for the longest of their timeouts. */
 export class Clock {
   private started = performance.now();
   private budgetMs = 0;

@@ -21,7 +21,7 @@ export interface LocatedSpan {
   readonly span: Span;
   /** The span with the separator after it, which goes when it does. */
   readonly withSeparator: Span;
-  /** What parts it from a new neighbour. */
+  /** The separator to put between it and a new neighbour. */
   readonly separator: string;
   readonly mend?: Mend;
   readonly named: Named;

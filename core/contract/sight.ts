@@ -24,7 +24,7 @@ export interface TextFile {
 }
 
 /**
- * The model had the result that a record belongs to when it wrote the running call, or has yet to get it.
+ * Whether the model had a record's result when it wrote the running call: `delivered` if so, `pending` if not yet.
  * A `scripted` one went to some other script, which may have kept it from the model.
  */
 export type Standing = "delivered" | "pending" | "scripted";
@@ -35,7 +35,7 @@ export interface Journal {
   readonly records: readonly unknown[];
   /** `record` must be JSON, and should carry a format version. */
   add(record: unknown): void;
-  /** How the record at an index stands to the running call. Without this, each is `delivered`. */
+  /** Whether the model has had the result behind the record at an index. Without this, each is `delivered`. */
   standing?(index: number): Standing;
 }
 

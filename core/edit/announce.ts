@@ -12,7 +12,7 @@ import { Report, reportInFull } from "./report.ts";
 import { isExact, reportUntyped, SHOWN_HUNKS } from "./report-untyped.ts";
 import { hasOtherHolders, listFiles, noteOnSweeps } from "./sweeps.ts";
 
-/** The same edit in more files gives no tags. */
+/** When one edit changes more files than this, the result lists them without tags. */
 const TAGGED_FILES = 5;
 
 /** Tells the model of a write that was made. It knows the new lines without being shown them if it `authored` them. */
@@ -68,7 +68,7 @@ function quotesUnseen({ plan, verdicts = [] }: Outcome, { quoted }: Report, reca
   const seen = recall?.seen(file) ?? [];
   const lacks = (lines: readonly Range[], held: readonly Range[]): boolean =>
     subtractRanges(mergeRanges(lines), mergeRanges(held)).length > 0;
-  // These could draw on any line.
+  // Guards' notes, lists of matched words and rows of pieces may quote any line of the file.
   const isFree =
     verdicts.length > 0 ||
     typed?.sweeps?.some(hasOtherHolders) ||
@@ -125,7 +125,7 @@ async function headerOf(outcome: Outcome, report: Report, registry: Registry, au
   return registry.label({ file, wrote, lines, listed, facts, write: { previous: plan.file, change } }, editor);
 }
 
-/** What a model would otherwise look at the file again to learn. */
+/** Facts about the written file, which save the model another read. */
 function factsOf({ loaded, bytes, details, plan: { change } }: Outcome): string[] {
   const { before, after } = change;
   const layout = [...describeEncoding(loaded.encoding, bytes), ...describeLayout(after)];

@@ -2,7 +2,7 @@ import { realpathSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import type { TextFile } from "../contract/sight.ts";
 import type { Plan } from "../contract/writing.ts";
-import { CHANGED, type Found, isLink, look, missingFolders, type Rewrite } from "../files/in-place.ts";
+import { CHANGED, isLink, missingFolders, type OnDisk, type Rewrite, statAndRead } from "../files/in-place.ts";
 import { keysOf } from "../files/log/claim.ts";
 import type { LoggedFile } from "../files/log/entry.ts";
 import { failureAt } from "../files/log/store.ts";
@@ -97,10 +97,10 @@ function toLogged({ loaded, bytes, plan, file, undone }: Pending): LoggedFile {
   };
 }
 
-/** The locks keep out only Pi's writers, so look once more for any other. */
-function assertUntouched({ place, stats, bytes }: Loaded): Found | undefined {
+/** The locks keep out only Pi's writers, so check once more that no other program has written. */
+function assertUntouched({ place, stats, bytes }: Loaded): OnDisk | undefined {
   const { realPath, absolutePath, to } = place;
-  const now = look(realPath, bytes.length, isLink(stats?.mode));
+  const now = statAndRead(realPath, bytes.length, isLink(stats?.mode));
   const keys = ["ino", "dev", "mode", "uid", "gid", "nlink"] satisfies (keyof Stats)[];
   const same =
     keys.every((key) => now?.stats[key] === stats?.[key]) &&

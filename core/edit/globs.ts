@@ -4,7 +4,7 @@ import type { Editor, Glob } from "../contract/writing.ts";
 import { decode, encodingOf, isBinary } from "../files/encoding.ts";
 import { encodingFor } from "../files/encoding-choice.ts";
 import { expandGlob, isGlob } from "../files/glob.ts";
-import { look } from "../files/in-place.ts";
+import { statAndRead } from "../files/in-place.ts";
 import { expandPath, realPathOf } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";
@@ -19,7 +19,7 @@ export function globFor({ bounds }: Editor, registry: Registry, signal: AbortSig
   async function isWanted(path: string, keep: (document: Document) => boolean): Promise<boolean> {
     try {
       const absolutePath = expandPath(path, cwd);
-      const { bytes } = look(absolutePath, bounds.fileBytes) ?? {};
+      const { bytes } = statAndRead(absolutePath, bounds.fileBytes) ?? {};
       if (!bytes) return true;
       const encoding = encodingOf(
         bytes,

@@ -6,7 +6,7 @@ import { indentOf, type Shift } from "../matching/reindent.ts";
 import type { Change, Document } from "../text/document.ts";
 import { formatRanges, mergeRanges, type Range } from "../text/ranges.ts";
 
-export interface Kept {
+export interface StringsRestored {
   readonly change: Change;
   /** The lines that are still indented anew. */
   readonly reindented: readonly Range[];
@@ -22,7 +22,7 @@ export async function keepStrings(
   change: Change,
   shifts: readonly Shift[],
   { conventions }: Pick<EditContext, "conventions">,
-): Promise<Kept> {
+): Promise<StringsRestored> {
   const { before, after } = change;
   const original = new Map<number, string>();
   for (const { first, unshifted } of shifts) {
@@ -40,7 +40,8 @@ export async function keepStrings(
     (await conventions({ ...file, document }, lines))?.strings ?? [];
   if (original.size === 0) return { change, reindented: [], notes: [] };
 
-  // A heredoc whose last line is shifted has no end, and code that nests by indentation has no shape unless it is.
+  // Parse the unshifted text, since a heredoc with an indented last line never ends. But where indentation
+  // nests, only the shifted text parses.
   const parsed = (await conventions(file, []))?.nestsByIndent ? after : restore([...original.keys()]).after;
   const ranges = shifts.map(rangeOf);
   const reached = (await stringsIn(parsed, ranges)).flatMap((string) => {

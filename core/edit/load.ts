@@ -5,7 +5,7 @@ import { isUrl } from "../address/selector.ts";
 import type { TextFile } from "../contract/sight.ts";
 import { describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
 import { encodingFor } from "../files/encoding-choice.ts";
-import { look } from "../files/in-place.ts";
+import { statAndRead } from "../files/in-place.ts";
 import { type FilePath, isMention, nameIn, resolvePath, withoutLabel } from "../files/paths.ts";
 import { createTextFile, parse } from "../files/text-file.ts";
 import { overLimit } from "../messages/words.ts";
@@ -63,8 +63,8 @@ export async function load(place: Target, fileBytes: number, registry: Registry,
   const { setup, host } = registry;
   const encodingIn = async (bytes: Buffer) => encodingOf(bytes, named ?? (await encodingFor(place, [bytes], registry)));
   const { realPath } = place;
-  const isLink = place.isEntry && look(realPath, -1)?.stats.isSymbolicLink();
-  const found = look(realPath, fileBytes, isLink);
+  const isLink = place.isEntry && statAndRead(realPath, -1)?.stats.isSymbolicLink();
+  const found = statAndRead(realPath, fileBytes, isLink);
   if (!found) {
     if (!place.creatable) throw Object.assign(new Error("no such file"), { code: "ENOENT" });
     const bytes = Buffer.alloc(0);

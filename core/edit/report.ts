@@ -2,7 +2,7 @@ import { clip, count } from "../messages/words.ts";
 import type { Change, Document } from "../text/document.ts";
 import { formatRanges, lengthOf, type Range } from "../text/ranges.ts";
 
-/** A call with more changes is reported briefly: with no context, and with no line that only gave way to another. */
+/** A call with more changes is reported briefly: with no context, and without the old text of a single replaced line. */
 const FULL_HUNKS = 6;
 const BRIEF_HUNKS = 20;
 const LINE_CHARACTERS = 160;
@@ -101,7 +101,7 @@ function reportOne(change: Change, many: boolean, limit: number): Report {
 export const moreChanges = (amount: number, after: Document): string =>
   `… ${count(amount, "more change")}; now ${count(after.lineCount, "line")}`;
 
-/** A long run is known by its text, which a blank line does not show. */
+/** A long run is shown by its two ends, and blank lines there would not identify it. */
 function withoutBlankEdges(document: Document, [first, last]: Range): Range {
   while (last - first > 3 && document.line(first).trim() === "") first++;
   while (last - first > 3 && document.line(last).trim() === "") last--;

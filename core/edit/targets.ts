@@ -66,7 +66,7 @@ async function sourceOf(
   if (!source) return undefined;
   return about(to, async () => {
     const found = entryOf(to, true);
-    // A new name that only looks like the old one has been taken for it, and is meant as it is spelt.
+    // A new name that looks like the old one resolves to the old file. Use it as it was spelt instead.
     const asSpelt = (path: string): string => join(dirname(path), basename(found.path));
     const destination =
       found.realPath === source.realPath

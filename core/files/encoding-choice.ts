@@ -47,7 +47,7 @@ export async function chooseEncoding(
 ): Promise<void> {
   const utf8 = await asUtf8(content);
   if (utf8 && !utf8.isAscii && !isUtf8Name(encoding)) throw new Error("it is valid UTF-8. Read it with no encoding.");
-  // ASCII gives the model nothing to judge by.
+  // ASCII is valid in most encodings, so the user's config wins over the model's guess.
   if (utf8?.isAscii && (await configuredFor(place, context))) return;
   record({ realPath: place.realPath, encoding, digest: utf8?.digest }, context);
 }

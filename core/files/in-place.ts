@@ -24,7 +24,8 @@ export interface Rewrite {
   readonly from?: { readonly realPath: string; readonly absolutePath: string; readonly folders: readonly string[] };
 }
 
-export interface Found {
+/** What is at a path. */
+export interface OnDisk {
   readonly stats: fs.Stats;
   /** Absent for anything but a regular file within the limit. */
   readonly bytes?: Buffer;
@@ -33,7 +34,7 @@ export interface Found {
 export const isLink = (mode = 0): boolean => (mode & S_IFMT) === S_IFLNK;
 
 /** What is at a path now, if anything. A link is not followed. With `asLink`, it alone has bytes: its own text. */
-export function look(realPath: string, limit: number, asLink = false): Found | undefined {
+export function statAndRead(realPath: string, limit: number, asLink = false): OnDisk | undefined {
   const stats = ignoring(["ENOTDIR"], () => fs.lstatSync(realPath, { throwIfNoEntry: false }));
   if (asLink && stats?.isSymbolicLink()) return { stats, bytes: fs.readlinkSync(realPath, "buffer") };
   if (asLink || !stats?.isFile() || stats.size > limit) return stats && { stats };
@@ -47,8 +48,8 @@ export function missingFolders(realPath: string): string[] {
 
 export const CHANGED = "something else changed it during this call. Read it again.";
 
-/** `seen` is the last look at the file. `onOpen` is called once it is ours to write: until then, no file has changed. */
-export function apply(file: Rewrite, seen?: Found, onOpen?: () => void): void {
+/** `seen` is the file as last checked. Until `onOpen` is called, no file has changed. */
+export function apply(file: Rewrite, seen?: OnDisk, onOpen?: () => void): void {
   const { realPath, before, after, mode, owner, folders } = file;
   if (!after) {
     if (before) fs.unlinkSync(realPath);
@@ -79,7 +80,7 @@ export function apply(file: Rewrite, seen?: Found, onOpen?: () => void): void {
 }
 
 /** Gives a file that holds `found` its old bytes again. */
-export function putBack(file: Rewrite, found: Found | undefined): void {
+export function putBack(file: Rewrite, found: OnDisk | undefined): void {
   // A mode that the user has changed since is theirs.
   const mode = found && (found.stats.mode ^ (file.mode ?? 0)) & ~SET_ID ? found.stats.mode : file.mode;
   apply({ ...file, mode, before: found?.bytes, after: file.before }, found);

@@ -16,7 +16,7 @@ export interface FilePath {
   readonly isEntry?: boolean;
 }
 
-/** The absolute path that a model means. One that is missing gives way to its only look-alike. */
+/** The absolute path that a model means. If that is missing and exactly one name looks like it, that name is used. */
 export function resolvePath(path: string, cwd: string): string {
   const written = expandPath(path, cwd);
   if (existsSync(written)) return written;
@@ -32,7 +32,7 @@ export function isMention(path: string, cwd: string): boolean {
   return /^@./.test(path) && !existsSync(resolve(cwd, first!)) && existsSync(expandPath(path.slice(1), cwd));
 }
 
-/** Reads a path as Pi's own tools do, without a look at the disk. Pi exports no helper. */
+/** Reads a path as Pi's own tools do, without touching the disk. Pi exports no helper. */
 export function expandPath(path: string, cwd: string, windows = process.platform === "win32"): string {
   const paths = windows ? win32 : posix;
   if (/^~($|[\\/])/.test(path)) return paths.join(homedir(), path.slice(2));

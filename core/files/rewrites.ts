@@ -2,15 +2,25 @@
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import { errorCode } from "../messages/words.ts";
-import { apply, CHANGED, type Found, isLink, isTorn, look, putBack, type Rewrite, removeFolders } from "./in-place.ts";
+import {
+  apply,
+  CHANGED,
+  isLink,
+  isTorn,
+  type OnDisk,
+  putBack,
+  type Rewrite,
+  removeFolders,
+  statAndRead,
+} from "./in-place.ts";
 
 export type State = "old" | "new" | "torn" | "changed";
 
 /** How a hard link fails where the file system has none, or where only a file's owner may make one. */
 const NO_LINKS = ["EPERM", "ENOTSUP", "ENOSYS", "EMLINK", "EISDIR", "EINVAL"];
 
-/** `seen` is the last look at the file. Until `onStart` is called, no file has changed. */
-export function perform(file: Rewrite, seen: Found | undefined, onStart: () => void): void {
+/** `seen` is the file as last checked. Until `onStart` is called, no file has changed. */
+export function perform(file: Rewrite, seen: OnDisk | undefined, onStart: () => void): void {
   const { realPath, from } = file;
   if (!from) {
     apply(file, seen, onStart);
@@ -18,7 +28,7 @@ export function perform(file: Rewrite, seen: Found | undefined, onStart: () => v
   }
   move(file, from.realPath, realPath, onStart);
   if (!file.before!.equals(file.after!)) {
-    const moved = lookAt(file, realPath);
+    const moved = contentAt(file, realPath);
     if (!holds(moved, file.before)) throw new Error(CHANGED);
     apply(file, moved);
   }
@@ -26,14 +36,14 @@ export function perform(file: Rewrite, seen: Found | undefined, onStart: () => v
 }
 
 /** Whether the file is as before the call, as after it, or in a state that we can leave on the way. */
-export function judge(file: Rewrite, reverting: boolean): { state: State; found?: Found } {
+export function judge(file: Rewrite, reverting: boolean): { state: State; found?: OnDisk } {
   const { before, after, from } = file;
-  const found = lookAt(file, file.realPath);
-  const source = from && lookAt(file, from.realPath);
+  const found = contentAt(file, file.realPath);
+  const source = from && contentAt(file, from.realPath);
   if (source) {
     if (!found) return { state: holds(source, before) ? "old" : "changed", found: source };
     // The file has both names, or one is a copy that is still growing.
-    const isBetween = (whole: Found, part: Found): boolean =>
+    const isBetween = (whole: OnDisk, part: OnDisk): boolean =>
       holds(whole, before) && holds(part, before!.subarray(0, part.stats.size));
     return { state: isBetween(source, found) || (reverting && isBetween(found, source)) ? "torn" : "changed", found };
   }
@@ -44,9 +54,9 @@ export function judge(file: Rewrite, reverting: boolean): { state: State; found?
 }
 
 /** Takes back a file that was judged new or torn. */
-export function revert(file: Rewrite, found: Found | undefined): void {
+export function revert(file: Rewrite, found: OnDisk | undefined): void {
   const { realPath, before, from } = file;
-  const source = from && lookAt(file, from.realPath);
+  const source = from && contentAt(file, from.realPath);
   if (source && holds(source, before)) {
     fs.unlinkSync(realPath);
     return;
@@ -73,17 +83,17 @@ export function pathsOf({ realPath, from }: Pick<Rewrite, "realPath" | "from">):
  */
 export function isTaken(path: string, other: string): boolean {
   const fold = (text: string): string => text.normalize().toLowerCase();
-  if (!look(path, -1)) return false;
+  if (!statAndRead(path, -1)) return false;
   return fold(path) !== fold(other) || fs.readdirSync(dirname(path)).includes(basename(path));
 }
 
-function lookAt(file: Rewrite, path: string): Found | undefined {
+function contentAt(file: Rewrite, path: string): OnDisk | undefined {
   const other = pathsOf(file).find((name) => name !== path);
   if (other && !isTaken(path, other)) return undefined;
-  return look(path, Math.max(file.before?.length ?? 0, file.after?.length ?? 0), isLink(file.mode));
+  return statAndRead(path, Math.max(file.before?.length ?? 0, file.after?.length ?? 0), isLink(file.mode));
 }
 
-const holds = (found: Found | undefined, bytes: Buffer | undefined): boolean =>
+const holds = (found: OnDisk | undefined, bytes: Buffer | undefined): boolean =>
   bytes ? Boolean(found?.bytes?.equals(bytes)) : !found;
 
 /** A plain rename would replace a file that has just appeared. A new link fails instead, and so does a new file. */

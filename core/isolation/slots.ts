@@ -55,7 +55,7 @@ export class Slots {
       pauseDeadline(claim.signal, false);
       claim.grant();
     }
-    // A hook that holds a slot is always on the clock, so every slot comes free in the end.
+    // A hook's deadline keeps running while it holds any slot, so every slot is freed in the end.
     const isIn = (claims: Set<Claim>): boolean => [...claims].some(({ signal }) => signal === changed);
     pauseDeadline(changed, isIn(waiting) && !isIn(running));
   }

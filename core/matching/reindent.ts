@@ -29,9 +29,9 @@ export function reindent(
     line.trim() === "" ? [] : [[indentOf(line), indentOf(document.line(first + index))]],
   );
   if (needed.length === 0) return head;
-  const readings = readingsOf(pairs, indentOf(innerLines(replacement)[0] ?? ""), needed);
+  const interpretations = interpretationsOf(pairs, indentOf(innerLines(replacement)[0] ?? ""), needed);
   const mapping = undisputed(
-    readings.flatMap((known) => mappingsFor(known, needed)),
+    interpretations.flatMap((known) => mappingsFor(known, needed)),
     needed,
   );
   if (!mapping) return undefined;
@@ -41,12 +41,13 @@ export function reindent(
 }
 
 /**
- * The lists of pairs that a mapping may have to explain. The replacement's first line goes where the target's was, so
- * its indentation, `lead`, must not say otherwise. Text copied from its first visible character says nothing either way.
+ * The ways to interpret the indentation that was sent, each as the pairs that a mapping must explain. The replacement's
+ * first line goes where the target's was, so its indentation, `lead`, must agree. Text that was copied from its first
+ * visible character has no such indentation, so both ways are tried.
  */
-function readingsOf(pairs: readonly Pair[], lead: string, needed: readonly string[]): (readonly Pair[])[] {
+function interpretationsOf(pairs: readonly Pair[], lead: string, needed: readonly string[]): (readonly Pair[])[] {
   const [[sent, actual], ...others] = pairs as [Pair, ...Pair[]];
-  // One space is a stray, not a level.
+  // A single space is a typo, not a level of indentation.
   if (lead !== sent && lead !== "" && lead !== " ") {
     if (sent !== "") return [];
     return [[[lead, actual], ...(lead === actual ? [] : others)]];
@@ -56,11 +57,11 @@ function readingsOf(pairs: readonly Pair[], lead: string, needed: readonly strin
   return sent === "" && others.length > 0 ? [pairs, others] : [pairs];
 }
 
-/** Where mappings give different results, any choice is a guess. One that leaves part of a tab as spaces is no rival. */
+/** Where mappings give different results, any choice is a guess. Those that put spaces after a tab count last. */
 function undisputed(mappings: readonly Mapping[], needed: readonly string[]): Mapping | undefined {
   const even = mappings.filter((map) => !needed.some((indent) => map(indent)!.includes("\t  ")));
-  const [first, ...rivals] = even.length > 0 ? even : mappings;
-  return rivals.every((map) => needed.every((indent) => map(indent) === first!(indent))) ? first : undefined;
+  const [first, ...others] = even.length > 0 ? even : mappings;
+  return others.every((map) => needed.every((indent) => map(indent) === first!(indent))) ? first : undefined;
 }
 
 /** The mappings that explain every pair and have an answer for every indentation needed. */

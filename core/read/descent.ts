@@ -24,7 +24,7 @@ const loadLabels = lazy(() => import("@exodus/bytes/encoding-lite.js"));
 
 export type Inner = Extract<Answer["projection"], { inner: unknown }>["inner"];
 
-/** One way down through sources inside sources. It knows where it stands, and closes what it opened. */
+/** Follows a selector into nested sources, such as a PDF in a zip. It closes all that it opened. */
 export class Descent {
   selector: Selector;
   /** Absent at a URL that is not yet opened. */

@@ -1,4 +1,4 @@
-// A full page of a file that does not fit one is mostly waste, and is paid for again on every later request.
+// The short first view of a long file. A full page would be mostly unused, yet paid for on every later request.
 
 import { buffer } from "node:stream/consumers";
 import { Page } from "../address/page.ts";
@@ -10,9 +10,9 @@ import { Document } from "../text/document.ts";
 import { mergeRanges, type Range } from "../text/ranges.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import type { Descent } from "./descent.ts";
-import type { Reading } from "./result.ts";
+import type { ReadContext } from "./result.ts";
 import type { Filled } from "./show-text.ts";
-import { chunksOf, isSizeless, locate, streamLines } from "./stream-lines.ts";
+import { chunksOf, isSizeless, resolveTail, streamLines } from "./stream-lines.ts";
 
 /** Of the budget. The rest is for the header and the notices, and for the error in an estimate of tokens. */
 const SHARES = { start: 0.25, summary: 0.55, eachEnd: 0.4 };
@@ -20,25 +20,25 @@ const SHARES = { start: 0.25, summary: 0.55, eachEnd: 0.4 };
 const TOKEN_BYTES = 8;
 /** To count the lines of a longer file would take seconds, so its last lines have no numbers. */
 const COUNTED_BYTES = 256 << 20;
-/** A shorter outline of so long a text says less than its end does. */
+/** With fewer rows of outline, the last lines of the text are shown instead. */
 const OUTLINE_ROWS = 5;
 const LOG_NAME = /\.(log|out)([.-][\d-]+)?$/i;
 const TIMED_LINE = /^.{0,30}\d\d:\d\d:\d\d/gm;
 
 /** In place of a full page: the start of the text, and after it the shape, the outline or the end. */
-export async function shorten(filled: Filled, descent: Descent, reading: Reading): Promise<Filled> {
+export async function shorten(filled: Filled, descent: Descent, context: ReadContext): Promise<Filled> {
   const source = descent.source!;
-  const { firstViewTokens, pageBytes } = reading.registry.setup.bounds;
+  const { firstViewTokens, pageBytes } = context.registry.setup.bounds;
   const tokens = Math.min(firstViewTokens, pageBytes / TOKEN_BYTES);
-  // Small pages, as a config may set them, cost no more.
+  // If the config makes pages so short that this one fits the budget, keep it.
   const { rows, layout } = filled.page;
   if (rows.length === layout.lines && estimateTokens(rows.join("\n")) <= firstViewTokens) return filled;
   const summary = await summaryOf(descent);
-  const page = await startOf(filled, source, reading, tokens * (summary ? SHARES.start : SHARES.eachEnd));
-  const lineCount = filled.lineCount ?? (await countLines(source, reading));
+  const page = await startOf(filled, source, context, tokens * (summary ? SHARES.start : SHARES.eachEnd));
+  const lineCount = filled.lineCount ?? (await countLines(source, context));
   if (summary) return { ...filled, page, lineCount, after: thinned(summary, tokens * SHARES.summary) };
 
-  const lines = lastLines(await endOf(filled, source, reading, tokens), tokens * SHARES.eachEnd);
+  const lines = lastLines(await endOf(filled, source, context, tokens), tokens * SHARES.eachEnd);
   const first = Math.max(page.lastShown + 1, (lineCount ?? 0) - lines.length + 1);
   const numbers = lineCount === undefined ? undefined : page.layout.numbers;
   const end = new Page({ ranges: [[first, Infinity]], column: 1 }, { ...filled.page.layout, numbers });
@@ -89,7 +89,12 @@ function thinned({ kind, text, numbers = [], omissions = [] }: BoundedText, toke
   };
 }
 
-async function startOf({ page: full, whole }: Filled, source: Source, reading: Reading, tokens: number): Promise<Page> {
+async function startOf(
+  { page: full, whole }: Filled,
+  source: Source,
+  context: ReadContext,
+  tokens: number,
+): Promise<Page> {
   const fitted = fitting(full.rows, (row) => row, tokens);
   // A line that is too long by itself is cut inside.
   const longLine = full.rows[fitted.length] ?? "";
@@ -99,21 +104,21 @@ async function startOf({ page: full, whole }: Filled, source: Source, reading: R
       : Math.floor((Buffer.byteLength(longLine) * tokens) / estimateTokens(longLine));
   const page = new Page(ALL_LINES, { ...full.layout, lines: Math.max(1, fitted.length), bytes });
   if (whole) return page.fill(whole.document);
-  await streamLines(chunksOf(source, reading), page);
+  await streamLines(chunksOf(source, context), page);
   return page;
 }
 
-async function countLines(source: Source, reading: Reading): Promise<number | undefined> {
+async function countLines(source: Source, context: ReadContext): Promise<number | undefined> {
   if (source.size > COUNTED_BYTES || isSizeless(source)) return undefined;
-  return (await locate(source, { ...ALL_LINES, tail: 1 }, reading)).selection.ranges[0]![0];
+  return (await resolveTail(source, { ...ALL_LINES, tail: 1 }, context)).selection.ranges[0]![0];
 }
 
 /** A text that ends as the source does. Its first line may be cut. */
-async function endOf({ whole }: Filled, source: Source, reading: Reading, tokens: number): Promise<Document> {
+async function endOf({ whole }: Filled, source: Source, context: ReadContext, tokens: number): Promise<Document> {
   if (whole) return whole.document;
   // A multiple of four falls between the characters of UTF-16 and UTF-32.
   const from = Math.max(0, Math.floor((source.size - tokens * TOKEN_BYTES) / 4) * 4);
-  return Document.parse(isSizeless(source) ? "" : (await buffer(chunksOf(source, reading, from))).toString());
+  return Document.parse(isSizeless(source) ? "" : (await buffer(chunksOf(source, context, from))).toString());
 }
 
 function lastLines(document: Document, tokens: number): string[] {

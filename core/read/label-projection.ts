@@ -3,14 +3,14 @@ import { readWhole } from "../files/input.ts";
 import { assertUnchanged, type Source } from "../files/source.ts";
 import { createTextFile, parse } from "../files/text-file.ts";
 import { covers, mergeRanges, type Range, subtractRanges } from "../text/ranges.ts";
-import type { Reading } from "./result.ts";
+import type { ReadContext } from "./result.ts";
 
 /** The header of a view that gives a local file's pieces or line numbers. Only those among the `shown` rows count. */
 export async function labelProjection(
   { pieces, numbers }: TextProjection,
   shown: readonly Range[],
   source: Source | undefined,
-  { selector, registry }: Reading,
+  { selector, registry }: ReadContext,
 ): Promise<string | undefined> {
   const { bounds } = registry.setup;
   if (!source?.localPath || !source.handle || !(pieces || (numbers && source.size <= bounds.taggedBytes)))

@@ -15,7 +15,7 @@ import { adviceOnPart, normalizeRequest, noteOnUnknownKeys } from "./request.ts"
 import type { ReadResult } from "./result.ts";
 import { aroundLine, showLines } from "./show-lines.ts";
 import { noteOmissions, showProjection } from "./show-projection.ts";
-import { showText, type TextReading } from "./show-text.ts";
+import { showText, type TextReadContext } from "./show-text.ts";
 
 export interface ReadCall<Image> {
   readonly signal: AbortSignal;
@@ -89,33 +89,33 @@ async function show<Image>(descent: Descent, { image, nested, sent }: ReadCall<I
   }
   const { projection, selector } = await aroundLine(answer, descent);
   const { source, registry, budget } = descent;
-  const reading: TextReading = { selector, registry, signal: budget.signal, nested, sent };
+  const context: TextReadContext = { selector, registry, signal: budget.signal, nested, sent };
   if (!nested && !selector.part && !selector.inView && !selector.lines && !usesOffset(selector))
-    reading.shorten = async (filled) => (await loadFirstView()).shorten(filled, descent, reading);
+    context.shorten = async (filled) => (await loadFirstView()).shorten(filled, descent, context);
   const result = !projection
-    ? showUnprojected(source!, reading, async (file, name) => image?.(file, name, notes))
+    ? showUnprojected(source!, context, async (file, name) => image?.(file, name, notes))
     : "lines" in projection
-      ? showLines(source!, projection, reading)
-      : showProjection(projection as BoundedText, reading, source);
+      ? showLines(source!, projection, context)
+      : showProjection(projection as BoundedText, context, source);
   return withNote(await result, notes.join("\n"));
 }
 
 async function showUnprojected<Image>(
   source: Source,
-  reading: TextReading,
+  context: TextReadContext,
   image: (file: string, name: string) => Promise<Image | undefined>,
 ): Promise<ReadResult | Image> {
   const oneLine = (what: string): ReadResult => {
-    const text = `[${addressOf(reading.selector)}: ${what}]`;
+    const text = `[${addressOf(context.selector)}: ${what}]`;
     return { text, plain: text };
   };
   if (!source.handle) return oneLine(`a ${source.kind}, not a file`);
   if (source.kind === "binary") {
-    const fits = source.size <= reading.registry.setup.bounds.imageBytes;
-    const shown = fits ? await image(source.file, addressOf(reading.selector)) : undefined;
+    const fits = source.size <= context.registry.setup.bounds.imageBytes;
+    const shown = fits ? await image(source.file, addressOf(context.selector)) : undefined;
     const what = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
     return shown ?? oneLine(`${what}, ${formatBytes(source.size)}`);
   }
-  const selector = textSelector(reading.selector);
-  return showText(source, selectionOf(selector), selector.part, { ...reading, selector });
+  const selector = textSelector(context.selector);
+  return showText(source, selectionOf(selector), selector.part, { ...context, selector });
 }

@@ -6,7 +6,7 @@ import { clip, readCall } from "../messages/words.ts";
 
 const MAX_PATH = 8192;
 const MAX_SELECTOR = 16_384;
-/** Each place where a path might end costs a look at the disk. */
+/** Each place where a path might end costs a disk access. */
 const MAX_JOINTS = 32;
 const ONE_SELECTION = "Send one line selection: offset and limit, or ranges.";
 /** Other tools' names for a choice. Ignoring one would show something else than was asked for. */

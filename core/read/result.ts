@@ -31,8 +31,8 @@ export interface ReadResult {
   readonly details?: ReadDetails;
 }
 
-/** A read that has reached what it is to show. */
-export interface Reading {
+/** What the last steps of a read need, once it has reached the source to show. */
+export interface ReadContext {
   readonly selector: Selector;
   readonly registry: Registry;
   readonly signal: AbortSignal;
@@ -43,7 +43,7 @@ export interface Reading {
 
 /** An empty page that leaves room for its frame, and for `reserved` bytes more. */
 export function createPage(
-  { selector, registry }: Reading,
+  { selector, registry }: ReadContext,
   selection: Selection,
   numbers: PageLayout["numbers"],
   reserved = 0,
@@ -83,7 +83,7 @@ export function assertInRange(page: Page, selection: Selection, lineCount = 0, o
   );
 }
 
-export function present(view: View, { selector, registry }: Reading): ReadResult {
+export function present(view: View, { selector, registry }: ReadContext): ReadResult {
   const { page, header, kind, lineCount, notes = [], omissions = [] } = view;
   const notice = closingNotice(view, { ...selector, path: shortPath(selector.path, registry.host.cwd) });
   const plain = page.plain + (page.rest ? `\n${notice}` : "");

@@ -7,22 +7,22 @@ import type { Answer } from "../plugins/readers.ts";
 import { formatRanges, mergeRanges } from "../text/ranges.ts";
 import type { Descent } from "./descent.ts";
 import { type ReadResult, withDetails } from "./result.ts";
-import { showText, type TextReading } from "./show-text.ts";
+import { showText, type TextReadContext } from "./show-text.ts";
 
 /** The lines that a projector picked. A line selection narrows them, in the file's own numbers. A lone `limit` counts them. */
 export async function showLines(
   source: Source,
   { lines, kind }: LinesProjection,
-  reading: TextReading,
+  context: TextReadContext,
 ): Promise<ReadResult> {
-  const { selector } = reading;
+  const { selector } = context;
   const { offset, limit } = selector.request;
   // Models that fill in every key send offset 1.
   const ranges =
     limit && (offset ?? 1) === 1 ? firstLines(mergeRanges(lines), limit) : within(lines, selectionOf(selector));
   if (ranges.length === 0)
     throw new Error(`those lines lie outside the part. Send ${callFor(selector, selector.part)}`);
-  const shown = await showText(source, { ranges, column: 1 }, "source", reading);
+  const shown = await showText(source, { ranges, column: 1 }, "source", context);
   const result = withDetails(shown, { summary: `${addressOf(selector)}:${formatRanges(ranges)}` });
   await assertUnchanged(source);
   return kind ? { ...result, text: result.text.replace(/\]$/m, () => `] ${clip(kind, 200)}`) } : result;

@@ -6,13 +6,17 @@ import { clip } from "../messages/words.ts";
 import type { BoundedText } from "../plugins/readers.ts";
 import { Document } from "../text/document.ts";
 import { labelProjection } from "./label-projection.ts";
-import { assertInRange, createPage, present, type Reading, type ReadResult } from "./result.ts";
+import { assertInRange, createPage, present, type ReadContext, type ReadResult } from "./result.ts";
 
 const MAX_OMISSIONS = 12;
 
 /** Projected text has no line numbers: nothing in it can be edited, so they would only cost tokens. */
-export async function showProjection(projection: BoundedText, reading: Reading, source?: Source): Promise<ReadResult> {
-  const { selector } = reading;
+export async function showProjection(
+  projection: BoundedText,
+  context: ReadContext,
+  source?: Source,
+): Promise<ReadResult> {
+  const { selector } = context;
   const { part } = selector;
   const document = Document.parse(projection.text.toWellFormed());
   const selection = fromEnd(selectionOf(selector), document.lineCount);
@@ -24,9 +28,9 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
   const lastNotes = onward ? [...notes, `[${onward}]`] : notes;
 
   const reserved = Buffer.byteLength([kind, ...lastNotes].join("\n"));
-  const page = createPage(reading, selection, undefined, reserved).fill(document);
+  const page = createPage(context, selection, undefined, reserved).fill(document);
   assertInRange(page, selection, document.lineCount, onward);
-  const labelled = await labelProjection(projection, page.seen, source, reading);
+  const labelled = await labelProjection(projection, page.seen, source, context);
   return present(
     {
       page,
@@ -40,7 +44,7 @@ export async function showProjection(projection: BoundedText, reading: Reading, 
       notes: page.lastShown === document.lineCount && !page.rest ? lastNotes : notes,
       omissions: next ? [...omissions, next] : omissions,
     },
-    reading,
+    context,
   );
 }
 

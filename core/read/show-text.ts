@@ -12,10 +12,10 @@ import { POSITION } from "../plugins/readers.ts";
 import { Document, describeLayout } from "../text/document.ts";
 import { lengthOf, mergeRanges, type Range } from "../text/ranges.ts";
 import { printedBy, repeatsIn, SHORTEST_RUN, stillHeld } from "./repeats.ts";
-import { assertInRange, createPage, present, type Reading, type ReadResult, withDetails } from "./result.ts";
-import { chunksOf, isSizeless, locate, type Mark, streamLines } from "./stream-lines.ts";
+import { assertInRange, createPage, present, type ReadContext, type ReadResult, withDetails } from "./result.ts";
+import { chunksOf, isSizeless, type Mark, resolveTail, streamLines } from "./stream-lines.ts";
 
-/** What filling a page taught about the text. */
+/** A filled page, and what was learnt about the text while filling it. */
 export interface Filled {
   readonly page: Page;
   readonly lineCount?: number;
@@ -27,7 +27,7 @@ export interface Filled {
   readonly after?: { readonly rows: readonly string[]; readonly end?: Page; readonly cited?: readonly Range[] };
 }
 
-export interface TextReading extends Reading {
+export interface TextReadContext extends ReadContext {
   /** Gives what to show in place of a page that was cut. */
   shorten?(filled: Filled): Promise<Filled>;
 }
@@ -37,22 +37,22 @@ export async function showText(
   source: Source,
   given: Selection,
   part: string | undefined,
-  reading: TextReading,
+  context: TextReadContext,
 ): Promise<ReadResult> {
-  const { registry } = reading;
+  const { registry } = context;
   const raw = part === "raw";
-  const { selection, mark } = await locate(source, given, reading);
-  const full = await fill(source, selection, mark, raw, reading);
-  const filled = (full.page.rest && (await reading.shorten?.(full))) || full;
+  const { selection, mark } = await resolveTail(source, given, context);
+  const full = await fill(source, selection, mark, raw, context);
+  const filled = (full.page.rest && (await context.shorten?.(full))) || full;
   const { page, lineCount, layout, after } = filled;
   assertInRange(page, selection, lineCount);
   const shortcuts = registry.setup.projectors.flatMap((plugin) =>
     plugin.parts?.required && matches(plugin.match, source) ? [plugin.parts.forms] : [],
   );
-  const file = raw ? undefined : taggedFile(source, filled, reading);
+  const file = raw ? undefined : taggedFile(source, filled, context);
   const asked = formatSelection(selection);
-  const repeats = file && !after ? await leaveOutRepeats(page, file, asked, reading) : 0;
-  const header = raw ? undefined : await headerFor(source, filled, reading);
+  const repeats = file && !after ? await leaveOutRepeats(page, file, asked, context) : 0;
+  const header = raw ? undefined : await headerFor(source, filled, context);
   const facts = [...layout, ...(repeats ? ["the same read again gives every line"] : [])];
   const notes = [...(after?.rows ?? []), ...(facts.length ? [`[${facts.join(", ")}]`] : [])];
   const printed =
@@ -61,7 +61,7 @@ export async function showText(
       : undefined;
   const result = present(
     { page, selection, part, header, notes, shortcuts, printed, lineCount, kind: "text", byteCount: source.size },
-    reading,
+    context,
   );
   if (!after) return repeats ? withDetails(result, { repeats }) : result;
   const size = lineCount ? count(lineCount, "line") : formatBytes(source.size);
@@ -69,8 +69,8 @@ export async function showText(
 }
 
 /** Gives the number of lines left out. */
-async function leaveOutRepeats(page: Page, file: TextFile, asked: string, reading: Reading): Promise<number> {
-  const { registry, nested, sent } = reading;
+async function leaveOutRepeats(page: Page, file: TextFile, asked: string, context: ReadContext): Promise<number> {
+  const { registry, nested, sent } = context;
   const held = sent && !nested && registry.setup.repeats === "omit" ? stillHeld(file, asked, page.seen, sent) : [];
   const recall = held.length > 0 && (await registry.recall());
   const repeats = recall ? repeatsIn(file, page.seen, held, recall) : [];
@@ -79,24 +79,30 @@ async function leaveOutRepeats(page: Page, file: TextFile, asked: string, readin
 }
 
 /** Undefined leaves the choice to the page. */
-function numberEveryFor({ registry: { setup, host }, nested }: Reading): number | undefined {
+function numberEveryFor({ registry: { setup, host }, nested }: ReadContext): number | undefined {
   const needsAll =
     nested || setup.editors.some(({ needsEveryNumber, tool }) => needsEveryNumber && host.offers(tool.name));
   return setup.numberEvery ?? (needsAll ? 1 : undefined);
 }
 
-async function fill(source: Source, selection: Selection, mark: Mark, raw: boolean, reading: Reading): Promise<Filled> {
-  const { bounds, padLineNumbers } = reading.registry.setup;
+async function fill(
+  source: Source,
+  selection: Selection,
+  mark: Mark,
+  raw: boolean,
+  context: ReadContext,
+): Promise<Filled> {
+  const { bounds, padLineNumbers } = context.registry.setup;
   const { encoding, size } = source;
   const fd = source.handle!.fd;
-  const { part = "" } = reading.selector;
+  const { part = "" } = context.selector;
   const also = POSITION.test(part) ? Number.parseInt(part, 10) : undefined;
   const pageUpTo = (lineCount: number): Page => {
     const last = Math.min(lineCount, selection.ranges.at(-1)![1], selection.ranges.at(-1)![0] + bounds.pageLines - 1);
     return createPage(
-      reading,
+      context,
       selection,
-      raw ? undefined : { every: numberEveryFor(reading), width: padLineNumbers ? String(last).length : 0, also },
+      raw ? undefined : { every: numberEveryFor(context), width: padLineNumbers ? String(last).length : 0, also },
     );
   };
 
@@ -116,7 +122,7 @@ async function fill(source: Source, selection: Selection, mark: Mark, raw: boole
   }
 
   const page = pageUpTo(Infinity);
-  const { lineCount, bom } = await streamLines(chunksOf(source, reading, mark.byte), page, mark);
+  const { lineCount, bom } = await streamLines(chunksOf(source, context, mark.byte), page, mark);
   // Only the lines on this page are known, and a page that was cut says nothing of the final newline.
   const known = page.lastShown === lineCount && !page.rest ? page.plain : page.plain.replace(/(?<=^|\n)[^\n]+$/, "");
   const layout = [
@@ -130,7 +136,7 @@ async function fill(source: Source, selection: Selection, mark: Mark, raw: boole
 function taggedFile(
   { localPath }: Source,
   { whole, undecodable }: Pick<Filled, "whole" | "undecodable">,
-  { selector, registry }: Reading,
+  { selector, registry }: ReadContext,
 ): TextFile | undefined {
   if (!localPath || !whole || undecodable) return undefined;
   const file = createTextFile({ path: selector.path, realPath: localPath }, whole, registry.setup.bounds);
@@ -140,11 +146,11 @@ function taggedFile(
 export async function headerFor(
   source: Source,
   filled: Pick<Filled, "whole" | "undecodable" | "after"> & { page: Pick<Page, "seen"> & Partial<Page> },
-  reading: Reading,
+  context: ReadContext,
 ): Promise<string> {
   const { page, whole, undecodable, after } = filled;
-  const { selector, registry } = reading;
-  const file = taggedFile(source, filled, reading);
+  const { selector, registry } = context;
+  const file = taggedFile(source, filled, context);
   const pages = after?.end ? [page, after.end] : [page];
   const shown = {
     lines: mergeRanges(pages.flatMap(({ seen }) => seen)),

@@ -4,7 +4,7 @@ import { fromEnd, type Selection } from "../address/selection.ts";
 import { loadIconv, UTF8 } from "../files/encoding.ts";
 import { readChunks } from "../files/input.ts";
 import type { Source } from "../files/source.ts";
-import type { Reading } from "./result.ts";
+import type { ReadContext } from "./result.ts";
 
 const [LF, CR] = [10, 13];
 
@@ -24,7 +24,7 @@ export function isSizeless({ size, head }: Source): boolean {
 /** A text source as UTF-8, with LF for lines that end in CR alone. */
 export async function* chunksOf(
   source: Source,
-  { registry, signal }: Omit<Reading, "selector">,
+  { registry, signal }: Omit<ReadContext, "selector">,
   start = 0,
   reused?: Buffer,
 ): AsyncIterable<Buffer> {
@@ -43,17 +43,17 @@ async function hasLf(chunks: AsyncIterable<Buffer>): Promise<boolean> {
 }
 
 /** Numbers a selection of last lines, by counting them all, and gives a place before it from which to read again. */
-export async function locate(
+export async function resolveTail(
   source: Source,
   given: Selection,
-  reading: Reading,
+  context: ReadContext,
 ): Promise<{ selection: Selection; mark: Mark }> {
   if (!given.tail) return { selection: given, mark: START };
   const marks: Mark[] = [];
   let { byte, line } = START;
   let lineBegun = false;
   // Fresh buffers would cost more than the counting does.
-  for await (const chunk of chunksOf(source, reading, 0, Buffer.allocUnsafe(Math.min(source.size + 4096, 1 << 20)))) {
+  for await (const chunk of chunksOf(source, context, 0, Buffer.allocUnsafe(Math.min(source.size + 4096, 1 << 20)))) {
     marks.push({ byte, line });
     line += countNewlines(chunk);
     byte += chunk.length;

@@ -14,7 +14,7 @@ export interface Outcome {
   readonly omissions: readonly Omission[];
 }
 
-interface Reading {
+interface ReadSample {
   readonly name: string;
   readonly content: string | Uint8Array;
   readonly selector?: string;
@@ -24,18 +24,18 @@ interface Reading {
 /** Reads one sample, or a variation of it, with the projector over the default plugins. */
 export class ReadTrial {
   readonly projector: Projector;
-  readonly sample: Reading & { readonly content: Uint8Array };
+  readonly sample: ReadSample & { readonly content: Uint8Array };
   private readonly defaults: Config;
   private readonly folder: string;
 
-  constructor(projector: Projector, { name, content, selector, find }: Reading, defaults: Config, folder: string) {
+  constructor(projector: Projector, { name, content, selector, find }: ReadSample, defaults: Config, folder: string) {
     this.projector = projector;
     this.sample = { name: basename(name), content: Buffer.from(content), selector, find };
     this.defaults = defaults;
     this.folder = folder;
   }
 
-  async read(changes: Partial<Reading & { projector: Projector; signal: AbortSignal }> = {}): Promise<Outcome> {
+  async read(changes: Partial<ReadSample & { projector: Projector; signal: AbortSignal }> = {}): Promise<Outcome> {
     const { name, content, selector, find, projector = this.projector, signal } = { ...this.sample, ...changes };
     let projected = false;
     const watched: Projector = {

@@ -9,7 +9,7 @@ const MOST_PLACES = 10_000;
 
 /** The line at which each hunk starts. Their order may settle that, if it leaves only one way to place them all. */
 export function placeHunks(hunks: readonly Hunk[], document: Document): number[] {
-  const finder = new Finder(document);
+  const finder = new HunkFinder(document);
   const places = hunks.map((hunk, index) => {
     try {
       return finder.placesOf(hunk, index === hunks.length - 1);
@@ -36,7 +36,7 @@ export function placeHunks(hunks: readonly Hunk[], document: Document): number[]
   });
 }
 
-class Finder {
+class HunkFinder {
   private readonly document: Document;
   /** The numbers of the lines, by their text without its edge whitespace. */
   private readonly lines: Map<string, number[]>;

@@ -21,7 +21,7 @@ export interface Found {
 }
 
 /** Each way to read a selector as a path and a rest. A name may hold `:` and `#`, so the longest comes first. */
-export function readingsOf(selector: string): Found[] {
+export function splitsOf(selector: string): Found[] {
   const joints = [...selector.matchAll(/:|(?<=\.\w+)#/g)].map((match) => match.index).reverse();
   return [selector.length, ...joints].map((end) => ({
     key: keyOf(selector.slice(0, end)),
@@ -65,15 +65,15 @@ export class Contents {
 
   /** `sent` is the path as the selector has it, before any link is followed. */
   find(selector: string): Found & { readonly sent: string } {
-    const readings = readingsOf(selector);
-    for (const { key: sent, rest } of readings) {
+    const splits = splitsOf(selector);
+    for (const { key: sent, rest } of splits) {
       const walk = { sent, links: 0 };
       // A member that is stored under a link's path is listed there, and so is read there.
       const folder = this.has(sent) ? sent.slice(0, Math.max(0, sent.lastIndexOf("/"))) : "";
       const key = this.resolve(folder, sent.slice(folder.length), walk);
       if (key !== undefined) return { key, member: this.readable(key), rest, sent };
     }
-    throw new Error(`no such member. ${this.hint(readings)}`);
+    throw new Error(`no such member. ${this.hint(splits)}`);
   }
 
   /** Walks a path step by step, as the system would once unpacked, but among the members only. */
@@ -110,10 +110,10 @@ export class Contents {
   }
 
   /** The usual slips are letter case, and leaving out the folder that holds everything. */
-  private hint(readings: readonly Found[]): string {
+  private hint(splits: readonly Found[]): string {
     const baseOf = (key: string): string => key.slice(key.lastIndexOf("/") + 1).toLowerCase();
-    const bases = new Set(readings.map(({ key }) => baseOf(key)));
-    const endsLikeSelector = (key: string): boolean => readings.some((reading) => key.endsWith(`/${reading.key}`));
+    const bases = new Set(splits.map(({ key }) => baseOf(key)));
+    const endsLikeSelector = (key: string): boolean => splits.some((split) => key.endsWith(`/${split.key}`));
     const close = [...this.files.keys(), ...this.folders]
       .filter((key) => key && bases.has(baseOf(key)))
       .sort(

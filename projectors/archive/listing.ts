@@ -45,7 +45,7 @@ export function list(
   };
 }
 
-/** A folder that was asked for gets more room than the first look at an archive. */
+/** A folder that was asked for gets more room than the first listing of an archive. */
 function isLong(entries: Entries, folder: string, { plainListing, listingBytes }: ArchiveBounds): boolean {
   if (entries.length > plainListing) return true;
   return !folder && Buffer.byteLength(entries.map(([, member]) => rowOf(member)).join("\n")) > listingBytes;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { clip, type Input, type Projection } from "../../core/api.ts";
 import type { Chunks } from "./bytes.ts";
-import { Contents, readingsOf } from "./contents.ts";
+import { Contents, splitsOf } from "./contents.ts";
 import { list } from "./listing.ts";
 import { type Archive, type ArchiveBounds, assertSize, keyOf, type Names } from "./member.ts";
 import { open } from "./open.ts";
@@ -11,7 +11,7 @@ type ArchiveInput = Input<ArchiveBounds>;
 /** Runs in the isolated process. */
 export default async function project(input: ArchiveInput, options: { nameEncoding?: string }): Promise<Projection> {
   const { name, part, bounds } = input;
-  const wanted = new Set(readingsOf(part ?? "").map(({ key }) => key));
+  const wanted = new Set(splitsOf(part ?? "").map(({ key }) => key));
   const opened = await open(input, options, { wanted: (member) => part !== undefined && wanted.has(keyOf(member)) });
   if ("archive" in opened) return select(opened.archive, opened.names, input);
   return { inner: { name: name.replace(/\.(gz|bz2|xz|zst)$/i, ""), bytes: bounded(opened.chunks, bounds), part } };

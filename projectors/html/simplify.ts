@@ -1,9 +1,9 @@
 // Rewrites a page in the few elements that the Markdown writer knows, so that it says what a browser would show.
 import { count, type Omission } from "../../core/api.ts";
+import { applyAppearance } from "./appearance.ts";
 import { formulaOf, UNREAD_FORMULA } from "./formulas.ts";
 import { joinFraction } from "./fractions.ts";
 import { removeGutters } from "./gutters.ts";
-import { applyLook } from "./looks.ts";
 import { iconText, imageLabel, type Lookup, svgText } from "./pictures.ts";
 import { type Style, stylesOf } from "./styles.ts";
 import {
@@ -74,7 +74,7 @@ export function simplify(document: Node, maxDepth: number): Omission[] {
       const label = iconText(element, lookup);
       if (label) become(element, element.tagName, name === "a" ? label : spaced(label));
     }
-    applyLook(element, style, isInCode);
+    applyAppearance(element, style, isInCode);
   }
 
   const hadGutters = removeGutters(elements, styleOf);

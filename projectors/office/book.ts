@@ -50,7 +50,7 @@ function chaptersOf(description: Element, resolve: (reference: string) => string
   }));
 }
 
-/** The page with its links as selectors, and its style sheets inside it, since a book often raises its powers with them. */
+/** The page with its links as selectors, and its style sheets inside it, since books often set superscripts in CSS. */
 async function pageOf(file: Package, path: string): Promise<string> {
   const page = (await file.text(path)).replace(REFERENCE, (_, start, _quote, reference) => {
     const target = file.resolve(reference, path);

@@ -93,7 +93,7 @@ function omissionsOf(read: ReadonlyMap<number, PageText>): Omission[] {
   return [...gaps, ...figuresOf(read), ...[...read.values()].flatMap(({ omissions = [] }) => omissions)];
 }
 
-/** A page with no text has an offer of its own. */
+/** A page with no text offers its image separately. */
 function figuresOf(read: ReadonlyMap<number, PageText>): Omission[] {
   const found = [...read].flatMap(([page, { text, gaps }]) =>
     FIGURES.filter((kind) => text && gaps?.has(kind)).map((kind) => ({ page, kind })),

@@ -4,7 +4,7 @@ import { type Context, clip } from "../../core/api.ts";
 
 type Response = Awaited<ReturnType<Context["fetch"]>>;
 
-/** A page's words may follow a long style sheet. The status is the news, so a slow body is not waited for. */
+/** A page's words may follow a long style sheet. The status matters most, so a slow body is not waited for. */
 const BODY = { bytes: 64 << 10, ms: 2_000 };
 /** An API explains itself. Most of an error page is the site's frame. */
 const QUOTED_CHARACTERS = { text: 1_000, page: 200 };

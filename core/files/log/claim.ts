@@ -54,19 +54,19 @@ export async function claim(
   for (const retry of [...unreleased]) retry();
   const deadline = performance.now() + waitMs;
   try {
-    for (let pause = 1, standing = "new"; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    for (let pause = 1, state = "new"; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
       // Each key ends in a NUL, so a list that is still being written reads as a shorter one.
-      if (standing === "new") store.write(name, [Buffer.from(keys.map((key) => `${key}\0`).join(""))]);
+      if (state === "new") store.write(name, [Buffer.from(keys.map((key) => `${key}\0`).join(""))]);
       const others = parseActive(store.list("active")).filter((other) => other.name !== name);
-      const rivals = rivalsAmong(others, wanted, store);
-      const [first] = rivals;
-      if (!first && standing !== "aside") return { calls: others.filter(isCall), release };
+      const holders = holdersAmong(others, wanted, store);
+      const [first] = holders;
+      if (!first && state !== "aside") return { calls: others.filter(isCall), release };
       if (first && performance.now() >= deadline) throw new Busy(first.key, first);
-      // The younger stands aside, so that two never wait for each other, and the older is not overtaken.
-      if (rivals.some((rival) => rival.name < name)) {
+      // The newer claim withdraws, so that two never wait for each other, and the older is not overtaken.
+      if (holders.some((holder) => holder.name < name)) {
         store.remove(name);
-        standing = "aside";
-      } else standing = standing === "aside" ? "new" : "posted";
+        state = "aside";
+      } else state = state === "aside" ? "new" : "posted";
       if (first) await sleep(pause, undefined, { signal });
     }
   } catch (error) {
@@ -75,7 +75,7 @@ export async function claim(
   }
 }
 
-function rivalsAmong(
+function holdersAmong(
   others: readonly Active[],
   wanted: ReadonlySet<string>,
   store: Store,

@@ -94,7 +94,7 @@ export class FinishedCalls {
     this.stored = this.stored.filter((stored) => !gone.has(stored));
   }
 
-  /** Removes the older half, but for the call that is being taken back. False if there was none to remove. */
+  /** Frees disk space: removes the older half, except the call that is being undone. False if there was none. */
   giveWay(undoes = ""): boolean {
     const spared = parse(undoes);
     const calls = this.list().filter((call) => !isSame(call, spared));

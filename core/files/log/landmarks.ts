@@ -44,7 +44,7 @@ export class LandmarkIndex {
     const digest = this.digestOf(line, count);
     const [above, below] = SIDES.map((side) => {
       const edge = side === "above" ? line : line + count;
-      // The end of the file is no evidence by itself, and one side is all that a stretch with words needs.
+      // The start or end of the file makes a poor landmark. A stretch with words can do with its other side.
       if (this.hasWords(line, count) && this.beside(side, edge, 1) === "") return undefined;
       return REACHES.map((reach): Landmark => [reach, crc32(this.beside(side, edge, reach))]).find(
         (landmark) => this.follow(side, landmark, count, digest) === line,

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { listSome } from "../../messages/words.ts";
-import { isLink, look } from "../in-place.ts";
+import { isLink, statAndRead } from "../in-place.ts";
 import { dropFolders, judge, revert, type State } from "../rewrites.ts";
 import { decodeCall, digestOf, type Header } from "./entry.ts";
 import type { FinishedCalls } from "./finished-calls.ts";
@@ -14,7 +14,7 @@ const OURS_MS = 60_000;
 const NAMED_FILES = 3;
 const LISTED_FILES = 20;
 
-/** What to say of work that nobody asked for. The user's words are few, and the model's have all that it needs. */
+/** What recovery did: a short message for the user, and a full one for the model. */
 export interface Notice {
   readonly user?: string;
   readonly model?: string;
@@ -44,13 +44,13 @@ export function settle(
   const namesOf = (files: readonly { realPath: string }[]): string => listSome(files.map(nameOf), NAMED_FILES);
   const subject = `An edit of ${namesOf(header.files)} was interrupted`;
   const toBoth = (text: string): Notice => ({ user: text, model: text });
-  // No file changes then, so only the model that is still owed the call's result need hear of it.
+  // Recovery changes no file in these cases, so it tells only the conversation that made the call.
   const toCaller = (text: string): Notice | undefined => (finished.isOwn(header) ? { model: text } : undefined);
   const call = decodeCall(entry);
   if (!call) {
     // No file is touched before its entry is whole, so they should all be old.
     const doubted = header.files.filter(({ realPath, from, mode, sizes, digests }) => {
-      const found = look(from?.realPath ?? realPath, sizes[0] ?? 0, isLink(mode));
+      const found = statAndRead(from?.realPath ?? realPath, sizes[0] ?? 0, isLink(mode));
       return sizes[0] === null ? found : !found?.bytes || digestOf(found.bytes) !== digests[0];
     });
     const rest = doubted.length > 0 && join(store.root, finished.keep("damaged", entry));

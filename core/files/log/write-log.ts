@@ -142,7 +142,7 @@ export class WriteLog {
     };
   }
 
-  /** Runs `task` again for as long as it finds the disk full, and finished calls can give way on that disk. */
+  /** Retries `task` while it finds the disk full, and removing finished calls can free space on that disk. */
   async withRoom<Result>(task: () => Promise<Result>, undoes?: string): Promise<Result> {
     for (;;) {
       try {

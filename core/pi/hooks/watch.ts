@@ -2,7 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { lazy } from "../../async/lazy.ts";
 import type { Conversation } from "../session/conversation.ts";
 
-const loadSightings = lazy(() => import("../../watch/other-tools.ts"));
+const loadWatcher = lazy(() => import("../../watch/other-tools.ts"));
 
 /** A place in a file, as a build log that is read may give one. */
 const POSITION = /\.\w+:\d/;
@@ -15,7 +15,7 @@ export function watchOtherTools(pi: ExtensionAPI, conversation: Conversation, is
     if (toolName === "write" ? isError : !/\d/.test(output) && !/\d/.test(JSON.stringify(input))) return undefined;
     if (toolName === "read" && !POSITION.test(output)) return undefined;
     try {
-      const { sawGrep, sawShell, sawTool, sawWrite } = await loadSightings();
+      const { sawGrep, sawShell, sawTool, sawWrite } = await loadWatcher();
       const registry = await conversation.registryFor(ctx, toolCallId);
       if (toolName === "bash" || toolName === "powershell")
         return void (await sawShell(String(input.command), output, registry, toolName));
@@ -29,7 +29,7 @@ export function watchOtherTools(pi: ExtensionAPI, conversation: Conversation, is
       const added = notes.map((note) => ({ type: "text" as const, text: `Note: ${note}` }));
       return added.length > 0 ? { content: [...content, ...added], structuredContent } : undefined;
     } catch {
-      // The watched call has done its work. At worst, an edit is told to look first.
+      // The watched call has done its work. At worst, an edit is told to read first.
       return undefined;
     }
   });

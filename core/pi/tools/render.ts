@@ -21,7 +21,7 @@ const FEW_FILES = 5;
 const LISTED_FILES = 10;
 const PHRASE_COLUMNS = 80;
 
-/** Pi's own look, with its links and highlighting, given only text that is safe to draw. */
+/** Pi's own rendering, with its links and highlighting, given only text that is safe to draw. */
 export function readRenderers(stock: ToolRenderers): ToolRenderers {
   return {
     renderCall(args, theme, context) {

@@ -18,8 +18,8 @@ interface Entry {
 /** The least recently used comes first. Entries are found by content, so they may outlive a conversation. */
 const entries = new Map<string, Entry>();
 
-/** The kept text of the source that a search has reached, and the means to keep it. */
-export class Kept {
+/** One source's extracted text: `passages` if an earlier search cached it, or else `add` and `save` to cache it. */
+export class CachedText {
   readonly passages: readonly Passage[] | undefined;
   private readonly key: string;
   private readonly setup: Setup;
@@ -27,7 +27,10 @@ export class Kept {
   private bytes = 0;
 
   /** Nothing for plain text, which is as quick to read again, nor for a source that can change behind its bytes. */
-  static async of({ source, selector, registry: { setup }, budget }: Descent, from: number): Promise<Kept | undefined> {
+  static async of(
+    { source, selector, registry: { setup }, budget }: Descent,
+    from: number,
+  ): Promise<CachedText | undefined> {
     if (!source?.handle || source.size > setup.bounds.findCacheBytes * 4) return undefined;
     const projectors = setup.projectors.filter(({ parts, match }) => !parts?.required && matches(match, source));
     if (projectors.length === 0 || projectors.some(({ live }) => live)) return undefined;
@@ -38,7 +41,10 @@ export class Kept {
     const { used, part, lines, inView } = selector;
     // A line selection can turn a search from the view to the source.
     const place = [used, part, from, inView, Boolean(lines) || usesOffset(selector)];
-    return new Kept(JSON.stringify([hash.digest("hex"), name, mediaType, url, localPath, encoding, place]), setup);
+    return new CachedText(
+      JSON.stringify([hash.digest("hex"), name, mediaType, url, localPath, encoding, place]),
+      setup,
+    );
   }
 
   private constructor(key: string, setup: Setup) {

@@ -10,10 +10,10 @@ import type { Answer } from "../../plugins/readers.ts";
 import { type Descent, textSelector } from "../descent.ts";
 import type { ReadResult } from "../result.ts";
 import { headerFor } from "../show-text.ts";
-import { isSizeless, locate } from "../stream-lines.ts";
-import { Kept } from "./cache.ts";
+import { isSizeless, resolveTail } from "../stream-lines.ts";
+import { CachedText } from "./cache.ts";
 import { Extractor, type Stop } from "./extract.ts";
-import { Hits, type Listing, type Passage } from "./hits.ts";
+import { type HitList, Hits, type Passage } from "./hits.ts";
 import { fileToOutline, holdersIn, noteOnHolders } from "./holders.ts";
 import { report, splitCursor } from "./report.ts";
 
@@ -25,7 +25,7 @@ export interface Searched {
   /** That text, if it was loaded whole. */
   readonly whole?: Parsed;
   /** The lines of the listing count as seen from then on. */
-  headerOf(listing: Listing): string | Promise<string>;
+  headerOf(listing: HitList): string | Promise<string>;
 }
 
 /** Answers `find` for one source. */
@@ -59,11 +59,11 @@ export async function search(
   from = 1,
   onProgress?: (words: string) => void,
 ): Promise<Searched> {
-  let kept: Kept | undefined;
+  let cached: CachedText | undefined;
   let told = 0;
   const extractor = new Extractor((passage: Passage) => {
     hits.take(passage);
-    kept?.add(passage);
+    cached?.add(passage);
     if (!onProgress || performance.now() - told < 200) return;
     told = performance.now();
     onProgress(`${count(hits.total, "hit")}${passage.part ? `, at ${clip(passage.part, 80)}` : ""}`);
@@ -71,17 +71,17 @@ export async function search(
 
   let answer: Answer | undefined;
   for (;;) {
-    kept = await Kept.of(descent, from);
-    for (const passage of kept?.passages ?? []) hits.take(passage);
-    answer = kept?.passages ? undefined : await extractor.extract(descent, from);
+    cached = await CachedText.of(descent, from);
+    for (const passage of cached?.passages ?? []) hits.take(passage);
+    answer = cached?.passages ? undefined : await extractor.extract(descent, from);
     if (!answer?.projection || !("inner" in answer.projection)) break;
     await descent.enter(answer.selector, answer.projection.inner);
   }
-  if (!answer && kept && !kept.passages && !extractor.failed && !extractor.stop) {
+  if (!answer && cached && !cached.passages && !extractor.failed && !extractor.stop) {
     await assertUnchanged(descent.source!);
-    kept.save();
+    cached.save();
   }
-  kept = undefined;
+  cached = undefined;
   hits.end();
 
   const { selector } = descent;
@@ -115,9 +115,9 @@ async function searchText(
   }
   const picked = projection && "lines" in projection ? projection.lines : undefined;
   const selector = picked ? given : textSelector(given);
-  const reading = { selector, registry, signal: budget.signal };
+  const context = { selector, registry, signal: budget.signal };
   const wanted = selectionOf(selector);
-  hits.lines = picked ? within(picked, wanted) : (await locate(source, wanted, reading)).selection.ranges;
+  hits.lines = picked ? within(picked, wanted) : (await resolveTail(source, wanted, context)).selection.ranges;
   const lastLine = hits.lines.at(-1)?.[1] ?? 0;
 
   const { bounds } = registry.setup;
@@ -131,6 +131,6 @@ async function searchText(
   return {
     whole,
     headerOf: ({ seen, cited }) =>
-      headerFor(source, { page: { seen }, after: { rows: [], cited }, whole, undecodable }, reading),
+      headerFor(source, { page: { seen }, after: { rows: [], cited }, whole, undecodable }, context),
   };
 }

@@ -2,7 +2,7 @@ import { VIEW } from "../../address/selector.ts";
 import type { OutlineEntry } from "../../contract/places.ts";
 import { clip } from "../../messages/words.ts";
 import { formatRanges, mergeRanges, type Range } from "../../text/ranges.ts";
-import { Finder, type Hit, type Row } from "./finder.ts";
+import { type Hit, LineSearch, type Row } from "./line-search.ts";
 import { patternOf, type Style } from "./phrase.ts";
 import { Skips } from "./skips.ts";
 
@@ -30,7 +30,7 @@ interface Group {
   readonly hits: Hit[];
 }
 
-export interface Listing {
+export interface HitList {
   readonly rows: readonly string[];
   /** The lines shown whole. */
   readonly seen: [number, number][];
@@ -58,7 +58,7 @@ export class Hits {
   private readonly patterns: Record<Style, RegExp>;
   private readonly groups: Group[] = [];
   private room: number;
-  private open: { readonly part: string; readonly finder: Finder } | undefined;
+  private open: { readonly part: string; readonly search: LineSearch } | undefined;
 
   constructor(phrase: string, first: number, bytes: number) {
     this.patterns = {
@@ -77,7 +77,7 @@ export class Hits {
 
   /** The line that an unfinished text has been searched to. */
   get line(): number {
-    return this.open?.finder.line ?? 0;
+    return this.open?.search.line ?? 0;
   }
 
   take(passage: Passage): void {
@@ -89,25 +89,25 @@ export class Hits {
     }
     const { text, line, inView, style, continues } = passage;
     const numbers = line === undefined ? undefined : inView ? "ranges" : "rows";
-    const finder = this.open?.finder ?? this.finderFor({ part, numbers, hits: [] }, line, style);
-    finder.write(text, !continues);
-    this.open = continues ? { part, finder } : undefined;
+    const search = this.open?.search ?? this.searchFor({ part, numbers, hits: [] }, line, style);
+    search.write(text, !continues);
+    this.open = continues ? { part, search } : undefined;
   }
 
   /** Searches what is left of a text that broke off. */
   end(): void {
-    this.open?.finder.write("", true);
+    this.open?.search.write("", true);
     this.open = undefined;
   }
 
   /** With context if that fits too. Hits in the part `top` need no heading when they come first. */
-  list(top: string, holderOf: HolderOf): Listing {
+  list(top: string, holderOf: HolderOf): HitList {
     const full = layOut(this.groups, top, true, holderOf);
     return Buffer.byteLength(full.rows.join("\n")) <= this.bytes ? full : layOut(this.groups, top, false, holderOf);
   }
 
   /** Drops all but the first hits, and lists those with no context. */
-  listFirst(count: number, top: string, holderOf: HolderOf): Listing {
+  listFirst(count: number, top: string, holderOf: HolderOf): HitList {
     this.sizes.splice(count);
     let left = count;
     const groups = this.groups.map((group) => {
@@ -123,8 +123,8 @@ export class Hits {
     );
   }
 
-  private finderFor(group: Group, firstLine = 1, style: Style = "typeset"): Finder {
-    return new Finder(this.patterns[style], firstLine, (line, describe) => {
+  private searchFor(group: Group, firstLine = 1, style: Style = "typeset"): LineSearch {
+    return new LineSearch(this.patterns[style], firstLine, (line, describe) => {
       if (this.lines && !this.lines.some(([first, last]) => first <= line && line <= last)) return;
       if (++this.total < this.first) return;
       if (this.room <= 0) return void (this.unshown.length < MAX_UNSHOWN && this.unshown.push(line));
@@ -141,7 +141,7 @@ export class Hits {
   }
 }
 
-function layOut(groups: readonly Group[], top: string, withContext: boolean, holderOf: HolderOf): Listing {
+function layOut(groups: readonly Group[], top: string, withContext: boolean, holderOf: HolderOf): HitList {
   let holder: ReturnType<HolderOf>;
   let isInside = false;
   const cited: Range[] = [];

@@ -1,5 +1,5 @@
 // To parse a file costs a thousand times as much as to search it, so a name's uses are told from its declarations by
-// the look of the line. These guesses only choose what is parsed first.
+// the shape of the line. These guesses only choose what is parsed first.
 
 /** How much of a line is looked at, on each side of the name. */
 const REACH = 160;

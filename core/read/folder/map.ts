@@ -5,7 +5,7 @@ import { clip, count } from "../../messages/words.ts";
 import type { Document } from "../../text/document.ts";
 import { lengthOf } from "../../text/ranges.ts";
 import type { ReadResult } from "../result.ts";
-import type { FolderFile, Tour } from "./tour.ts";
+import type { FolderFile, Traversal } from "./traversal.ts";
 import { type Branch, growTree, isTest, quoteIfOdd } from "./tree.ts";
 
 /** The share of the budget that is spent once the folders, and then the files' own names, are listed. */
@@ -27,35 +27,35 @@ const ASIDE =
   /(^|\/)(\.|_*(tests?|specs?|testdata|fixtures|docs?|examples?|samples?|bench\w*|vendor|third.party)_*\/)/i;
 
 /** The tree of a folder, with as many of its files and their top-level names as the budget holds. */
-export async function mapOfFolder(tour: Tour): Promise<ReadResult> {
-  const { mapTokens, pageBytes } = tour.registry.setup.bounds;
+export async function mapOfFolder(traversal: Traversal): Promise<ReadResult> {
+  const { mapTokens, pageBytes } = traversal.registry.setup.bounds;
   const budget = Math.min(mapTokens, pageBytes / 8) - FRAME_TOKENS;
-  const root = await growTree(tour);
+  const root = await growTree(traversal);
   listEach(root, "shownChildren", foldersOf, budget * SHARES.folders);
   listEach(root, "shownFiles", ({ files }) => files.filter((file) => !isTest(file)).length, budget * SHARES.files);
   listEach(root, "shownFiles", ({ files }) => files.length, budget * SHARES.folders);
-  await addNames(tour, root, budget);
+  await addNames(traversal, root, budget);
   listEach(root, "shownChildren", foldersOf, budget);
   listEach(root, "shownFiles", ({ files }) => files.length, budget);
 
   const isCut = visible(root).some(({ unlisted }) => unlisted > 0);
-  const isLate = tour.stoppedAfter !== undefined;
+  const isLate = traversal.stoppedAfter !== undefined;
   const files = `${isLate ? "the first " : ""}${count(root.total, "file")}`;
-  const header = `[${tour.request.path}: map of ${files}]`;
+  const header = `[${traversal.request.path}: map of ${files}]`;
   const rest = root.unlisted > 0 ? [`(${root.unlisted})`] : [];
   const closing = isCut ? ["[(N) counts files that are not listed. For more, send outline with a subfolder]"] : [];
   const facts = { kind: "map", summary: `A map of ${files}`, truncated: isCut || isLate };
-  return tour.result([header, ...root.rows(), ...rest], closing, facts);
+  return traversal.result([header, ...root.rows(), ...rest], closing, facts);
 }
 
-/** The branches that have a row, those that say most first. */
+/** The branches that have a row, the most informative first. */
 function visible(root: Branch): Branch[] {
   const below = (branch: Branch): Branch[] => [branch, ...branch.listed.flatMap(below)];
   const rankOf = ({ depth, prefix }: Branch): number => (ASIDE.test(prefix) ? depth * 5 : depth);
   return below(root).sort((a, b) => rankOf(a) - rankOf(b) || b.total - a.total);
 }
 
-/** The tree of a large folder of tests says less than the names in the source do. */
+/** How many subfolders to list. A large folder of tests or docs gets none, which leaves room for names. */
 function foldersOf({ children, depth, prefix, total, width }: Branch): number {
   return depth > 1 && ASIDE.test(prefix) && total > width / 4 ? 0 : Math.min(width, children.length);
 }
@@ -76,7 +76,7 @@ function listEach(
   }
 }
 
-async function addNames(tour: Tour, root: Branch, budget: number): Promise<void> {
+async function addNames(traversal: Traversal, root: Branch, budget: number): Promise<void> {
   const tryNames = ({ names }: Branch, file: string, text: string): boolean => {
     const before = names.get(file);
     names.set(file, text);
@@ -86,24 +86,24 @@ async function addNames(tour: Tour, root: Branch, budget: number): Promise<void>
     return false;
   };
   const fuller: Parameters<typeof tryNames>[] = [];
-  for (const { branch, name, file } of sourceFiles(tour, root)) {
-    if (tour.isLate) break;
-    const loaded = await tour.load(file, SOURCE_BYTES);
-    const entries = await tour.outlineOf(loaded);
+  for (const { branch, name, file } of sourceFiles(traversal, root)) {
+    if (traversal.isLate) break;
+    const loaded = await traversal.load(file, SOURCE_BYTES);
+    const entries = await traversal.outlineOf(loaded);
     const [few, many] = NAMES.map((most) => loaded && topNames(entries, loaded.document, most));
     if (!few || !many) continue;
     if (!tryNames(branch, name, few)) break;
-    if (await tour.mayShow(file)) fuller.push([branch, name, many]);
+    if (await traversal.mayShow(file)) fuller.push([branch, name, many]);
     else branch.remove(name);
   }
   for (const one of fuller) tryNames(...one);
 }
 
 /** The listed files: those of the project's commonest kind before the rest, and of those the longest first. */
-function sourceFiles(tour: Tour, root: Branch): { branch: Branch; name: string; file: FolderFile }[] {
+function sourceFiles(traversal: Traversal, root: Branch): { branch: Branch; name: string; file: FolderFile }[] {
   const files = visible(root).flatMap((branch) =>
     branch.files.slice(0, branch.shownFiles).map((name) => {
-      const file = tour.fileNamed(branch.prefix + name);
+      const file = traversal.fileNamed(branch.prefix + name);
       return {
         branch,
         name,

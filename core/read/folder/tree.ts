@@ -1,5 +1,5 @@
 import { estimateTokens } from "../../text/tokens.ts";
-import type { Tour } from "./tour.ts";
+import type { Traversal } from "./traversal.ts";
 
 /** A map never lists more of one folder's files or subfolders. The folder that was asked for may take more of it. */
 const WIDTHS = { root: 400, other: 60 };
@@ -78,14 +78,14 @@ export class Branch {
 }
 
 /** Walks the whole folder, or as much as the deadline allows. */
-export async function growTree(tour: Tour): Promise<Branch> {
+export async function growTree(traversal: Traversal): Promise<Branch> {
   const open: Branch[] = [];
-  for await (const { prefix, files, folders, skipped } of tour.folders()) {
-    for (const { name, why } of skipped) tour.skips.add(why, tour.fileNamed(prefix + name).path);
+  for await (const { prefix, files, folders, skipped } of traversal.folders()) {
+    for (const { name, why } of skipped) traversal.skips.add(why, traversal.fileNamed(prefix + name).path);
     while (open.length > 0 && !prefix.startsWith(open.at(-1)!.prefix)) open.pop();
     if (prefix === "" || files.length > 0 || folders.length !== 1) open.push(new Branch(prefix, files, open.at(-1)));
-    if (!tour.isLate) continue;
-    tour.stoppedAfter = prefix;
+    if (!traversal.isLate) continue;
+    traversal.stoppedAfter = prefix;
     break;
   }
   return open[0]!;

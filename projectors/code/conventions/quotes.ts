@@ -1,4 +1,4 @@
-// The lines that begin inside a string, by a look at quotes alone, wherever there is no grammar.
+// The lines that begin inside a string, found from quotes alone, wherever there is no grammar.
 import type { Document, MultilineString } from "../../../core/api.ts";
 
 /** A string that is never closed lasts to the end, so no text is searched twice. */

@@ -1,4 +1,4 @@
-// Past a syntax error a parser guesses. Indentation is a second witness: where the two agree, an extent is believed.
+// Past a syntax error a parser guesses. Its lines for a declaration are trusted only if indentation agrees.
 import { errorsOf, lapsesOf } from "../parse/errors.ts";
 import type { Grammar } from "../parse/languages.ts";
 import type { Lines } from "../parse/lines.ts";

@@ -43,7 +43,7 @@ export class Symbols {
     this.byKey = Map.groupBy(this.entries, ({ key }) => key);
   }
 
-  /** The strictest reading of the name that finds anything wins, so that every declaration can be reached. */
+  /** The strictest lookup that finds anything wins, so that every declaration can be reached. */
   matching(name: string, leniency: Leniency = "loose"): Entry[] {
     const wanted = this.spelling(name);
     const bare = this.literal
@@ -51,7 +51,7 @@ export class Symbols {
       : this.spelling(name.replace(leniency === "loose" ? /\([^()]*\)$/ : /\(\)$/, "").replace(/[(*)]/g, ""));
     const ordinal = ordinalIn(name);
     const label = spaced(name);
-    const readings = [
+    const lookups = [
       () => this.byKey.get(wanted),
       () => ordinal && this.byKey.get(this.spelling(ordinal.name))?.slice(ordinal.index, ordinal.index + 1),
       () => this.entries.filter((entry) => this.endsIn(entry, wanted)),
@@ -59,9 +59,9 @@ export class Symbols {
       () => this.entries.filter((entry) => spaced(entry.label) === label || this.endsIn(entry, bare)),
     ];
     const ending = `.${folded(bare)}`;
-    if (leniency !== "exact") readings.push(() => this.entries.filter(({ key }) => `.${folded(key)}`.endsWith(ending)));
-    for (const reading of readings) {
-      const found = reading();
+    if (leniency !== "exact") lookups.push(() => this.entries.filter(({ key }) => `.${folded(key)}`.endsWith(ending)));
+    for (const lookup of lookups) {
+      const found = lookup();
       if (found?.length) return this.literal ? found : preferred(found, name);
     }
     return [];

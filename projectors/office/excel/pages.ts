@@ -33,10 +33,10 @@ export async function projectBook(book: Book): Promise<TextProjection> {
   const excerpts: Excerpt[] = [];
   let room = batchBytes / CELL_BYTES;
   for (const sheet of book.sheets) {
-    const reading = excerptOf(book, sheet, Math.max(room, batchBytes / CELL_BYTES / book.sheets.length));
+    const pending = excerptOf(book, sheet, Math.max(room, batchBytes / CELL_BYTES / book.sheets.length));
     const excerpt = await (book.isOverview
-      ? reading.catch(({ message }) => ({ sheet, rows: [], last: 0, fault: message }))
-      : reading);
+      ? pending.catch(({ message }) => ({ sheet, rows: [], last: 0, fault: message }))
+      : pending);
     room -= cellsIn(excerpt.rows);
     excerpts.push(excerpt);
   }

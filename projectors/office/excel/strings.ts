@@ -3,7 +3,7 @@ import type { Element } from "../file/xml.ts";
 import { LongList } from "./long-list.ts";
 import type { Row } from "./rows.ts";
 
-/** Plain text, or an element whose runs each have a look of their own. */
+/** Plain text, or an element whose runs each have their own formatting. */
 export type Text = string | Element;
 
 /** A cell's text is usually a number in one table for the whole workbook. Only the entries that `rows` use are kept. */

@@ -1,7 +1,6 @@
 // Office's text as HTML, which the `html` projector then writes as it would a page.
 
-/** How a stretch of text is set. */
-export interface Look {
+export interface Formatting {
   readonly change?: "inserted" | "deleted";
   readonly hidden?: boolean;
   readonly link?: string;
@@ -11,7 +10,7 @@ export interface Look {
   readonly script?: "sup" | "sub";
 }
 
-export interface Span extends Look {
+export interface Span extends Formatting {
   readonly html: string;
 }
 
@@ -24,7 +23,7 @@ export interface Cell {
 const NO_BREAK_SPACE = "\u00A0";
 
 /** Outermost first. */
-const MARKS: readonly [keyof Look, (html: string, value: string) => string][] = [
+const MARKS: readonly [keyof Formatting, (html: string, value: string) => string][] = [
   ["change", (html, change) => (change === "inserted" ? `{++${html}++}` : `{--${html}--}`)],
   ["hidden", (html) => `[hidden: ${html}]`],
   ["link", (html, address) => `<a href="${escaped(address)}">${html}</a>`],

@@ -47,7 +47,7 @@ export class Lists {
     this.counts.set(definition, counts);
     for (const [at, each] of levels.entries()) {
       const start = Number(restarts[at] ?? each?.value("start") ?? 0);
-      // An item with no parent gives it one: after 1.1 comes 2.
+      // A skipped outer level counts as started: after a first item 1.1, the next outer one is 2.
       if (at < level) counts[at] ??= start;
       else if (at === level) counts[at] = restarts[at] || counts[at] === undefined ? start : counts[at] + 1;
       else if (level < Number(each?.value("lvlRestart") ?? at)) counts[at] = undefined;

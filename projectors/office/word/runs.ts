@@ -2,14 +2,14 @@
 import { type Canvas, drawingOf } from "../drawing/shapes.ts";
 import { type Element, isSet } from "../file/xml.ts";
 import { equationOf } from "../text/equation.ts";
-import { escaped, type Look, type Span } from "../text/html.ts";
+import { escaped, type Formatting, type Span } from "../text/html.ts";
 import { drawnIn } from "../text/symbols.ts";
 import type { Fields } from "./fields.ts";
 import type { Notes } from "./notes.ts";
 import { type Styles, settingIn } from "./styles.ts";
 
 const MONOSPACED = /courier|consolas|menlo|monaco|lucida console|\b(mono|code)\b/i;
-const CHANGES: Record<string, Look["change"]> = {
+const CHANGES: Record<string, Formatting["change"]> = {
   ins: "inserted",
   moveTo: "inserted",
   del: "deleted",
@@ -48,34 +48,34 @@ export class Line {
     this.addAll(paragraph, {});
   }
 
-  private addAll(parent: Element | undefined, look: Look): void {
-    for (const child of parent?.children ?? []) this.add(child, look);
+  private addAll(parent: Element | undefined, formatting: Formatting): void {
+    for (const child of parent?.children ?? []) this.add(child, formatting);
   }
 
-  private add(element: Element, look: Look): void {
+  private add(element: Element, formatting: Formatting): void {
     const { name } = element;
     const { part, fields, notes, editors } = this.story;
-    if (name === "r") this.addRun(element, look);
-    else if (name === "oMath") this.addHtml(equationOf(element), look);
-    else if (name === "oMathPara") this.addHtml(element.findAll("oMath").map(equationOf).join("<br>"), look);
+    if (name === "r") this.addRun(element, formatting);
+    else if (name === "oMath") this.addHtml(equationOf(element), formatting);
+    else if (name === "oMathPara") this.addHtml(element.findAll("oMath").map(equationOf).join("<br>"), formatting);
     else if (name === "commentRangeStart") notes.startQuote(element.attribute("id"));
     else if (name === "commentRangeEnd") notes.endQuote(element.attribute("id"));
     else if (name === "hyperlink") {
       const [address, anchor] = [part.target(element.attribute("id")), element.attribute("anchor")];
-      this.addAll(element, { ...look, link: address && anchor ? `${address}#${anchor}` : address });
+      this.addAll(element, { ...formatting, link: address && anchor ? `${address}#${anchor}` : address });
     } else if (name === "fldSimple") {
       fields.begin();
       fields.addCode(element.attribute("instr") ?? "");
       if (element.find("r")) fields.separate();
-      this.addAll(element, look);
-      this.addText(fields.end(), look);
+      this.addAll(element, formatting);
+      this.addText(fields.end(), formatting);
     } else if (Object.hasOwn(CHANGES, name)) {
       editors.add(element.attribute("author") ?? "");
-      this.addAll(element, { ...look, change: look.change === "deleted" ? "deleted" : CHANGES[name] });
-    } else if (!name.endsWith("Pr")) this.addAll(element, look);
+      this.addAll(element, { ...formatting, change: formatting.change === "deleted" ? "deleted" : CHANGES[name] });
+    } else if (!name.endsWith("Pr")) this.addAll(element, formatting);
   }
 
-  private addRun(run: Element, outer: Look): void {
+  private addRun(run: Element, outer: Formatting): void {
     const { styles, fields, notes } = this.story;
     const direct = run.child("rPr");
     const own = [...(direct ? [direct] : []), ...styles.settings("rPr", direct?.value("rStyle"))];
@@ -83,71 +83,75 @@ export class Line {
     const fonts = layers.map((layer) => layer.child("rFonts"));
     const font = fonts.find((each) => each?.attribute("ascii") ?? each?.attribute("asciiTheme"))?.attribute("ascii");
     const align = settingIn(layers, "vertAlign")?.attribute("val");
-    const look: Look = {
+    const formatting: Formatting = {
       change: outer.change,
       link: outer.link ?? fields.link,
       hidden: isSet(settingIn(layers, "vanish")),
       highlighted: isSet(settingIn(own, "highlight")),
       struck: isSet(settingIn(layers, "strike")) || isSet(settingIn(layers, "dstrike")),
-      // A paragraph's style, such as a heading's, stresses nothing within it.
+      // Bold from the paragraph's style, as in a heading, is not emphasis.
       bold: isSet(settingIn(own, "b")),
       script: align === "superscript" ? "sup" : align === "subscript" ? "sub" : this.scriptByPosition(run, own),
     };
     for (const child of run.children) {
       const { name } = child;
       if (name === "t" || name === "delText") {
-        if (!fields.isStale) this.addText(drawnIn(font, child.text.replaceAll("\n", " ")), look);
-        if (child.text.trim()) this.isCode = this.isCode !== false && MONOSPACED.test(font ?? "") && !look.link;
-      } else if (Object.hasOwn(CHARACTERS, name)) this.addText(CHARACTERS[name]!, look);
-      else if (name === "sym" || name === "symEx") this.addText(symbolOf(child), look);
+        if (!fields.isStale) this.addText(drawnIn(font, child.text.replaceAll("\n", " ")), formatting);
+        if (child.text.trim()) this.isCode = this.isCode !== false && MONOSPACED.test(font ?? "") && !formatting.link;
+      } else if (Object.hasOwn(CHARACTERS, name)) this.addText(CHARACTERS[name]!, formatting);
+      else if (name === "sym" || name === "symEx") this.addText(symbolOf(child), formatting);
       else if (name === "instrText" || name === "delInstrText") fields.addCode(child.text);
-      else if (name === "fldChar") this.addFieldMark(child, look);
+      else if (name === "fldChar") this.addFieldMark(child, formatting);
       else if (name === "footnoteReference" || name === "endnoteReference") {
-        const mark = notes.cite(name === "endnoteReference" ? "endnote" : "footnote", child, look.change === "deleted");
-        this.addHtml(escaped(mark), { change: look.change });
+        const mark = notes.cite(
+          name === "endnoteReference" ? "endnote" : "footnote",
+          child,
+          formatting.change === "deleted",
+        );
+        this.addHtml(escaped(mark), { change: formatting.change });
       } else if (name === "commentReference") notes.comment(child);
-      else if (name === "ruby") this.addRuby(child, look);
-      else if (/^(drawing|pict|object|contentPart)$/.test(name)) this.addDrawing(child, look);
+      else if (name === "ruby") this.addRuby(child, formatting);
+      else if (/^(drawing|pict|object|contentPart)$/.test(name)) this.addDrawing(child, formatting);
     }
   }
 
-  /** A power is sometimes raised by hand. Longer text that is raised is only being aligned. */
-  private scriptByPosition(run: Element, settings: readonly Element[]): Look["script"] {
+  /** A superscript is sometimes made by raising the text. Longer text that is raised is only being aligned. */
+  private scriptByPosition(run: Element, settings: readonly Element[]): Formatting["script"] {
     const halfPoints = Number(settingIn(settings, "position")?.attribute("val") ?? 0);
     const isShort = Math.abs(halfPoints) >= 4 && /^\S{1,3}$/.test(run.child("t")?.text ?? "");
     if (!isShort || !/[\p{L}\d)]$/u.test(this.spans.at(-1)?.html ?? "")) return undefined;
     return halfPoints > 0 ? "sup" : "sub";
   }
 
-  private addFieldMark(mark: Element, look: Look): void {
+  private addFieldMark(mark: Element, formatting: Formatting): void {
     const { fields } = this.story;
     const type = mark.attribute("fldCharType");
     if (type === "begin") fields.begin(mark.child("ffData"));
     else if (type === "separate") fields.separate();
-    else this.addText(fields.end(), look);
+    else this.addText(fields.end(), formatting);
   }
 
-  private addRuby(ruby: Element, look: Look): void {
-    this.addAll(ruby.child("rubyBase"), look);
-    this.addText("(", look);
-    this.addAll(ruby.child("rt"), look);
-    this.addText(")", look);
+  private addRuby(ruby: Element, formatting: Formatting): void {
+    this.addAll(ruby.child("rubyBase"), formatting);
+    this.addText("(", formatting);
+    this.addAll(ruby.child("rt"), formatting);
+    this.addText(")", formatting);
   }
 
-  private addDrawing(drawing: Element, { change, link }: Look): void {
+  private addDrawing(drawing: Element, { change, link }: Formatting): void {
     const html = drawingOf(drawing, this.story);
     if (!/<(p|div|h\d|pre|table)>/.test(html)) this.addHtml(html, { change, link });
     else this.figures.push(change === "deleted" ? `<del>${html}</del>` : html);
   }
 
-  private addText(text: string, look: Look): void {
+  private addText(text: string, formatting: Formatting): void {
     this.story.notes.quote(text);
-    if (text) this.spans.push({ ...look, html: escaped(text).replaceAll("\n", "<br>") });
+    if (text) this.spans.push({ ...formatting, html: escaped(text).replaceAll("\n", "<br>") });
   }
 
-  private addHtml(html: string, look: Look): void {
+  private addHtml(html: string, formatting: Formatting): void {
     this.isCode = false;
-    if (html) this.spans.push({ ...look, html });
+    if (html) this.spans.push({ ...formatting, html });
   }
 }
 

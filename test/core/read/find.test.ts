@@ -2,7 +2,7 @@ import { utimesSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Finder } from "../../../core/read/find/finder.ts";
+import { LineSearch } from "../../../core/read/find/line-search.ts";
 import { patternOf } from "../../../core/read/find/phrase.ts";
 import { read } from "../../../core/read/read.ts";
 import { tagged } from "../../../editors/tagged/index.ts";
@@ -61,7 +61,7 @@ it("finds the same lines wherever the chunks are cut, and shows only what is the
       const text = pieces.join("");
       const all = text.split("\n");
       const covered = new Set();
-      const finder = new Finder(patternOf("key word", "plain"), 1, (_, describe) => {
+      const finder = new LineSearch(patternOf("key word", "plain"), 1, (_, describe) => {
         const { rows, context } = describe();
         for (const { line, column, text, cut } of [...rows, ...context]) {
           expect(text).toBe(all[line - 1].slice(column - 1, cut ? column - 1 + text.length : undefined));

@@ -1,4 +1,4 @@
-// How deep text goes that arrives at a name.
+// The indentation of text that is put at a name.
 import type { Document, Named } from "../../../../core/api.ts";
 import type { Use } from "../../seen/numbered-place.ts";
 import { depthOf, isBlank } from "../indent.ts";

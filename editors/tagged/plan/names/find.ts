@@ -5,7 +5,7 @@ import type { Placed, PlacedLines } from "../placed.ts";
 import type { Reference } from "../tasks.ts";
 import { entriesIn } from "./entries.ts";
 import type { Items } from "./items.ts";
-import { refuseHeir } from "./short-names.ts";
+import { refuseNamesake } from "./short-names.ts";
 
 /** Undefined if `items` has a doubt about it. */
 export async function findName(
@@ -21,10 +21,10 @@ export async function findName(
   const found = await locate({ ...reference, place });
   if ("pieces" in found || !found.named) return found;
   const { named } = found;
-  if (ends.length === 0) await refuseHeir(place, named, known, context);
+  if (ends.length === 0) await refuseNamesake(place, named, known, context);
   for (const end of ends) {
     const own = await items.find(end, known.live);
-    if (own) await refuseHeir(end, own, known, context);
+    if (own) await refuseNamesake(end, own, known, context);
     if (own?.item && use === "delete" && end === ends[0]) await items.requireSeen({ ...named, place });
   }
   if (found.part && !named.item && use === "replace") await items.requireSeen(named);

@@ -1,4 +1,4 @@
-// Fits what arrives at a name to its place: its depth, and the comments and decorators of what it replaces.
+// Fits new or moved text to a named place: its indentation, and the comments and decorators of what it replaces.
 import { type EditContext, type Named, type OutlineEntry, type Range, Refusal } from "../../../../core/api.ts";
 import { formatRanges, invertHunks, keepStrings, lengthOf } from "../../../../core/editing.ts";
 import type { Problem } from "../../explain/explain.ts";
@@ -13,8 +13,8 @@ import { type Entries, entriesIn, entriesOf, headOf, parentOf, textOf } from "./
 
 type AtName = PlacedLines & { readonly named: Named };
 
-/** Typed text on its way to a name. */
-interface Arrival {
+/** Typed text for a named place, as sent and as indented for it. */
+interface NewText {
   readonly task: Task;
   readonly where: AtName;
   readonly sent: readonly string[];
@@ -22,7 +22,7 @@ interface Arrival {
 }
 
 /** The same, once it has been tried in the file. */
-interface Tried extends Arrival {
+interface Tried extends NewText {
   readonly first: number;
   readonly lines: readonly string[];
   /** Those that it declares at its own top level. */
@@ -36,7 +36,7 @@ export async function fitToNames(
   context: EditContext,
 ): Promise<Task[]> {
   const fitted = new Map<Task, Task>();
-  const arrivals: Arrival[] = [];
+  const texts: NewText[] = [];
   for (const task of tasks) {
     const { edit, known, source } = task;
     const [where, from] = [placed.get(task.where!), placed.get(source!)];
@@ -49,7 +49,7 @@ export async function fitToNames(
     const text = carried ? textOf(carried.named ?? carried, source!.known.file.document) : edit.newText;
     if (!text) continue;
     const { named, use } = where;
-    // Past its own members, a new one would join the last of its parts.
+    // A new key goes after a table's own keys. Below its subtables, it would join the last of them.
     if (use === "after" && named.ownEnd !== undefined && named.ownEnd < named.lines[1]) {
       const [entry] = await entriesIn(text, known.file, context);
       if (entry && entry.ownEnd === undefined)
@@ -65,10 +65,10 @@ export async function fitToNames(
     const sent = linesIn(newText);
     const nests = (await context.conventions(known.file, []))?.nestsByIndent;
     const shifted = nests ? shiftedFromMargin(sent, named, use, document) : sent;
-    arrivals.push({ task, where: placed.get(task.where!) as AtName, sent, shifted });
+    texts.push({ task, where: placed.get(task.where!) as AtName, sent, shifted });
   }
 
-  for (const [known, group] of Map.groupBy(arrivals, ({ task }) => task.known)) {
+  for (const [known, group] of Map.groupBy(texts, ({ task }) => task.known)) {
     const trial = await tryInFile(group, known, context);
     for (const tried of trial?.tried ?? []) {
       const { task, where, sent, shifted } = tried;
@@ -101,12 +101,12 @@ async function wouldBeLocal(indent: string, { file }: KnownFile, context: EditCo
 
 /** A method parses only in its class, so the texts are outlined in the file. Undefined if they overlap, which is refused later. */
 async function tryInFile(
-  arrivals: readonly Arrival[],
+  texts: readonly NewText[],
   { file }: KnownFile,
   context: EditContext,
 ): Promise<{ tried: Tried[]; entries: Entries } | undefined> {
-  const sorted = arrivals
-    .map((arrival) => ({ ...arrival, span: spanOf(arrival.where) }))
+  const sorted = texts
+    .map((text) => ({ ...text, span: spanOf(text.where) }))
     .sort((a, b) => a.span[0] - b.span[0] || a.span[1] - b.span[1]);
   if (sorted.some(({ span }, index) => index > 0 && span[0] <= sorted[index - 1]!.span[1])) return undefined;
   const splices = sorted.map(({ span, shifted }) => ({
@@ -124,13 +124,13 @@ async function tryInFile(
     if (mended.after.lineCount === typed.lineCount) change = mended;
   }
   const entries = await entriesOf({ ...file, document: change.after }, context);
-  const tried = sorted.map((arrival, index): Tried => {
+  const tried = sorted.map((text, index): Tried => {
     const first = starts[index]!;
-    const range: Range = [first, first + arrival.sent.length - 1];
+    const range: Range = [first, first + text.sent.length - 1];
     const isTyped = (entry: OutlineEntry | undefined): boolean =>
       entry !== undefined && range[0] <= headOf(entry) && headOf(entry) <= range[1];
     const declared = entries.filter((entry) => isTyped(entry) && !isTyped(parentOf(entry, entries)));
-    return { ...arrival, first, lines: typed.lines(range), declared };
+    return { ...text, first, lines: typed.lines(range), declared };
   });
   return { tried, entries };
 }
@@ -186,7 +186,7 @@ function refuseLostDecorators(
   const { decorators = [], lines: whole } = named;
   const typed = successor?.decorators?.map(({ name }) => name);
   const lost = decorators.filter(({ name }) => {
-    // Text that does not parse tells no decorators.
+    // Text that does not parse has no outline, so search its lines for the name.
     if (!typed) return !lines.some((line) => line.includes(name));
     return !typed.includes(name) || !typed.splice(typed.indexOf(name), 1);
   });

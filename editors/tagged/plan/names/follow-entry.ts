@@ -1,4 +1,4 @@
-// Follows an entry of an earlier outline to the live one. A position in a list says nothing of which entry it is.
+// Follows an entry of an earlier outline to the live one. List items move, so a position does not identify one.
 import type { Document, OutlineEntry, Range } from "../../../../core/api.ts";
 import { mapRanges, touching } from "../../../../core/editing.ts";
 import type { Transition } from "../../seen/timeline.ts";
@@ -42,10 +42,10 @@ export function followEntry(
   return isInPlace && entry.span ? livePeers[index] : undefined;
 }
 
-/** What an entry shares with those that only a position tells from it. */
+/** Groups the entries that differ only by position: the items of one list, or declarations of one name. */
 const listOf = ({ name, element }: OutlineEntry): string => (element ? `[${name.replace(/\d+$/, "")}` : name);
 
-/** A line of brackets may survive as part of another item. */
+/** The lines with words in them. A line of brackets may survive as part of another item. */
 function tellingLines({ lines: [first, last] }: OutlineEntry, document: Document): Range[] {
   const lines: Range[] = [];
   for (let line = first; line <= last; line++) if (/[\p{L}\p{N}]/u.test(document.line(line))) lines.push([line, line]);

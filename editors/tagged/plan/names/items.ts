@@ -44,7 +44,7 @@ export class Items {
     return this.meant.length > 0;
   }
 
-  /** What is held against the references so far. It shows them all, as a new tag renumbers them all. */
+  /** Why the references so far are refused, if they are. It shows them all, as a new tag renumbers them all. */
   get verdict(): Verdict | undefined {
     if (this.doubtful) return { code: "moved-pieces", label: this.doubtful, pieces: this.piecesOf(this.meant) };
     return this.unseen.length > 0 ? { code: "unseen-pieces", pieces: this.piecesOf(this.unseen) } : undefined;
@@ -66,17 +66,17 @@ export class Items {
     const [{ now }] = possible as [Meaning];
     this.meant.push(...[live, ...possible.map((one) => one.now)].flatMap((named) => named ?? []));
     if (!now || possible.some((other) => other.now?.place !== now.place)) {
-      // With nothing to show, the file's own answer says more.
+      // With no item to show, the error from `locate` explains more.
       if (this.meant.length === 0) return place;
       this.doubtful ??= label;
       return undefined;
     }
-    const needsSight =
+    const mustBeSeen =
       use !== "search" &&
       use !== "copy" &&
       !((isInsertion(use) || use === "carry") && isGiven) &&
       !possible.some(({ isSeen }) => isSeen);
-    if (needsSight) await this.requireSeen(now);
+    if (mustBeSeen) await this.requireSeen(now);
     return now.place;
   }
 
@@ -126,7 +126,7 @@ export class Items {
       if (!meanings.has(digest))
         meanings.set(digest, await this.meaningIn(known.timeline.versions.get(digest)!, place, live));
       const meaning = meanings.get(digest)!;
-      // Of a version whose text is no longer held, any showing may have given it.
+      // If a version's text is no longer in memory, assume that any showing of it gave this index.
       if (meaning.was ? !gives(showing, meaning.was, isOwn) : known.document(digest)) continue;
       // Under a later tag, an item that is gone cannot be the one meant.
       if (!isOwn && (!isOlder || meaning.now || !meaning.was)) others.add(meaning);
@@ -157,7 +157,7 @@ export class Items {
     return { was, now: live && isSole && text === textOf(live.item ?? live, after.document) ? live : undefined };
   }
 
-  /** An item that was both moved and changed has nothing left to be known by, but each step kept one or the other. */
+  /** An item that was both moved and changed is followed write by write, as each keeps its place or its text. */
   private async followStepwise(
     entry: OutlineEntry,
     start: Outlined,

@@ -10,7 +10,12 @@ const MAX_READS = 20;
 /** One spelling for every way to qualify a name. */
 const dotted = (name: string): string => `.${(name.replace(/^\w+=/, "").match(/[\p{L}\p{N}_$-]+/gu) ?? []).join(".")}`;
 
-export async function refuseHeir(place: string, named: Named, known: KnownFile, context: EditContext): Promise<void> {
+export async function refuseNamesake(
+  place: string,
+  named: Named,
+  known: KnownFile,
+  context: EditContext,
+): Promise<void> {
   const [sent, whole] = [dotted(place), dotted(named.place)];
   if (sent === whole || !whole.endsWith(sent)) return;
   const isOther = (name: string): boolean => dotted(name) !== whole && dotted(name).endsWith(sent);
@@ -22,11 +27,11 @@ export async function refuseHeir(place: string, named: Named, known: KnownFile, 
       routeOf(read).reduce((lines, { hunks }) => (hunks ? mapRanges(hunks, lines) : []), read.lines),
       headOf(named),
     );
-  // What had gone when the model last read this declaration is no longer in its mind.
+  // Names that were removed before the model last read this declaration do not count.
   const since = reads.slice(-MAX_READS).findLast(showsIt);
   const steps = since ? routeOf(since) : writes;
 
-  // Our edits by name record what went. For any other, the text that the model read tells.
+  // Our edits by name record what they removed. For other changes, compare with the text that the model read.
   const read = since ?? reads.findLast(({ digest }) => digest !== known.live.digest);
   const document = read && known.document(read.digest);
   const namesIn = async (file = known.file): Promise<string[]> => {

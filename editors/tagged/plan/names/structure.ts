@@ -20,7 +20,7 @@ const MAX_NAMED = 12;
 const MAX_RECORDED = 100;
 
 /** A place by name in the file, and whether what is there is lost, rather than moved or left. */
-interface Use {
+interface NamedPlace {
   readonly placed: PlacedLines;
   readonly loses: boolean;
 }
@@ -32,7 +32,7 @@ interface Stray {
   readonly isUndone?: boolean;
 }
 
-/** Refuses a plan that gives another declaration a new parent, and otherwise has it say what went. */
+/** Refuses a plan that gives another declaration a new parent, and otherwise adds a note on what it removed. */
 export async function checkStructure(
   plan: Plan,
   known: KnownFile,
@@ -41,7 +41,7 @@ export async function checkStructure(
   context: EditContext<TaggedBounds>,
 ): Promise<Plan> {
   const { file, change } = plan;
-  const usesOf = ({ where, source, edit }: Task): Use[] =>
+  const usesOf = ({ where, source, edit }: Task): NamedPlace[] =>
     [where, source].flatMap((reference) => {
       const found = reference?.known.file === file && reference.use !== "copy" ? placed.get(reference) : undefined;
       const loses = reference === where && (reference?.use === "replace" || edit.newText === "") && !edit.oldText;
@@ -104,7 +104,7 @@ function straysIn(change: Change, old: Outline, result: Outline): Stray[] {
     // What begins on its parent's line stays with it.
     if (line === undefined || (oldParent && headOf(oldParent) === headOf(entry))) return [];
     const now = byHead.get(line)?.[0];
-    // A table's name says whose it is, wherever it stands.
+    // A TOML table's parent is in its name, so its position does not matter.
     if (now && entry.ownEnd !== undefined && fullNameOf(now, after) === fullNameOf(entry, before)) return [];
     // One that is no longer listed may have become a local of something.
     const parent = now ? parentOf(now, after) : after.findLast(({ lines }) => covers([lines], line));
@@ -132,7 +132,7 @@ function strayRefusal(strays: readonly Stray[], before: Entries, { file }: Plan)
 }
 
 /** The entries in the places that were taken or replaced, for which the result has none of that name. */
-function goneFrom(uses: readonly Use[], before: Entries, after: Entries): OutlineEntry[] {
+function goneFrom(uses: readonly NamedPlace[], before: Entries, after: Entries): OutlineEntry[] {
   const taken = uses.filter(({ placed }) => ["replace", "delete", "carry"].includes(placed.use));
   const holds = ({ lines, part }: PlacedLines, entry: OutlineEntry): boolean =>
     part
@@ -141,7 +141,7 @@ function goneFrom(uses: readonly Use[], before: Entries, after: Entries): Outlin
   const inside = new Set(before.filter((entry) => taken.some(({ placed }) => holds(placed, entry))));
   const isDeleted = (entry: OutlineEntry): boolean =>
     taken.some(({ placed }) => placed.use === "delete" && holds(placed, entry));
-  // By name alone, since a parent may have been renamed. What lay elsewhere accounts for as many of its own name.
+  // Count by bare name, since a parent may have been renamed. Namesakes outside the places are subtracted first.
   const spare = new Map<string, number>();
   const count = ({ name }: OutlineEntry, by: number): number => spare.set(name, (spare.get(name) ?? 0) + by).get(name)!;
   for (const entry of after) count(entry, 1);
@@ -156,7 +156,7 @@ function goneFrom(uses: readonly Use[], before: Entries, after: Entries): Outlin
       .sort((a, b) => isKept(b) - isKept(a))
       .filter((entry) => count(entry, -1) < 0),
   );
-  // An item has no name to count. It is told of if it was deleted and is the place itself, or a table.
+  // A list item has no name to count. It is reported if it was deleted, and is the place itself or a table.
   const isTold = (entry: OutlineEntry): boolean => entry.ownEnd !== undefined || !inside.has(parentOf(entry, before)!);
   return [...inside].filter((entry) => gone.has(entry) || (isInList(entry) && isTold(entry) && isDeleted(entry)));
 }

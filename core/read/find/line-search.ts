@@ -21,7 +21,7 @@ const WINDOW = 80;
 const MARGIN = 8192;
 
 /** Finds the lines that hold a pattern, in text that arrives in chunks cut anywhere. Memory stays flat. */
-export class Finder {
+export class LineSearch {
   /** The line that the search has reached. */
   line: number;
   private readonly pattern: RegExp;
@@ -33,7 +33,7 @@ export class Finder {
   private lineEnd = 0;
 
   /** `hit` costs more than a count does, and is valid only during `onHit`. */
-  constructor(pattern: RegExp, firstLine: number, onHit: Finder["onHit"]) {
+  constructor(pattern: RegExp, firstLine: number, onHit: LineSearch["onHit"]) {
     this.pattern = pattern;
     this.line = firstLine;
     this.onHit = onHit;

@@ -47,8 +47,8 @@ export interface Sample {
 const BUFFER_BYTES = 256 << 10;
 const [NUL, ESCAPE] = [0, 27];
 
-/** One read's way through the files of a folder: its deadline, its progress and what it had to leave out. */
-export class Tour {
+/** One read's pass over the files of a folder: its deadline, its progress and what it had to leave out. */
+export class Traversal {
   readonly registry: Registry;
   readonly request: ReadRequest;
   readonly signal: AbortSignal;

@@ -33,7 +33,7 @@ const KNOWN_CLASS = new RegExp(
     .join("|"),
 );
 
-export function applyLook(element: Element, style: Style, isInCode: boolean): void {
+export function applyAppearance(element: Element, style: Style, isInCode: boolean): void {
   const name = element.tagName;
   if (style !== NO_STYLE || KNOWN_CLASS.test(classOf(element))) applyStyle(element, style, isInCode);
   // GitHub draws the signs of a diff from this.
