@@ -10,7 +10,10 @@ export function tableRows(table: Element, cellText: (cell: Element) => string): 
     .toSorted((a, b) => order(a) - order(b))
     .map((group) => childrenOf(group).filter((row) => isElement(row, /^tr$/)));
   const cellsOf = (row: Element): Element[] => childrenOf(row).filter((cell) => isElement(cell, /^t[dh]$/));
-  if (!groups.flat().some((row) => cellsOf(row).length > 1) || find(table, /^(table|pre|h[1-3])$/)) return undefined;
+  const wide = groups.flat().filter((row) => cellsOf(row).length > 1);
+  // As loose blocks, data would lose its rows and its empty cells.
+  const isData = wide.length > 1 && attribute(table, "role") === "table";
+  if (wide.length === 0 || (!isData && find(table, /^(table|pre|h[1-3])$/))) return undefined;
 
   let width = 0;
   const grid = groups.flatMap((rows) => {

@@ -7,12 +7,15 @@ const GUESS_CHARACTERS = 256 << 10;
 export interface Table {
   /** Below the header. */
   readonly rows: number;
+  readonly hasHeader: boolean;
   readonly delimiter: string;
   /** Each one's name, and what it holds in the first `sampled` rows. */
   readonly columns: readonly string[];
 }
 
-export function scanCsv(text: string, sampled: number): Table {
+export function scanCsv(saved: string, sampled: number): Table {
+  // Excel's way to name the delimiter.
+  const text = saved.replace(/^"?sep=."?\r?\n/, "");
   const sample: string[][] = [];
   let rows = 0;
   // The library guesses by the first ten rows, so notes above the table would mislead it.
@@ -32,12 +35,16 @@ export function scanCsv(text: string, sampled: number): Table {
     0,
     sample.findIndex(({ length }) => length >= usual),
   );
-  const [names = [], ...body] = sample.slice(header);
+  const first = sample[header] ?? [];
+  // A first row of numbers alone is taken for data.
+  const hasHeader = first.some((cell) => kindOf(cell) === "text");
+  const names = hasHeader ? first : first.map((_, column) => `column ${column + 1}`);
+  const body = sample.slice(header + Number(hasHeader));
   const describe = (name: string, column: number): string => {
     const kinds = new Set(body.map((row) => kindOf(row[column])));
     return `${clip(name.replace(/\s+/g, " "), 60)}: ${[...kinds].sort().reverse().join("|") || "empty"}`;
   };
-  return { rows: Math.max(0, rows - header - 1), delimiter, columns: names.map(describe) };
+  return { rows: Math.max(0, rows - header - Number(hasHeader)), hasHeader, delimiter, columns: names.map(describe) };
 }
 
 function kindOf(cell: string | undefined): string {

@@ -16,8 +16,8 @@ export default async function project(input: Input<ShapeBounds>): Promise<TextPr
   const shape = new Shape(bounds.keys);
 
   if (/\.[ct]sv$/i.test(name) || /csv|tab-sep/.test(mediaType)) {
-    const { rows, delimiter, columns } = (await import("./csv.ts")).scanCsv(text, SAMPLED_RECORDS);
-    const summary = `${total(rows, "row")} below the header, in ${count(columns.length, "column")}`;
+    const { rows, hasHeader, delimiter, columns } = (await import("./csv.ts")).scanCsv(text, SAMPLED_RECORDS);
+    const summary = `${total(rows, "row")} ${hasHeader ? "below the" : "with no"} header, in ${count(columns.length, "column")}`;
     return { kind, text: [`${summary}, separated by ${JSON.stringify(delimiter)}`, ...columns].join("\n") };
   }
 

@@ -57,3 +57,10 @@ test("gives no count as exact if it saw only a part", async () => {
   ]);
   expect((await shapeOf("a.json", "[1, 2"))[0]).toContain("as far as it is valid JSON");
 });
+
+test("counts every row of a table with no header, and passes over Excel's line for the delimiter", async () => {
+  expect((await shapeOf("a.csv", "1,2\n".repeat(20))).join("\n")).toMatch(/20 rows with no header.*\ncolumn 1: number/);
+  expect((await shapeOf("a.csv", `sep=;\na;b\n${"1;x\n".repeat(20)}`)).join("\n")).toMatch(
+    /20 rows below.*\na: number/,
+  );
+});

@@ -78,7 +78,7 @@ export function listItem(level: number, label: string, html: string): string {
 
 export function table(rows: readonly (readonly Cell[])[]): string {
   const cell = ({ html, columns = 1, rows = 1 }: Cell): string => `<td colspan=${columns} rowspan=${rows}>${html}</td>`;
-  return tag("table", rows.map((cells) => tag("tr", cells.map(cell).join(""))).join(""));
+  return `<table role=table>${rows.map((cells) => tag("tr", cells.map(cell).join(""))).join("")}</table>`;
 }
 
 export function commentLine(facts: readonly (string | false | undefined)[], text: string): string {

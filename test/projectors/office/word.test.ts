@@ -258,3 +258,11 @@ it("shows or names what is drawn, and searches what is embedded", async () => {
   ]);
   expect(await shown("a.docm", content, { find: "gravel" })).toContain("[selector word/b.xlsx:sheet=S]");
 });
+
+it("keeps the rows and empty cells of a table that holds another", async () => {
+  const cell = (inner) => `<w:tc>${inner.startsWith("<") ? inner : `<w:p><w:r><w:t>${inner}</w:t></w:r></w:p>`}</w:tc>`;
+  const table = (...rows) => `<w:tbl>${rows.map((row) => `<w:tr>${row.map(cell).join("")}</w:tr>`).join("")}</w:tbl>`;
+  const text = await read(table(["Plan", "Fee", "Monthly"], ["Basic", "", "10"], [table(["x", "y"]), "50", ""]));
+  expect(text).toContain("| Plan | Fee | Monthly |\n|-|-|-|\n| Basic |  | 10 |\n");
+  expect(text).toMatch(/x.*y.* \| 50 \| {2}\|$/);
+});
