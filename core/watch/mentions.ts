@@ -23,10 +23,12 @@ const ATTACHED =
   /^(?:[:(-]|:\[|#L|["'`]?,? (?:on |at )?line |: (?:line )?)(\d{1,9})(?:-L?(\d{1,9}))?(?![a-z\d])(?:[:-](.*))?/i;
 /** A row that starts with a number: a compiler's gutter, `wc -l`, or a numbered line with no name. */
 const LEADING = /^[\s>+❯→|-]{0,12}(\d{1,9})(?![a-z\d.])(?:(:\d+\s)|(?: *[|│] ?|[:\t-]| +)(.*))?/i;
+/** A row of `git blame`. */
+const BLAMED = /^\^?[\da-f]{6,64} .*?(\d{1,9})()\) (.*)/;
 /** A tool's summary, as in `1 file reformatted`. */
 const COUNT = /^\d+ ((file|error|warning|problem|test)s?|passed|failed)\b/;
 const IN_WORDS = /\blines? (\d{1,9})(?:-(\d{1,9}))?/gi;
-const IN_COMMAND = /(?<![\w.])(\d{1,9})(?:,(\d{1,9}))?/g;
+const IN_COMMAND = /(?<![\w.])(\d{1,9})(?:,(\+?\d{1,9}))?/g;
 /** Any file's position, which ends the rows about the last one. */
 const POSITION = /\.\w+[:(]\d/;
 
@@ -70,7 +72,10 @@ export function mentionsIn(
   const mentions = new Map<string, Mention>();
   const of = ({ realPath }: Naming): Mention =>
     mentions.get(realPath) ?? mentions.set(realPath, new Mention()).get(realPath)!;
-  const span = ([, first, last = first]: RegExpMatchArray): Range => [Number(first), Number(last)];
+  const span = ([, first, last = first]: RegExpMatchArray): Range => [
+    Number(first),
+    Number(last) + (last!.startsWith("+") ? Number(first) : 0),
+  ];
 
   const inCommand = pipelines.flatMap(({ text, renumbers = false }) => {
     const named = namesIn(text);
@@ -93,7 +98,7 @@ export function mentionsIn(
       if (text !== undefined) mention.rows.push([lines[0], text]);
     }
     if (positions.length > 0 || COUNT.test(row)) continue;
-    const [, number, column, text] = LEADING.exec(row) ?? [];
+    const [, number, column, text] = BLAMED.exec(row) ?? LEADING.exec(row) ?? [];
     for (const mention of new Set([...above, ...inCommand].map(of))) {
       const line = Number(number);
       // `12:5` under a file's name is how linters list its faults.

@@ -34,7 +34,12 @@ export function refusalFor(problems: readonly Problem[], { readCall }: EditConte
   const excerpts = new Excerpts(readCall);
   const told = problems.slice(0, MAX_PROBLEMS);
   const rows = told.map((problem) => `${problem.known.file.path}: ${explain(problem, excerpts)}`);
-  if (problems.length > told.length) rows.push(`… and ${problems.length - told.length} more.`);
+  const rest = problems.slice(MAX_PROBLEMS);
+  const isUnseen = rest.some(({ code }) => code.startsWith("unseen"));
+  if (rest.length > 0)
+    rows.push(
+      `… and ${rest.length} more${isUnseen ? ", so it will not land yet. With oldText it needs no read" : ""}.`,
+    );
   const quotes = [...new Set(told.filter(mayQuote).map(({ known }) => known.file))];
   const first = told[0]!;
   const code = first.code === "fault" && isRefusal(first.error) ? first.error.code : first.code;

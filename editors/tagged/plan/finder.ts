@@ -169,6 +169,7 @@ export class Finder {
     if (/^[\d\s,:-]+$/.test(text))
       return new Error('a place is one span, such as "12" or "12-20". Send an edit for each.');
     const hints = missHints(text, this.file.document, top);
+    if (/\S(\.\.\.|…)\S/.test(text)) hints.unshift('For a run, put a space on each side of "...".');
     const where = top > 1 ? ` after line ${top - 1}` : "";
     return new Refusal(
       "absent",
@@ -194,7 +195,22 @@ export class Finder {
   }
 
   private async through(ends: readonly string[]): Promise<FoundLines> {
-    const first = await this.end(ends[0]!, 1);
+    const first = await this.end(ends[0]!, 1).catch((error) => this.refuseStarts(error, ends));
+    return this.from(first, ends);
+  }
+
+  /** For a run whose first end is in several places, offers the whole run from each. */
+  private async refuseStarts(error: unknown, ends: readonly string[]): Promise<never> {
+    const starts = (isRefusal(error) && error.code !== "absent" && error.facts.offers) || [];
+    if (starts.length === 0) throw error;
+    const sorted = starts.toSorted((a, b) => a[0] - b[0]);
+    const tried = await Promise.allSettled(sorted.map((lines) => this.from({ lines, by: "text" }, ends)));
+    const runs = tried.flatMap((one) => (one.status === "fulfilled" ? [one.value.lines] : []));
+    const fault = `${quote(ends[0]!)} could be at line ${formatRanges(sorted)}`;
+    throw runs.length === starts.length ? ambiguous(fault, runs) : new Refusal("place", `${fault}. Send line numbers.`);
+  }
+
+  private async from(first: FoundLines, ends: readonly string[]): Promise<FoundLines> {
     let last = first;
     for (const [index, text] of ends.entries()) {
       if (index === 0) continue;
@@ -217,17 +233,12 @@ export class Finder {
         throw new Error(`${quote(text)} does not come after the start of the run. Send FIRST ... LAST.`);
       return this.unlessCalled(text, named, top);
     } catch (error) {
-      if (!isRefusal(error) || !error.facts.offers?.length || error.code === "absent") throw error;
+      if (!start || !isRefusal(error) || !error.facts.offers?.length || error.code === "absent") throw error;
       const later = error.facts.offers.filter(([line]) => line >= top);
-      if (start && later.length > 0)
-        throw ambiguous(
-          `${quote(text)} is not sure to end the run at one place`,
-          later.map(([, line]) => [start, line]),
-        );
-      const lines = formatRanges(error.facts.offers.toSorted((a, b) => a[0] - b[0]));
-      throw new Refusal(
-        error.code,
-        `${quote(text)} could be at line ${lines}. Start the run with more of its line, or a line above.`,
+      if (later.length === 0) throw new Refusal("place", `${quote(text)} does not come after the start of the run.`);
+      throw ambiguous(
+        `${quote(text)} is not sure to end the run at one place`,
+        later.map(([, line]) => [start, line]),
       );
     }
   }

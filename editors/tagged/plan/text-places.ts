@@ -1,6 +1,6 @@
 // A line's text says where it is, but not how deep it stands or what belongs to it. This fits an edit to those.
 import { clip, type Document, type EditContext, type OutlineEntry, type Range, Refusal } from "../../../core/api.ts";
-import { formatRanges } from "../../../core/editing.ts";
+import { covers, formatRanges } from "../../../core/editing.ts";
 import type { Problem } from "../explain/explain.ts";
 import { linesIn, spanOf } from "./blocks.ts";
 import { sequelOf } from "./closers.ts";
@@ -101,14 +101,17 @@ async function depthFor(where: PlacedLines, { edit, known }: Task, context: Edit
   const [first, ...later] = linesIn(edit.newText ?? "").filter((line) => !isBlank(line));
   const indent = indentAt(document, lines[0]);
   if (!first || depthOf(first) > 0 || indent === "" || /^\s/.test(edit.at ?? "")) return undefined;
-  if (use !== "replace") {
-    // At the margin, it would take the lines below for its own.
-    let next = spanOf(where)[0];
-    while (next <= document.lineCount && isBlank(document.line(next))) next++;
-    const captures = next <= document.lineCount && depthOf(document.line(next)) > 0;
-    if (!captures || !(await context.conventions(known.file, []))?.nestsByIndent) return undefined;
-  }
-  if (later.length === 0 || later.some((line) => !line.startsWith(indent))) return indent;
+  let next = spanOf(where)[1] + 1;
+  while (next <= document.lineCount && isBlank(document.line(next))) next++;
+  const below = next <= document.lineCount ? indentAt(document, next) : "";
+  const { nestsByIndent, isIndentFixed, strings = [] } = (await context.conventions(known.file, [lines])) ?? {};
+  const isInString = strings.some((string) => !string.shifts && covers([string.lines], lines[0]));
+  // An insertion is shifted only where, at the margin, it would take the lines below for its own.
+  const captures = (nestsByIndent || isIndentFixed) && below !== "" && below.length <= indent.length;
+  if (use !== "replace" && (isInString || !captures)) return undefined;
+  // At the end of a block, later lines may be meant for after it.
+  const isSure = below.length >= indent.length || (use === "replace" && later.length === 0);
+  if (isSure && !isInString && (later.length === 0 || later.some((line) => !line.startsWith(indent)))) return indent;
   throw new Refusal(
     "place",
     `line ${lines[0]} is indented, and the first line of newText is not. Send every line with the indentation that it should have.`,

@@ -2,6 +2,7 @@ import type { Plan } from "../../../core/api.ts";
 import { formatRanges, lengthOf } from "../../../core/editing.ts";
 import type { WriteFacts } from "../seen/label.ts";
 import { search } from "./old-text.ts";
+import { partlyQuoted } from "./quoted.ts";
 import type { Task } from "./tasks.ts";
 
 const LONG_LINES = 10;
@@ -17,6 +18,8 @@ export function withTip(plans: Plan[], tasks: readonly Task[]): Plan[] {
     const plan = plans[index];
     const [match, another] = (plan && search(oldText, plan.file.document, undefined, 2)?.occurrences) ?? [];
     if (!plan || !match || another) continue;
+    // By lines, the same `newText` would drop the rest of a line that was quoted in part.
+    if (partlyQuoted([{ ...match, text: "" }], plan.file.document).length > 0) continue;
     const hunks = plan.change
       .ranges()
       .filter(({ removed }) => removed[0] <= match.last + 1 && removed[1] >= match.first - 1);

@@ -36,6 +36,8 @@ it.each([
   ...POSITIONS,
   ["head -n 23 src/a.js | tail -1", "step21();"],
   ["awk 'NR==23' src/a.js", ""],
+  ["sed -n '21,+4p' src/a.js", ""],
+  ["git blame src/a.js | grep step21", "^5d80b0b (A 2020-01-01 10:00:00 +0000 23) step21();"],
   ["bash -n src/a.js 2>&1", "line 23: unexpected token"],
   ["git diff", "+++ b/src/a.js\n23 more"],
 ])("a number from %s, with %j, is in doubt under an older tag", async (command, output) => {

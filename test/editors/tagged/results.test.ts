@@ -110,3 +110,15 @@ it("tells of a change on disk only if the model has not been shown the file sinc
   expect(await place.send({ at: "2", newText: "B" }, { tag })).not.toContain("Note");
   expect(place.words()).toBe("x a B c d E f");
 });
+
+it("gives no tip for an oldText that starts inside a line, since lines would take the rest", async () => {
+  const call = `f(\n${lines(10, (n) => `  ${n},`)})`;
+  expect(await editing({ f: `let a = ${call};\n` }).send({ oldText: call, newText: "g()" })).not.toContain("next time");
+});
+
+it("does not promise that a call will land while it has more unseen lines than it shows", async () => {
+  const place = editing(Object.fromEntries([..."abcdefghij"].map((name) => [`${name}.json`, '{\n  "v": 1\n}\n'])));
+  expect(await place.refusal({ paths: ["*.json"], at: "v", newText: "2" })).toContain(
+    "2 more, so it will not land yet",
+  );
+});

@@ -39,17 +39,29 @@ describe("a declaration that is named by its first line", () => {
 describe("text that is typed at the margin", () => {
   it.each([
     ["a.yml", "web:\n  port: 80\n", { at: "port: 80", newText: "port: 81" }, "web:\n  port: 81\n"],
-    ["Makefile", "test:\n\tpytest\n", { at: "pytest", newText: "pytest\nruff" }, "test:\n\tpytest\n\truff\n"],
+    ["Makefile", "test:\n\tpytest\n", { at: "pytest", newText: "ruff" }, "test:\n\truff\n"],
+    ["Makefile", "all:\n\tcc a\n\tld a\n", { after: "cc a", newText: "nm a" }, "all:\n\tcc a\n\tnm a\n\tld a\n"],
+    [
+      "a.py",
+      'if a:\n  s = """\n  one\n  """\n',
+      { after: "one", newText: "two" },
+      'if a:\n  s = """\n  one\ntwo\n  """\n',
+    ],
     ["a.py", "if a:\n  b()\n  d()\n", { after: "b()", newText: "c()" }, "if a:\n  b()\n  c()\n  d()\n"],
     ["a.py", "if a:\n  b()\n", { after: "b()", newText: "c()" }, "if a:\n  b()\nc()\n"],
     ["a.py", "if a:\n  b()\n  c()\n", { at: "  c()", newText: "d()" }, "if a:\n  b()\nd()\n"],
-    ["a.py", "if a:\n  b()\n", { at: "b()", newText: 's = """\nx"""' }, 'if a:\n  s = """\nx"""\n'],
+    ["a.py", "if a:\n  b()\n  c\n", { at: "b()", newText: 's = """\nx"""' }, 'if a:\n  s = """\nx"""\n  c\n'],
   ])("goes to its depth in %s: %j", async (name, before, edit, after) => {
     expect(await edited(name, before, edit)).toBe(after);
   });
 
-  it("is refused if its later lines may or may not have their depth", async () => {
-    expect(await refusal("a.py", "if a:\n  b()\n", { at: "b()", newText: "if c:\n    b()" })).toContain("is indented");
+  it.each([
+    ["a.py", "if a:\n  b()\n  c()\n", { at: "b()", newText: "if c:\n    b()" }],
+    ["a.py", "def f():\n  b()\n", { at: "b()", newText: "b()\n\nf()" }],
+    ["a.py", "def f():\n  for a in b:\n    c()\n  d()\n", { after: "c()", newText: "e()" }],
+    ["a.sh", "cat <<EOF\n  hello\n  you\nEOF\n", { at: "hello", newText: "hello\nworld" }],
+  ])("is refused where its depth is not sure, in %s: %j", async (name, before, edit) => {
+    expect(await refusal(name, before, edit)).toContain("is indented");
   });
 });
 
@@ -71,6 +83,17 @@ describe("a run", () => {
     const text = "a\n<!-- BEGIN x -->\nb\n<!-- END x -->\n";
     expect(await edited("a.md", text, remove("BEGIN x ... END x"))).toBe("a\n");
     expect(await edited("a.js", "x;\n\nexport function f() {\n  a;\n}\n", remove("function f ... }"))).toBe("x;\n\n");
+  });
+
+  it("whose first line is there twice is offered from each", async () => {
+    const text = "if (a) {\n  b();\n}\n".repeat(2);
+    expect(await refusal("a.js", text, remove("if (a) { ... }"))).toContain('Send "1-3" or "4-6"');
+    expect(await refusal("a.js", text, remove("if (a) {...}"))).toContain("a space on each side");
+  });
+
+  it("that is deleted unread names the declarations in it", async () => {
+    const place = editing({ "a.py": "A = 1\ndef g():\n    pass\nZ = 1\nkeep = 1\n" });
+    expect(await place.send(remove("A = 1 ... Z = 1"))).toContain("removed A, g, Z");
   });
 
   it("does not end inside a string", async () => {

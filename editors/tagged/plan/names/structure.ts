@@ -41,14 +41,16 @@ export async function checkStructure(
   context: EditContext<TaggedBounds>,
 ): Promise<Plan> {
   const { file, change } = plan;
-  const usesOf = ({ where, source, edit }: Task): NamedPlace[] =>
+  const usesOf = ({ where, source, edit }: Task, by = "name"): NamedPlace[] =>
     [where, source].flatMap((reference) => {
       const found = reference?.known.file === file && reference.use !== "copy" ? placed.get(reference) : undefined;
       const loses = reference === where && (reference?.use === "replace" || edit.newText === "") && !edit.oldText;
-      return found && "lines" in found && found.by === "name" ? [{ placed: found, loses }] : [];
+      return found && "lines" in found && found.by === by ? [{ placed: found, loses }] : [];
     });
-  const uses = tasks.flatMap(usesOf);
-  const outline = uses.length > 0 ? await context.outline(file) : undefined;
+  const uses = tasks.flatMap((task) => usesOf(task));
+  // A run can be deleted unread too, so the result must say what it held.
+  const runs = tasks.flatMap((task) => usesOf(task, "run")).filter(({ placed }) => placed.use === "delete");
+  const outline = uses.length + runs.length > 0 ? await context.outline(file) : undefined;
   if (!outline) return plan;
   const before = outline.entries;
   const outlineAfter = async ({ after: document }: Change): Promise<Outline> =>
@@ -56,7 +58,7 @@ export async function checkStructure(
   const after = await outlineAfter(change);
 
   const isNamed = namedBy(uses.map(({ placed }) => placed));
-  let strays = straysIn(change, outline, after).filter(({ entry }) => !isNamed(entry));
+  let strays = (uses.length > 0 ? straysIn(change, outline, after) : []).filter(({ entry }) => !isNamed(entry));
   // Edits by lines or by text may restructure as they like.
   const others = tasks.filter((task) => task.known.file === file && usesOf(task).length === 0);
   if (strays.length > 0 && others.length > 0) {
@@ -68,8 +70,8 @@ export async function checkStructure(
   }
   if (strays.length > 0) throw strayRefusal(strays, before, plan);
 
-  const gone = goneFrom(uses, before, after.entries);
-  const lost = mergeRanges(uses.flatMap(({ placed, loses }) => (loses ? [placed.lines] : [])));
+  const gone = goneFrom([...uses, ...runs], before, after.entries);
+  const lost = mergeRanges([...uses, ...runs].flatMap(({ placed, loses }) => (loses ? [placed.lines] : [])));
   const told = gone.filter((entry) => covers(lost, headOf(entry)));
   const notes = [...tasks.flatMap((task) => (task.known.file === file && task.notes) || []), ...noteOn(told, before)];
   const recorded = gone.slice(0, MAX_RECORDED).map((entry) => fullNameOf(entry, before));
