@@ -4,13 +4,12 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { Refusal } from "../contract/refusal.ts";
 import { formatBytes } from "../messages/words.ts";
 
 type Bytes = Uint8Array | AsyncIterable<Uint8Array>;
 
 const HELD_BYTES = 256 << 10;
-
-export class OutOfRoom extends Error {}
 
 /** Bytes that already lie in the scratch folder, so that handing them on costs no copy. */
 export class Spooled implements AsyncIterable<Uint8Array> {
@@ -82,7 +81,7 @@ export class Scratch {
     async function* counted(): AsyncIterable<Uint8Array> {
       for await (const chunk of bytes instanceof Uint8Array ? [bytes] : bytes) {
         size += chunk.length;
-        if (size > limit) throw new OutOfRoom(`it unpacks to over ${formatBytes(capacity)} (unpackedBytes).`);
+        if (size > limit) throw new Refusal("bound", `it unpacks to over ${formatBytes(capacity)} (unpackedBytes).`);
         yield chunk;
       }
     }

@@ -1,8 +1,9 @@
 import { closeSync, constants, fstatSync, openSync } from "node:fs";
 import type { InnerProjection, Input, Projection, Section, Sections } from "../contract/reading.ts";
+import { isRefusal } from "../contract/refusal.ts";
 import { HEAD_BYTES } from "../files/encoding.ts";
 import { createInput, readWhole } from "../files/input.ts";
-import { OutOfRoom, Scratch, Spooled } from "../files/scratch.ts";
+import { Scratch, Spooled } from "../files/scratch.ts";
 import { changedMeanwhile, identityOf } from "../files/source.ts";
 import { messageOf } from "../messages/words.ts";
 import type { InputOrder, Packed } from "./isolate.ts";
@@ -60,7 +61,7 @@ async function sendSections(sections: Sections, scratch: Scratch, outputBytes: n
   try {
     for await (const section of sections) {
       const packed = await pack(section, scratch, outputBytes).catch((error): Section => {
-        if (error instanceof OutOfRoom) throw error;
+        if (isRefusal(error, "bound")) throw error;
         return { part: section.part, index: section.index, skipped: messageOf(error) };
       });
       batch += `,${JSON.stringify(packed)}`;

@@ -43,6 +43,8 @@ export interface Scanner {
   readonly from: number;
   /** Resolves to whether there were any sections. */
   take(sections: Sections, selector: Selector, outputBytes: number, signal: AbortSignal): Promise<boolean>;
+  /** Whether it has reached a section to search. */
+  hasBegun(): boolean;
 }
 
 export type BoundedText = TextProjection & { readonly kind: string; readonly hasOutline: boolean };
@@ -123,7 +125,8 @@ export function callProjector(projector: Projector, source: Source, given: Selec
       }
     },
     recover(cause) {
-      const isText = kind === "text" && !projector.match.magic && !selector.part;
+      // The offer of the plain text is no help once some of the file has been searched.
+      const isText = kind === "text" && !projector.match.magic && !selector.part && !scanner?.hasBegun();
       throw isText ? reworded(cause, (message) => `${message} Its text: ${callFor(selector, "source")}`) : cause;
     },
   };

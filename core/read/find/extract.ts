@@ -3,9 +3,9 @@ import { partOf, type Selector } from "../../address/selector.ts";
 import { createPacer } from "../../async/pace.ts";
 import type { InnerProjection, Sections } from "../../contract/reading.ts";
 import { isRefusal } from "../../contract/refusal.ts";
-import { decode, encodingOf, HEAD_BYTES, isBinary } from "../../files/encoding.ts";
+import { decode, HEAD_BYTES } from "../../files/encoding.ts";
 import { Spooled } from "../../files/scratch.ts";
-import type { Source } from "../../files/source.ts";
+import { inEncoding, type Source } from "../../files/source.ts";
 import { messageOf } from "../../messages/words.ts";
 import { matches } from "../../plugins/match.ts";
 import type { Answer, BoundedText } from "../../plugins/readers.ts";
@@ -21,9 +21,6 @@ export interface Stop {
   readonly reached?: string;
   readonly onward?: { readonly part: string } | { readonly from: number };
 }
-
-/** A bound that starts afresh with the next call. */
-const RENEWED = /\((timeoutMs|memoryBytes|unpackedBytes)\)/;
 
 /** Turns whatever the plugins give into passages. */
 export class Extractor {
@@ -48,7 +45,7 @@ export class Extractor {
     };
     let answer: Answer;
     try {
-      answer = await descent.ask({ from, take });
+      answer = await descent.ask({ from, take, hasBegun: () => at.index >= from });
     } catch (error) {
       if (at.index < from || descent.budget.signal.aborted || isRefusal(error, "changed")) throw error;
       // If one section took the whole of the time, the next call must not start with it again.
@@ -208,22 +205,14 @@ export class Extractor {
   }
 
   private stopAt(error: unknown, reached: string | undefined, onward: Stop["onward"]): void {
-    // The offer of a failed file's text is no help once some of the file has been searched.
-    const reason = messageOf(error).replace(/ Its text: read .*/, "");
-    this.stop = { reason, reached, onward: RENEWED.test(reason) ? onward : undefined };
+    // Time, memory and the room to unpack start afresh with the next call. Any other fault would only recur.
+    const canGoOn = isRefusal(error, "timeout") || isRefusal(error, "bound");
+    this.stop = { reason: messageOf(error), reached, onward: canGoOn ? onward : undefined };
   }
 }
 
 /** As much of a source as it takes to tell what would read it. */
 async function factsOf({ name, mediaType }: InnerProjection["inner"], bytes: Buffer): Promise<Source> {
-  const head = bytes.subarray(0, HEAD_BYTES);
-  const encoding = encodingOf(head, await charsetOf(mediaType));
-  return {
-    name,
-    mediaType,
-    head,
-    encoding,
-    size: bytes.length,
-    kind: isBinary(head, encoding) ? "binary" : "text",
-  } as Source;
+  const known = { name, mediaType, size: bytes.length, head: bytes.subarray(0, HEAD_BYTES) };
+  return inEncoding(known as Source, await charsetOf(mediaType));
 }

@@ -191,6 +191,14 @@ describe("in a plugin with a scan", () => {
     expect(bodyOf(await read(readCallsIn(found)[0]))).toEqual(["[selector leaf=3]", "needle", "[1 hit]"]);
   });
 
+  it("goes on after an isolated scan has used up the room to unpack", async () => {
+    const members = ["a", "b", "c"].map((name) => ({ name, data: `needle\n${"hay\n".repeat(100_000)}` }));
+    const { read } = project({ "a.zip": zipOf(members) }, { bounds: { unpackedBytes: 1 << 20 } });
+    const found = await read("a.zip", { find: "needle" });
+    expect(found).toMatch(/\[2 hits so far\]\n\[Stopped at b: .*\(unpackedBytes\)/);
+    expect(await read(readCallsIn(found)[0])).toContain("[selector c]\n1:needle");
+  });
+
   it("goes on inside a container, and finds nothing past the last section", async () => {
     function* scan({ from }) {
       for (let index = from; index <= 2; index++) yield { index, part: `leaf=${index}`, text: "needle" };
