@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import type { Change, Compute, Guard, Splice } from "../../core/api.ts";
 import { compute } from "../../core/isolation/pool.ts";
 import { Document } from "../../core/text/document.ts";
-import { isJson, languageOf } from "../../projectors/code/parse/languages.ts";
+import { checkedLanguageOf } from "../../projectors/code/parse/languages.ts";
 import { syntax } from "../../projectors/code/syntax/index.ts";
 import { loadChanges } from "../history.ts";
 import { hunksOf } from "../offline/diff.ts";
@@ -42,8 +42,8 @@ export default async function measure(args: string[]): Promise<void> {
   if (values.help) return console.log(USAGE);
   if (values["first-edit"]) return timeFirstEdit();
   const changes = (await loadChanges(positionals)).flatMap((real) => {
-    const language = isJson(real.path) ? "json" : languageOf(real.path);
-    if (!language || language === "markdown") return [];
+    const language = checkedLanguageOf(real.path);
+    if (!language) return [];
     return [{ language, path: real.path, change: Document.parse(real.before).splice(hunksOf(real)) }];
   });
   if (changes.length === 0) throw new Error("Found no change to a file in a language that is checked.");

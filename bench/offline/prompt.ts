@@ -6,7 +6,7 @@ import { tokensOf } from "./tokens.ts";
 
 export const PROMPT_BUDGET = 120;
 
-export interface PromptTokens {
+interface PromptTokens {
   /** Each tool's declaration by its name, and the system prompt's lines on tools. */
   readonly parts: Readonly<Record<string, number>>;
   readonly total: number;

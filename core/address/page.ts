@@ -10,7 +10,7 @@ export interface PageLayout {
   readonly numbers?: Numbering;
 }
 
-export interface Numbering {
+interface Numbering {
   readonly width: number;
   /** By default a short page numbers every line, and a long one every third and both ends of each stretch. */
   readonly every?: number;

@@ -1,3 +1,5 @@
+import { sharedStart } from "../text/edges.ts";
+
 const CONTRACT_KEYS =
   "name api summary bounds check checks needs options optionSchemas label recall labelPattern warm match parts editable live lends project scan locate outline conventions open tool prepare synonyms expand needsEveryNumber draftPaths paths creates afterWrite declared plan".split(
     " ",
@@ -15,8 +17,7 @@ export function nearMisses(plugin: object): string[] {
 /** One letter added, dropped or changed, or two swapped. Case counts for nothing. */
 function isOneSlipApart(first: string, second: string): boolean {
   const [a, b] = [first.toLowerCase(), second.toLowerCase()];
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
+  const at = sharedStart(a, b);
   const sameAfter = (inA: number, inB: number): boolean => a.slice(at + inA) === b.slice(at + inB);
   return (
     sameAfter(1, 0) ||

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { createPacer } from "../async/pace.ts";
 import { Refusal } from "../contract/refusal.ts";
 import type { Editor, Glob } from "../contract/writing.ts";
 import { decode, encodingOf, isBinary } from "../files/encoding.ts";
@@ -8,9 +8,6 @@ import { statAndRead } from "../files/in-place.ts";
 import { expandPath, realPathOf } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";
-
-/** Files are read synchronously, which is fastest, so Pi gets to draw after this many. */
-const FILES_PER_TURN = 200;
 
 /** What `Editor.expand` is given. */
 export function globFor({ bounds }: Editor, registry: Registry, signal: AbortSignal): Glob {
@@ -39,8 +36,9 @@ export function globFor({ bounds }: Editor, registry: Registry, signal: AbortSig
     if (files.length === 0)
       throw new Refusal("file", `${pattern}: no file that git does not ignore matches this glob.`);
     const wanted: string[] = [];
-    for (const [index, path] of files.entries()) {
-      if (index % FILES_PER_TURN === FILES_PER_TURN - 1) await setImmediate(undefined, { signal });
+    const pace = createPacer(signal);
+    for (const path of files) {
+      await pace();
       if (await isWanted(path, keep)) wanted.push(path);
     }
     return wanted;

@@ -1,6 +1,7 @@
 import { lazy } from "../async/lazy.ts";
 import { asRefusal } from "../contract/refusal.ts";
 import type { EditContext, Editor, Glob, Plan } from "../contract/writing.ts";
+import { CHANGED } from "../files/in-place.ts";
 import { spellingNotes } from "../files/paths.ts";
 import type { GuardNote } from "../plugins/guards.ts";
 import { callToRead } from "../plugins/read-call.ts";
@@ -69,8 +70,7 @@ export async function planEdit(
     return { ...earlier, loaded, outcomes };
   }
   const planned = await planLoaded(request, loaded, registry, signal);
-  if (earlier && textOf(planned) !== textOf(earlier))
-    throw new Error(`${changed!.file.path}: something else changed it during this call. Read it again.`);
+  if (earlier && textOf(planned) !== textOf(earlier)) throw new Error(`${changed!.file.path}: ${CHANGED}`);
   return planned;
 }
 

@@ -1,5 +1,6 @@
 import { clip, count } from "../messages/words.ts";
 import type { Change, Document } from "../text/document.ts";
+import { sharedStart } from "../text/edges.ts";
 import { formatRanges, lengthOf, type Range } from "../text/ranges.ts";
 
 /** A call with more changes is reported briefly: with no context, and without the old text of a single replaced line. */
@@ -123,10 +124,7 @@ export function differsInIndentationAlone({ before, after }: Change, { removed, 
 /** The column at which a hunk's first line changes. */
 export function firstDifference({ before, after }: Change, { removed, added }: HunkLines): number {
   if (lengthOf(removed) === 0 || lengthOf(added) === 0) return 0;
-  const [old, now] = [before.line(removed[0]), after.line(added[0])];
-  let at = 0;
-  while (at < old.length && old[at] === now[at]) at++;
-  return at;
+  return sharedStart(before.line(removed[0]), after.line(added[0]));
 }
 
 /** A line, or as much of it as fits around a column. */

@@ -1,4 +1,5 @@
 import { realpath } from "node:fs/promises";
+import { CHANGED } from "./in-place.ts";
 import { type FilePath, realPathOf } from "./paths.ts";
 
 /** Runs `task` while no other writer in this process has the file. Not re-entrant. */
@@ -19,7 +20,7 @@ export function withLocks<Result>(
     // Pi's queue resolves the path again. If it has become a link to a file that we hold, we would wait for ourselves.
     if (index > 0 && (await realpath(path).catch(() => path)) !== path) {
       const { path: name } = places.find((place) => keyOf(place) === path)!;
-      throw new Error(`${name}: something else changed it during this call. Read it again.`);
+      throw new Error(`${name}: ${CHANGED}`);
     }
     return lock(path, () => lockFrom(index + 1));
   }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, parse, relative, sep } from "node:path";
+import { unicodeEscape } from "../messages/words.ts";
 
 /** Past this many spellings of one path, the rest are not tried. */
 const MAX_SPELLINGS = 16;
@@ -58,8 +59,7 @@ function listing(folder: string): string[] {
 
 /** A path as a JSON string in which look-alike characters can be told apart. */
 export function spell(path: string): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(path).replace(/[^ -~]/g, (character) =>
-    fold(character) !== character || /[\p{M}\u1100-\u11FF]/u.test(character) ? escaped(character) : character,
+    fold(character) !== character || /[\p{M}\u1100-\u11FF]/u.test(character) ? unicodeEscape(character) : character,
   );
 }

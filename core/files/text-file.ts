@@ -32,13 +32,17 @@ export function whyUntagged(file: { size: number; lines?: number }, bounds: Core
   return (file.lines ?? 0) > bounds.taggedLines ? `over ${bounds.taggedLines} lines` : undefined;
 }
 
+export function digestOf(bytes: Buffer = Buffer.alloc(0)): string {
+  return createHash("sha256").update(bytes).digest("hex").toUpperCase();
+}
+
 export function createTextFile(
   place: { path: string; realPath: string },
   content: Pick<Parsed, "bytes" | "encoding" | "document" | "digest">,
   bounds: CoreBounds,
 ): TextFile {
   const { bytes, document } = content;
-  content.digest ??= createHash("sha256").update(bytes).digest("hex").toUpperCase();
+  content.digest ??= digestOf(bytes);
   return {
     path: place.path,
     realPath: place.realPath,

@@ -1,5 +1,6 @@
 import { clip } from "../messages/words.ts";
 import type { Document } from "../text/document.ts";
+import { sharedStart } from "../text/edges.ts";
 import { foldLookAlikes } from "./look-alikes.ts";
 
 const SHOWN_CHARACTERS = 160;
@@ -27,8 +28,7 @@ export function quoteLine(document: Document, line: number): string {
 
 /** Where two texts part, naming the characters that a reader could not tell apart. */
 export function describeDifference(sent: string, actual: string): string {
-  let at = 0;
-  while (at < sent.length && sent[at] === actual[at]) at++;
+  let at = sharedStart(sent, actual);
   if (/[\uD800-\uDBFF]/.test(sent[at - 1] ?? "")) at--;
   const rest = (text: string): string => JSON.stringify(clip(text.slice(at), 60));
   if (at === sent.length) return `yours stops early; the line goes on ${rest(actual)}`;

@@ -1,5 +1,7 @@
 // Quotes, dashes and spaces that a model types as their ASCII look-alikes, or the other way round.
 
+import { sharedEdges } from "../text/edges.ts";
+
 /** The largest table, in cells, for telling which characters a replacement keeps. */
 const MAX_CELLS = 1 << 22;
 
@@ -20,10 +22,7 @@ const tokensOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+|./gsu) ?
  */
 export function keepLookAlikes(target: string, actual: string, replacement: string): string | undefined {
   const [sent, own, next] = [tokensOf(target), tokensOf(actual), tokensOf(replacement)];
-  const shorter = Math.min(sent.length, next.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && sent[head] === next[head]) head++;
-  while (head + tail < shorter && sent.at(-1 - tail) === next.at(-1 - tail)) tail++;
+  const [head, tail] = sharedEdges([sent.length, next.length], (i, j) => sent[i] === next[j]);
   const [old, now] = [sent.slice(head, sent.length - tail), next.slice(head, next.length - tail)];
   const width = now.length + 1;
   if (old.length * width > MAX_CELLS) return undefined;

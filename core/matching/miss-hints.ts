@@ -1,4 +1,4 @@
-import { clip, count } from "../messages/words.ts";
+import { clip, count, unicodeEscape } from "../messages/words.ts";
 import type { Document } from "../text/document.ts";
 import { countBefore } from "../text/sorted.ts";
 import { closeLines, describeDifference, quoteLine } from "./hints.ts";
@@ -16,10 +16,7 @@ export function missHints(target: string, document: Document, near = 1): string[
     const spelt = target.replaceAll("\r\n", "\n").normalize(form);
     const [at] = spelt === target ? [] : document.find(spelt);
     if (at === undefined) continue;
-    const escaped = JSON.stringify(spelt).replace(
-      /[^ -~]/g,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+    const escaped = JSON.stringify(spelt).replace(/[^ -~]/g, unicodeEscape);
     return [
       `Line ${document.lineAt(at)} has it with the accents ${accents} (${form}): ${clip(escaped, 1000)}`,
       quoteLine(document, document.lineAt(at)),

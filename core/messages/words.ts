@@ -25,6 +25,9 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
 
+/** One UTF-16 unit as JSON would escape it: `\u00e9`. */
+export const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 export function messageOf(error: unknown): string {
   return String((error as Error | undefined)?.message ?? error);
 }

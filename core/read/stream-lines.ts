@@ -70,7 +70,7 @@ function countNewlines(chunk: Buffer): number {
   return newlines;
 }
 
-export async function* toUtf8(chunks: AsyncIterable<Buffer>, encoding: string): AsyncIterable<Buffer> {
+async function* toUtf8(chunks: AsyncIterable<Buffer>, encoding: string): AsyncIterable<Buffer> {
   if (encoding === UTF8) return yield* chunks;
   const decoder = (await loadIconv()).getDecoder(encoding, { stripBOM: false });
   for await (const chunk of chunks) yield Buffer.from(decoder.write(chunk));

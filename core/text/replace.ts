@@ -1,4 +1,5 @@
 import type { Replacement, Splice } from "./change.ts";
+import { sharedEdges } from "./edges.ts";
 
 interface Lines {
   readonly text: string;
@@ -51,10 +52,10 @@ export function toSplices(
 
 /** Lines that were only context keep their identity and their own endings. */
 function withoutKeptEdges(document: Lines, { startLine, deleteCount, newLines }: Splice): Splice {
-  const shorter = Math.min(deleteCount, newLines.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && newLines[head] === document.line(startLine + head)) head++;
-  while (head + tail < shorter && newLines.at(-1 - tail) === document.line(startLine + deleteCount - 1 - tail)) tail++;
+  const [head, tail] = sharedEdges(
+    [deleteCount, newLines.length],
+    (old, now) => document.line(startLine + old) === newLines[now],
+  );
   return {
     startLine: startLine + head,
     deleteCount: deleteCount - head - tail,

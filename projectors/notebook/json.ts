@@ -17,7 +17,7 @@ export interface Item {
   readonly index?: number;
 }
 
-export const endOf = (node: Node): number => node.offset + node.length;
+const endOf = (node: Node): number => node.offset + node.length;
 
 export const textAt = (text: string, node: Node): string => text.slice(node.offset, endOf(node));
 

@@ -5,7 +5,7 @@ import { zipOf } from "./writers/zip-writer.ts";
 export const zip = (files) => zipOf(Object.entries(files).map(([name, data]) => ({ name, data })));
 
 /** A link's id is its key, and so is its type, but for any digits at the end. */
-export const links = (targets) =>
+const links = (targets) =>
   `<Relationships>${Object.entries(targets)
     .map(([id, target]) => {
       const mode = /^[a-z]+:/.test(target) ? ' TargetMode="External"' : "";
@@ -14,7 +14,7 @@ export const links = (targets) =>
     .join("")}</Relationships>`;
 
 /** The member `path`, with its links. A target that is XML, or `[xml, targets]`, becomes a member beside it. */
-export function member(path, xml, targets = {}) {
+function member(path, xml, targets = {}) {
   const [, folder, name] = /^(.*\/)(.*)$/.exec(path);
   const files = { [path]: xml };
   const references = {};

@@ -1,7 +1,8 @@
 // One call in the log, whole: a line of JSON, then for each file its old bytes and the bytes that its splice puts in.
-import { createHash } from "node:crypto";
+
 import type { Hunk } from "../../text/hunks.ts";
 import { commonPrefix, commonSuffix, type Rewrite } from "../in-place.ts";
+import { digestOf } from "../text-file.ts";
 
 /** Version 1 has none of the keys that came later, and is read as it is. */
 export const VERSION = 2;
@@ -37,10 +38,6 @@ interface FileHeader extends Omit<LoggedFile, "before" | "after"> {
 }
 
 export type Header = Call<FileHeader>;
-
-export function digestOf(bytes: Buffer = NOTHING): string {
-  return createHash("sha256").update(bytes).digest("hex").toUpperCase();
-}
 
 export function encodeCall(call: Call): Buffer[] {
   const parts: Buffer[] = [];

@@ -1,8 +1,10 @@
 // A finished call in the log, cut down to what undo needs: a line of JSON, then that line's SHA-256.
+
 import { ChangeOf } from "../../text/change.ts";
 import { Document } from "../../text/document.ts";
 import { decode } from "../encoding.ts";
-import { type Call, digestOf, type LoggedFile, VERSION } from "./entry.ts";
+import { digestOf } from "../text-file.ts";
+import { type Call, type LoggedFile, VERSION } from "./entry.ts";
 import { type Stretch, stretchesOf } from "./stretches.ts";
 
 export interface ShrunkFile extends Omit<LoggedFile, "before" | "after" | "keys"> {

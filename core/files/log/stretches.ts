@@ -1,7 +1,9 @@
 // What a write took out of a text, kept without the lines that it left alone.
+
 import type { Splice } from "../../text/change.ts";
 import { byteHunks, exactLine } from "../../text/diff.ts";
 import { type Change, crToLf, type Document } from "../../text/document.ts";
+import { sharedEdges } from "../../text/edges.ts";
 import { composeHunks, type Hunk, invertHunks } from "../../text/hunks.ts";
 import { LandmarkIndex, type Landmarks } from "./landmarks.ts";
 
@@ -39,10 +41,7 @@ function cut({ before, after }: Change, coarse: readonly Hunk[]): Stretch[] {
       const changed = Array.from({ length: removed }, (_, at) => at).filter((at) => !isKept(at, at));
       return changed.map((at) => ({ start: start + at, removed: 1, added: 1 }));
     }
-    const shorter = Math.min(removed, added);
-    let [head, tail] = [0, 0];
-    while (head < shorter && isKept(head, head)) head++;
-    while (head + tail < shorter && isKept(removed - 1 - tail, added - 1 - tail)) tail++;
+    const [head, tail] = sharedEdges([removed, added], isKept);
     return [{ start: start + head, removed: removed - head - tail, added: added - head - tail }];
   });
   const hunks = composeHunks(fine, []);

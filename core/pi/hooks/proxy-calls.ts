@@ -12,9 +12,11 @@ export const resultOf = (text: string, details?: unknown): ToolResult => ({
   details,
 });
 
+export const textIn = (content: ToolResult["content"], separator = "\n"): string =>
+  content.map((block) => (block.type === "text" ? block.text : "")).join(separator);
+
 /** The words with which a hook blocked a call. */
-export const reasonOf = ({ content }: ToolResult): string =>
-  content.map((block) => (block.type === "text" ? block.text : "")).join(" ");
+export const reasonOf = ({ content }: ToolResult): string => textIn(content, " ");
 
 /** What a proxy call does once Pi's hooks have let it through. `input` is as they left it. */
 type Action = (input: unknown, ctx: ExtensionToolContext) => Promise<ToolResult>;

@@ -1,6 +1,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { lazy } from "../../async/lazy.ts";
 import type { Conversation } from "../session/conversation.ts";
+import { textIn } from "./proxy-calls.ts";
 
 const loadWatcher = lazy(() => import("../../watch/other-tools.ts"));
 
@@ -11,7 +12,7 @@ const POSITION = /\.\w+:\d/;
 export function watchOtherTools(pi: ExtensionAPI, conversation: Conversation, isInForce: () => boolean): void {
   pi.on("tool_result", async ({ toolName, toolCallId, input, content, structuredContent, isError }, ctx) => {
     if (conversation.setup.editors.some(({ tool }) => tool.name === toolName) || !isInForce()) return undefined;
-    const output = content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+    const output = textIn(content);
     if (toolName === "write" ? isError : !/\d/.test(output) && !/\d/.test(JSON.stringify(input))) return undefined;
     if (toolName === "read" && !POSITION.test(output)) return undefined;
     try {

@@ -19,7 +19,7 @@ import type { Journals } from "./journals.ts";
 import { SentReads } from "./sent-reads.ts";
 import { ConversationLog } from "./write-log.ts";
 
-const loadPipelines = lazy(() => import("./pipelines.ts"));
+export const loadPipelines = lazy(() => import("./pipelines.ts"));
 /** By then a read has answered, and the model is thinking. */
 const WARM_AFTER_MS = 100;
 

@@ -5,10 +5,9 @@ import type { Editor } from "../../contract/writing.ts";
 import { normalizeArguments } from "../../edit/arguments.ts";
 import { detailsOf, type EditDetails } from "../../edit/details.ts";
 import type { Prepared, Proposals } from "../hooks/proposals.ts";
-import type { Conversation } from "../session/conversation.ts";
+import { type Conversation, loadPipelines } from "../session/conversation.ts";
 import { editRenderers } from "./render.ts";
 
-const loadPipelines = lazy(() => import("../session/pipelines.ts"));
 export const loadExecute = lazy(() => import("../hooks/execute.ts"));
 
 export const EDIT_IS_OFF =

@@ -13,6 +13,7 @@ import { draftPaths } from "../../edit/arguments.ts";
 import { type EditDetails, eventOf, type FileDetails, filesOf } from "../../edit/details.ts";
 import { clip, count, listSome, printable } from "../../messages/words.ts";
 import type { ReadDetails } from "../../read/result.ts";
+import { textIn } from "../hooks/proxy-calls.ts";
 
 const COLLAPSED_ROWS = 40;
 const COLLAPSED_COLUMNS = 400;
@@ -45,7 +46,7 @@ export function readRenderers(stock: ToolRenderers): ToolRenderers {
       if (facts.length > 0 && !options.expanded && !context.isError)
         return new Text(theme.fg("muted", oneLine(clip(facts.join(". "), COLLAPSED_COLUMNS))), 0, 0);
       const safe = content.map((block) => (block.type === "text" ? { ...block, text: printable(block.text) } : block));
-      const text = safe.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+      const text = textIn(safe);
       // The path says nothing of a projection's language.
       if (kind === "text" && options.expanded && text) {
         const language = getLanguageFromPath(String(pathIn(context.args)).replace(/:[^./\\]*$/, ""));
@@ -71,7 +72,7 @@ export function editRenderers(editor: Editor, draftOf?: (callId: string) => Edit
     renderResult({ content, details }, { expanded }, theme, { isError }) {
       const written = details as EditDetails | undefined;
       if (!isError && written?.diff !== undefined) return new Text(diffRows(written, expanded, theme).join("\n"), 0, 0);
-      const text = content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+      const text = textIn(content);
       const paint = (rows: string): string =>
         rows.replace(/.+/g, (row) => theme.fg(isError ? "error" : "toolOutput", row));
       return new Text(["", ...fold(text, expanded ? Infinity : COLLAPSED_ROWS, paint, theme)].join("\n"), 0, 0);

@@ -10,7 +10,7 @@ const TYPESET: Record<string, string> = { "'": "['‘’]", '"': '["“”]', "-
 const OPENING = "[*_`~[]{0,6}";
 const CLOSING = String.raw`(?:[*_~\x60]|\]\((?:[^()\n]|\([^()\n]{0,99}\)){0,500}\)){0,6}`;
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /**
  * The pattern for a literal phrase. It ignores case unless the phrase has a capital, and a space between words stands
@@ -24,7 +24,7 @@ export function patternOf(phrase: string, style: Style): RegExp {
     if (piece === " " && at > 0 && next) return `(?:${WRAP}|${BLANK}+)`;
     if (/^\s/.test(piece)) return piece.replaceAll("\n", String.raw`\r?\n`);
     // An accent may be stored joined to its letter, or after it.
-    const forms = [...new Set([piece, piece.normalize("NFC"), piece.normalize("NFD")])].map(escaped);
+    const forms = [...new Set([piece, piece.normalize("NFC"), piece.normalize("NFD")])].map(escapeRegExp);
     const literal = forms.length > 1 ? `(?:${forms.join("|")})` : forms[0]!;
     if (next && UNSPACED.test(piece + next) && !/^\s/.test(next)) return `${literal}(?:${WRAP})?`;
     if (style === "plain") return literal;

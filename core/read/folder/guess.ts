@@ -1,6 +1,8 @@
 // To parse a file costs a thousand times as much as to search it, so a name's uses are told from its declarations by
 // the shape of the line. These guesses only choose what is parsed first.
 
+import { escapeRegExp } from "../find/phrase.ts";
+
 /** How much of a line is looked at, on each side of the name. */
 const REACH = 160;
 /** Before a use: an operator, an open bracket or string, or a word that takes an expression or a module. */
@@ -12,7 +14,7 @@ const CLOSED = /\([^()]*\)|\[[^[\]]*\]/g;
 const DEFINITION_AFTER = /^["']?\??\s*(:|=[^=]|\{)|^\s*(<.*>)?\((.*\{|[^)]*$|.*\)\s*(:|->|const\b))/;
 
 export function guessesFor(name: string): Record<"mentions" | "declares", (text: string) => boolean> {
-  const word = new RegExp(`(?<!\\w)${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?!\\w)`, "g");
+  const word = new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`, "g");
   return {
     mentions: (text) => text.includes(name) && text.search(word) >= 0,
     declares(text) {

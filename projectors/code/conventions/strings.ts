@@ -2,7 +2,7 @@
 import type { MultilineString } from "../../../core/api.ts";
 import { codeOf } from "../parse/component.ts";
 import type { Grammar } from "../parse/languages.ts";
-import { lastLineOf, type Node, parse } from "../parse/parser.ts";
+import { lastLineOf, type Node, parse, terminated } from "../parse/parser.ts";
 
 const HEREDOCS = ["heredoc_body", "heredoc", "nowdoc"];
 const STRINGS = [
@@ -17,7 +17,7 @@ export default async function stringsByGrammar(source: {
   text: string;
 }): Promise<MultilineString[] | undefined> {
   const { grammar, code } = codeOf(source.language, source.text);
-  const { tree } = await parse(grammar, code.endsWith("\n") ? code : `${code}\n`);
+  const { tree } = await parse(grammar, terminated(code));
   try {
     const errors = tree.rootNode.hasError ? (tree.rootNode.descendantsOfType("ERROR") as Node[]) : [];
     if (errors.some((node) => lastLineOf(node) > node.startPosition.row + 1)) return undefined;

@@ -1,6 +1,6 @@
 import type { Grammar } from "../parse/languages.ts";
 import { Lines } from "../parse/lines.ts";
-import { lastLineOf, type Node, parse } from "../parse/parser.ts";
+import { lastLineOf, type Node, parse, terminated } from "../parse/parser.ts";
 import { afterStrayConditions } from "../parse/preprocess.ts";
 import { afterPreamble, Decorators } from "./decorators.ts";
 import { doubtsOf, unparsedLines } from "./doubt.ts";
@@ -65,7 +65,7 @@ export async function declarationsInCode(
   depth: number,
 ): Promise<Declared> {
   const rules = RULES[grammar];
-  const parsed = await parse(grammar, code.endsWith("\n") ? code : `${code}\n`);
+  const parsed = await parse(grammar, terminated(code));
   try {
     const placed: Placed[] = [];
     const scopes: Scope[] = [];

@@ -15,7 +15,7 @@ export interface OutlineBounds extends ReadBounds {
 }
 
 /** Why a declaration's lines won't do: they hold other code too, or not all of it, or a syntax error may have moved them. */
-export type Obstacle = "shared" | "split" | "doubt";
+type Obstacle = "shared" | "split" | "doubt";
 
 export interface Declaration extends Omit<OutlineEntry, "name" | "place" | "lines" | "parent"> {
   /** The names that lead to it, its own last. */

@@ -1,4 +1,4 @@
-import type { Change } from "../../../core/api.ts";
+import type { Change, Range } from "../../../core/api.ts";
 
 export interface Fault {
   readonly line: number;
@@ -20,13 +20,9 @@ export interface Edited {
   readonly after: Span;
 }
 
-export function editsOf({ hunks }: Change): Edited[] {
-  let shift = 0;
-  return hunks.map(({ start, removed, added }) => {
-    const after = { first: start + shift, last: start + shift + added - 1 };
-    shift += added - removed;
-    return { before: { first: start, last: start + removed - 1 }, after };
-  });
+export function editsOf(change: Change): Edited[] {
+  const spanOf = ([first, last]: Range): Span => ({ first, last });
+  return change.ranges().map(({ removed, added }) => ({ before: spanOf(removed), after: spanOf(added) }));
 }
 
 /** Whether a fault lies in a span or on a line beside it. */

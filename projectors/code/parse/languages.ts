@@ -35,7 +35,8 @@ export function languageOf(fileName: string, text = ""): Language | undefined {
   return named ?? ((program === "sh" ? "bash" : program === "node" ? "javascript" : program) as Grammar | undefined);
 }
 
-/** Whether a file is JSON to the syntax check. Notebooks and logs have no outline. */
-export function isJson(fileName: string): boolean {
-  return languageOf(fileName) === "json" || /\.ipynb$/i.test(fileName) || JSON_LINES.test(fileName);
+/** For the syntax check. Notebooks and JSON Lines are JSON here, though they have no outline. */
+export function checkedLanguageOf(fileName: string, text?: string): Exclude<Language, "markdown"> | undefined {
+  const language = /\.ipynb$/i.test(fileName) || JSON_LINES.test(fileName) ? "json" : languageOf(fileName, text);
+  return language === "markdown" ? undefined : language;
 }

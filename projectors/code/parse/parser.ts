@@ -40,6 +40,11 @@ export async function parse(grammar: Grammar, source: string, similar?: Parsed):
   return best;
 }
 
+/** Some grammars want a final newline. */
+export function terminated(text: string): string {
+  return text.endsWith("\n") ? text : `${text}\n`;
+}
+
 /** The nodes will give their text from `spelt`. */
 function parseWith(parser: TreeSitter.Parser, text: string, spelt: string, similar?: Parsed): Parsed {
   const reused = similar?.tree.copy();

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Compute, clip, type TextFile, type Write } from "../../../core/api.ts";
 import { editsOf, type Fault } from "../parse/fault.ts";
-import { isJson, type Language, languageOf } from "../parse/languages.ts";
+import { checkedLanguageOf, type Language } from "../parse/languages.ts";
 import { strayMarker } from "./conflicts.ts";
 import { excerptsOf } from "./excerpt.ts";
 import { unendedHeredoc } from "./heredocs.ts";
@@ -25,9 +25,7 @@ export interface Findings {
 export async function checkWrite(write: Write, maxCharacters: number, compute: Compute): Promise<Findings> {
   const { before, after } = write.change;
   if (after.lineCount === 0 || (write.renamedFrom && after.text === before.text)) return { notes: [] };
-  const name = basename(write.file.realPath);
-  const known = isJson(name) ? "json" : languageOf(name, after.text);
-  const language = known === "markdown" ? undefined : known;
+  const language = checkedLanguageOf(basename(write.file.realPath), after.text);
   const fits = Math.max(before.text.length, after.text.length) <= maxCharacters;
   const notes: string[] = [];
 
@@ -46,8 +44,8 @@ export async function checkWrite(write: Write, maxCharacters: number, compute: C
 
 /** Checks the start of a file, which starts the child and loads the language's parser there. */
 export async function warm({ realPath: path, document }: TextFile, compute: Compute): Promise<void> {
-  const language = isJson(path) ? "json" : languageOf(path, document.text);
-  if (!language || language === "markdown" || Date.now() < (warmUntil.get(language) ?? 0)) return;
+  const language = checkedLanguageOf(path, document.text);
+  if (!language || Date.now() < (warmUntil.get(language) ?? 0)) return;
   warmUntil.set(language, Date.now() + WARM_MS);
   const text = document.text.slice(0, SAMPLE_CHARACTERS);
   const versions: Versions = { language, path, before: text, after: text, edits: [] };

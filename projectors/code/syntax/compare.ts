@@ -1,7 +1,7 @@
 import { errorsOf, lapsesOf } from "../parse/errors.ts";
 import { type Edited, type Fault, originOf, type Span, touches } from "../parse/fault.ts";
 import type { Grammar } from "../parse/languages.ts";
-import { type Parsed, parse } from "../parse/parser.ts";
+import { type Parsed, parse, terminated } from "../parse/parser.ts";
 import { bracesBalance, misplacedEnd, unmatchedBracket, upsetPairs } from "./brackets.ts";
 import { isDialect, isGrammarGap } from "./gaps.ts";
 
@@ -78,11 +78,6 @@ function firstNew(faults: Fault[], oldFaults: Fault[], edits: readonly Edited[])
   // The text that does not parse may begin far above its cause.
   const edited = near(fault)?.after.first ?? fault.line;
   return { ...fault, line: Math.min(fault.last ?? fault.line, Math.max(fault.line, edited)) };
-}
-
-/** Some grammars want a final newline. */
-function terminated(text: string): string {
-  return text.endsWith("\n") ? text : `${text}\n`;
 }
 
 /** An edit can take the body away from the statement above it. */

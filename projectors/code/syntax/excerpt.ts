@@ -28,17 +28,13 @@ export function excerptsOf(language: Language, { before, after, hunks }: Change)
     return kept;
   };
 
-  const dropped = mergeRanges(untouched([1, before.lineCount], 0)).filter((range) => isClosed(textOf(before, range)));
+  const dropped = mergeRanges(untouched([1, before.lineCount], 0)).filter((range) => isClosed(before.slice(range)));
   const without = (document: Document, ranges: Range[]): string =>
     subtractRanges([[1, document.lineCount]], ranges)
-      .map((range) => textOf(document, range))
+      .map((range) => document.slice(range))
       .join("");
   const old = without(before, dropped);
   return old.length < before.text.length / 3 ? [old, without(after, mapRanges(hunks, dropped))] : undefined;
-}
-
-function textOf(document: Document, [first, last]: Range): string {
-  return document.text.slice(document.offsetOf(first), document.offsetOf(last + 1));
 }
 
 /** At the top level, or one level inside a statement. The last runs to the end of the range. */

@@ -1,6 +1,6 @@
 import { lapsesOf } from "../parse/errors.ts";
 import type { Grammar } from "../parse/languages.ts";
-import { parse } from "../parse/parser.ts";
+import { parse, terminated } from "../parse/parser.ts";
 
 /** Whether each text is free of errors. */
 export default async function parses({
@@ -11,7 +11,7 @@ export default async function parses({
   texts: readonly string[];
 }): Promise<boolean> {
   for (const text of texts) {
-    const parsed = await parse(grammar, text.endsWith("\n") ? text : `${text}\n`);
+    const parsed = await parse(grammar, terminated(text));
     const hasError =
       parsed.tree.rootNode.hasError || lapsesOf(grammar, parsed, { first: 1, last: text.length }).length > 0;
     parsed.tree.delete();

@@ -105,6 +105,6 @@ export class Cells {
 }
 
 /** Beside these, a Japanese text holds its pronunciation. */
-function isRun({ name }: Element): boolean {
+export function isRun({ name }: Element): boolean {
   return name === "r" || name === "t";
 }

@@ -6,6 +6,7 @@ import type { Part } from "../file/package.ts";
 import { byAttribute, type Element } from "../file/xml.ts";
 import { commentLine } from "../text/html.ts";
 import { rowOf } from "./addresses.ts";
+import { isRun } from "./cells.ts";
 import { unescaped } from "./strings.ts";
 
 /** A text that goes with a row. What belongs to the whole sheet goes with the first. */
@@ -66,7 +67,7 @@ async function commentsOf(sheet: Part, book: Part): Promise<Extra[]> {
     const { ref, personId, authorId } = comment.attributes;
     const author = people.get(personId)?.attribute("displayName") ?? authors[Number(authorId)]?.text;
     const body = comment.child("text");
-    const runs = body?.children.filter(({ name }) => name === "r" || name === "t") ?? [];
+    const runs = body?.children.filter(isRun) ?? [];
     const typed = runs.length > 0 ? runs.map((run) => (run.child("t") ?? run).text).join("") : (body?.text ?? "");
     const text = unescaped(typed).replace(/\s+/g, " ").trim();
     // Excel starts a note with its author's name.

@@ -9,7 +9,7 @@ import type { Placed, PlacedLines } from "../placed.ts";
 import { refuseRows } from "../slips.ts";
 import type { Reference, Task } from "../tasks.ts";
 import { indentAt, shiftedFromMargin } from "./depth.ts";
-import { type Entries, entriesIn, entriesOf, headOf, parentOf, textOf } from "./entries.ts";
+import { type Entries, entriesIn, entriesOf, headOf, parentOf, pathOf, textOf } from "./entries.ts";
 
 type AtName = PlacedLines & { readonly named: Named };
 
@@ -140,8 +140,7 @@ function refuseStrayParent({ task, where, declared, first }: Tried, entries: Ent
   for (const entry of declared.filter(({ heading, minor }) => !heading && (!minor || where.use === "replace"))) {
     const parent = parentOf(entry, entries);
     if (!parent || (where.use !== "replace" && !parent.callable)) continue;
-    const depth = (one: OutlineEntry | undefined): number => (one ? 1 + depth(parentOf(one, entries)) : 0);
-    if (depth(parent) > where.named.depth && headOf(parent) < first && parent.ownEnd === undefined)
+    if (pathOf(parent, entries).length > where.named.depth && headOf(parent) < first && parent.ownEnd === undefined)
       throw new Refusal(
         "structure",
         `${task.label} would put ${entry.name} inside ${parent.place}. Indent it as ${where.named.place} is or, if that is meant, send line numbers.`,

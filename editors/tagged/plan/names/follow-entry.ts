@@ -24,7 +24,8 @@ export function followEntry(
   const [peers, livePeers] = [peersIn(old, parent), peersIn(live, liveParent)];
   if (!entry.element && peers.length === 1 && livePeers.length === 1) return livePeers[0];
 
-  const isExact = !entry.span && route.every(({ hunks }) => hunks);
+  const isByUs = route.every(({ hunks }) => hunks);
+  const isExact = !entry.span && isByUs;
   const survivors = route.reduce((lines, { hunks = [] }) => mapRanges(hunks, lines), tellingLines(entry, old.document));
   const holders = isExact ? livePeers.filter(({ lines }) => touching(survivors, lines).length > 0) : [];
   if (holders.length > 0) return holders.length === 1 ? holders[0] : undefined;
@@ -36,9 +37,7 @@ export function followEntry(
   if (isSole(texts) && isSole(liveTexts)) return livePeers[liveTexts.indexOf(texts[index]!)];
   // An outside change may as well have put another item in its place.
   const isInPlace =
-    route.every(({ hunks }) => hunks) &&
-    texts.length === liveTexts.length &&
-    texts.every((text, at) => at === index || text === liveTexts[at]);
+    isByUs && texts.length === liveTexts.length && texts.every((text, at) => at === index || text === liveTexts[at]);
   return isInPlace && entry.span ? livePeers[index] : undefined;
 }
 
