@@ -97,10 +97,10 @@ export function describeUndecodable(encoding: string, path: string, example = "w
   return `not UTF-8. To try ${example}, say, send ${readCall({ path, selector: `encoding=${example}` })}`;
 }
 
-export function describeBinary(head: Buffer, path: string): string {
+export function describeBinary(head: Buffer, path: string | undefined): string {
   const start = head.toString("latin1", 0, 16);
   const wide = (/^([\t-~]\0)+$/.test(start) && "UTF-16LE") || (/^(\0[\t-~])+$/.test(start) && "UTF-16BE");
-  return wide ? describeUndecodable(UTF8, path, wide) : "binary data";
+  return wide && path ? describeUndecodable(UTF8, path, wide) : "binary data";
 }
 
 export function describeEncoding(encoding: string, bytes: Buffer): string[] {

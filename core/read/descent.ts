@@ -2,17 +2,21 @@ import {
   descend,
   isUrl,
   matchPart,
+  type ReadRequest,
   type Selector,
+  selectorOf,
   withAnchoredLines,
   withoutFragment,
   withPart,
   withTail,
 } from "../address/selector.ts";
+import { Clock } from "../async/deadline.ts";
 import { lazy } from "../async/lazy.ts";
 import { loadIconv } from "../files/encoding.ts";
 import { chooseEncoding, encodingFor, splitEncoding } from "../files/encoding-choice.ts";
 import { readChunks } from "../files/input.ts";
 import { resolvePath } from "../files/paths.ts";
+import { Scratch } from "../files/scratch.ts";
 import { inEncoding, openLocal, openSource, type Source } from "../files/source.ts";
 import { clip } from "../messages/words.ts";
 import type { Answer, Budget, Scanner } from "../plugins/readers.ts";
@@ -34,7 +38,13 @@ export class Descent {
   private depth: number;
   private readonly opened: Source[] = [];
 
-  constructor(selector: Selector, registry: Registry, budget: Budget, depth = 0) {
+  /** The first of a read, with its own scratch folder and clock. `end` must follow. */
+  static start(request: ReadRequest, registry: Registry, signal: AbortSignal): Descent {
+    const scratch = new Scratch(registry.setup.bounds.unpackedBytes);
+    return new Descent(selectorOf(request), registry, { signal, scratch, clock: new Clock() }, 0);
+  }
+
+  private constructor(selector: Selector, registry: Registry, budget: Budget, depth: number) {
     this.selector = selector;
     this.registry = registry;
     this.budget = budget;
@@ -101,6 +111,10 @@ export class Descent {
 
   async close(): Promise<void> {
     await Promise.allSettled(this.opened.map((source) => source.handle?.close()));
+  }
+
+  async end(): Promise<void> {
+    await Promise.allSettled([this.close(), this.budget.scratch.remove()]);
   }
 
   private stand(source: Source): void {

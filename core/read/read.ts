@@ -1,10 +1,8 @@
-import { addressOf, matchPart, selectionOf, selectorOf, usesOffset } from "../address/selector.ts";
-import { Clock } from "../async/deadline.ts";
+import { addressOf, matchPart, selectionOf, usesOffset } from "../address/selector.ts";
 import { lazy } from "../async/lazy.ts";
 import { labelPatternsOf } from "../config/setup.ts";
 import { describeBinary } from "../files/encoding.ts";
 import { causeOf } from "../files/paths.ts";
-import { Scratch } from "../files/scratch.ts";
 import type { Source } from "../files/source.ts";
 import { clip, errorCode, formatBytes } from "../messages/words.ts";
 import type { BoundedText } from "../plugins/readers.ts";
@@ -44,8 +42,7 @@ export async function read<Image = never>(
   const { signal, onProgress } = call;
   const { setup, host } = registry;
   const request = normalizeRequest(args, host.cwd, labelPatternsOf(setup));
-  const scratch = new Scratch(setup.bounds.unpackedBytes);
-  const descent = new Descent(selectorOf(request), registry, { signal, scratch, clock: new Clock() });
+  const descent = Descent.start(request, registry, signal);
   try {
     signal.throwIfAborted();
     await descent.open();
@@ -60,7 +57,7 @@ export async function read<Image = never>(
     const advice = ["ENOENT", "ENOTDIR"].includes(errorCode(cause)) ? adviceOnPart(request, host.cwd) : "";
     throw new Error(`${clip(addressOf(descent.selector), 300)}: ${clip(causeOf(cause) + advice, 4000)}`, { cause });
   } finally {
-    await Promise.allSettled([descent.close(), scratch.remove()]);
+    await descent.end();
   }
 }
 
@@ -113,7 +110,7 @@ async function showUnprojected<Image>(
   if (source.kind === "binary") {
     const fits = source.size <= context.registry.setup.bounds.imageBytes;
     const shown = fits ? await image(source.file, addressOf(context.selector)) : undefined;
-    const what = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
+    const what = describeBinary(source.head, source.projectPath);
     return shown ?? oneLine(`${what}, ${formatBytes(source.size)}`);
   }
   const selector = textSelector(context.selector);

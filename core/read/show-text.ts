@@ -99,11 +99,8 @@ async function fill(
   const also = POSITION.test(part) ? Number.parseInt(part, 10) : undefined;
   const pageUpTo = (lineCount: number): Page => {
     const last = Math.min(lineCount, selection.ranges.at(-1)![1], selection.ranges.at(-1)![0] + bounds.pageLines - 1);
-    return createPage(
-      context,
-      selection,
-      raw ? undefined : { every: numberEveryFor(context), width: padLineNumbers ? String(last).length : 0, also },
-    );
+    const numbers = { every: numberEveryFor(context), width: padLineNumbers ? String(last).length : 0, also };
+    return createPage(context, selection, raw ? undefined : numbers);
   };
 
   if (size <= bounds.taggedBytes && !isSizeless(source)) {

@@ -27,10 +27,9 @@ export class CachedText {
   private bytes = 0;
 
   /** Nothing for plain text, which is as quick to read again, nor for a source that can change behind its bytes. */
-  static async of(
-    { source, selector, registry: { setup }, budget }: Descent,
-    from: number,
-  ): Promise<CachedText | undefined> {
+  static async of(descent: Descent, from: number): Promise<CachedText | undefined> {
+    const { source, selector, budget } = descent;
+    const { setup } = descent.registry;
     if (!source?.handle || source.size > setup.bounds.findCacheBytes * 4) return undefined;
     const projectors = setup.projectors.filter(({ parts, match }) => !parts?.required && matches(match, source));
     if (projectors.length === 0 || projectors.some(({ live }) => live)) return undefined;
@@ -41,10 +40,8 @@ export class CachedText {
     const { used, part, lines, inView } = selector;
     // A line selection can turn a search from the view to the source.
     const place = [used, part, from, inView, Boolean(lines) || usesOffset(selector)];
-    return new CachedText(
-      JSON.stringify([hash.digest("hex"), name, mediaType, url, localPath, encoding, place]),
-      setup,
-    );
+    const key = JSON.stringify([hash.digest("hex"), name, mediaType, url, localPath, encoding, place]);
+    return new CachedText(key, setup);
   }
 
   private constructor(key: string, setup: Setup) {

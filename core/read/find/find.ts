@@ -110,8 +110,8 @@ async function searchText(
   const { registry, budget } = descent;
   const source = descent.source!;
   if (source.kind !== "text") {
-    const binary = source.projectPath ? describeBinary(source.head, source.projectPath) : "binary data";
-    throw new Error(`no text to search: ${source.handle ? binary : `a ${source.kind}`}.`);
+    const what = source.handle ? describeBinary(source.head, source.projectPath) : `a ${source.kind}`;
+    throw new Error(`no text to search: ${what}.`);
   }
   const picked = projection && "lines" in projection ? projection.lines : undefined;
   const selector = picked ? given : textSelector(given);

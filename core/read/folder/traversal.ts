@@ -1,15 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { sep } from "node:path";
-import { type ReadRequest, selectorOf } from "../../address/selector.ts";
-import { Clock } from "../../async/deadline.ts";
+import type { ReadRequest } from "../../address/selector.ts";
 import { createPacer } from "../../async/pace.ts";
 import type { OutlineEntry } from "../../contract/places.ts";
 import type { TextFile } from "../../contract/sight.ts";
 import { encodingOf, HEAD_BYTES, isBinary } from "../../files/encoding.ts";
 import { encodingFor } from "../../files/encoding-choice.ts";
 import { causeOf, nameIn, resolvePath } from "../../files/paths.ts";
-import { Scratch } from "../../files/scratch.ts";
 import { createTextFile, parse } from "../../files/text-file.ts";
 import { type Folder, rulesFor, walk } from "../../files/walk.ts";
 import { count, formatBytes } from "../../messages/words.ts";
@@ -138,17 +136,12 @@ export class Traversal {
 
   /** Opens one file as a read of its own would. */
   async visit<Result>(request: ReadRequest, task: (descent: Descent) => Promise<Result>): Promise<Result> {
-    const scratch = new Scratch(this.registry.setup.bounds.unpackedBytes);
-    const descent = new Descent(selectorOf(request), this.registry, {
-      signal: this.signal,
-      scratch,
-      clock: new Clock(),
-    });
+    const descent = Descent.start(request, this.registry, this.signal);
     try {
       await descent.open();
       return await task(descent);
     } finally {
-      await Promise.allSettled([descent.close(), scratch.remove()]);
+      await descent.end();
     }
   }
 
