@@ -1,7 +1,7 @@
 import { sharedStart } from "../text/edges.ts";
 
 const CONTRACT_KEYS =
-  "name api summary bounds check checks needs options optionSchemas label recall labelPattern warm match parts editable live lends project scan locate outline conventions open tool prepare synonyms expand needsEveryNumber draftPaths paths creates afterWrite declared plan".split(
+  "name api summary bounds check checks needs options optionSchemas label recall labelPattern warm match parts editable live lends project scan locate outline conventions open tool prepare synonyms expand needsEveryNumber draftPaths paths creates renames removes afterWrite declared plan".split(
     " ",
   );
 

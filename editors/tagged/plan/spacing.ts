@@ -61,10 +61,10 @@ export function keepSpacing(blocks: readonly Block[], document: Document, isTake
       side?.block?.spacing !== undefined &&
       other!.depth >= side.depth &&
       !isBlank(other!.block?.newLines.at(edge) ?? "x");
-    const arrival = lacks(below, above, -1) ? below.block : lacks(above, below, 0) ? above.block : undefined;
-    if (!arrival) return;
-    const [lines, blanks] = [padded.get(arrival) ?? arrival.newLines, Array<string>(arrival.spacing!).fill("")];
-    padded.set(arrival, arrival === below.block ? [...blanks, ...lines] : [...lines, ...blanks]);
+    const moved = lacks(below, above, -1) ? below.block : lacks(above, below, 0) ? above.block : undefined;
+    if (!moved) return;
+    const [lines, blanks] = [padded.get(moved) ?? moved.newLines, Array<string>(moved.spacing!).fill("")];
+    padded.set(moved, moved === below.block ? [...blanks, ...lines] : [...lines, ...blanks]);
   };
 
   let gap: Gap = { above: undefined, runs: [], removals: [] };

@@ -29,7 +29,7 @@ export interface Task {
   readonly where?: Reference;
   /** Its `move` or `copy`. */
   readonly source?: Reference;
-  /** The indentation that its new lines take on arrival. */
+  /** The indentation that its new lines take at their place. */
   readonly depth?: string;
   /** Those of the text that it indents or sweeps. */
   readonly conventions?: Conventions;

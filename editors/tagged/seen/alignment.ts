@@ -87,7 +87,7 @@ function certainPairs(a: Side, b: Side): (readonly [number, number])[] {
   if (a.length * b.length > MAX_CELLS) return [];
   const [ahead, behind] = [commonLengths(a, b), commonLengths(a.toReversed(), b.toReversed())];
   const longest = ahead(a.length, b.length);
-  // Each longest subsequence has one pair of each rank, so a pair with no rival is on all of them.
+  // Each longest subsequence has one pair of each rank, so the only pair of its rank is on all of them.
   const ranks: (readonly [number, number] | null)[] = [];
   for (let i = 0; i < a.length; i++) {
     for (let j = 0; j < b.length; j++) {

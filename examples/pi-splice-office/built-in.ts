@@ -1,1 +1,0 @@
-export { office as default } from "../../projectors/office/index.ts";
