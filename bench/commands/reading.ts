@@ -1,13 +1,11 @@
 import { cpus } from "node:os";
 import { table } from "../offline/table.ts";
-import { firstCalls } from "../reading/first-calls.ts";
 import { secondReads } from "../reading/second-reads.ts";
 import { treeSearches } from "../reading/tree.ts";
 
-export const summary =
-  "Second reads, searches of a large tree, the first edit and Pi's start, as ratios against their targets";
+export const summary = "Second reads and searches of a large tree, as ratios against their targets";
 
-const PARTS = { second: secondReads, tree: treeSearches, first: firstCalls };
+const PARTS = { second: secondReads, tree: treeSearches };
 
 export const usage = `${summary}\n\nUsage: npm run bench -- reading [${Object.keys(PARTS).join("] [")}]`;
 

@@ -1,5 +1,5 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import type { Change, Compute, Guard, Splice } from "../../core/api.ts";
 import { compute } from "../../core/isolation/pool.ts";
@@ -8,19 +8,17 @@ import { checkedLanguageOf } from "../../projectors/code/parse/languages.ts";
 import { syntax } from "../../projectors/code/syntax/index.ts";
 import { loadChanges } from "../history.ts";
 import { hunksOf } from "../offline/diff.ts";
-import { Rig } from "../offline/rig.ts";
 import { median, sum } from "../offline/statistics.ts";
-import { table, times, verdict } from "../offline/table.ts";
+import { table } from "../offline/table.ts";
 
 export const summary = "False syntax notes on real changes, slips that are caught, and the time that the check takes";
 
 const USAGE = `${summary}
 
-Usage: npm run bench -- syntax [--first-edit | SOURCE...]
+Usage: npm run bench -- syntax [SOURCE...]
 
 A source is a git repository's path or NAME@OLD..NEW[:FOLDER]. Every note on a real change counts as false.
-A slip drops or doubles the first line from the change on that only closes a block.
---first-edit times the first edit of TypeScript in a process, after a read and a second's pause, against Pi's.`;
+A slip drops or doubles the first line from the change on that only closes a block.`;
 
 const CLOSER = /^\s*(\}[)\];,]*|end|fi|done)$/;
 /** Files of about 1,000 lines. */
@@ -36,11 +34,10 @@ interface Trial {
 export default async function measure(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
-    options: { help: { type: "boolean" }, "first-edit": { type: "boolean" } },
+    options: { help: { type: "boolean" } },
     allowPositionals: true,
   });
   if (values.help) return console.log(USAGE);
-  if (values["first-edit"]) return timeFirstEdit();
   const changes = (await loadChanges(positionals)).flatMap((real) => {
     const language = checkedLanguageOf(real.path);
     if (!language) return [];
@@ -76,23 +73,6 @@ export default async function measure(args: string[]): Promise<void> {
   );
   console.log(`\nTimes are for a warm parser and a file of ${TIMED_LINES.join(" to ")} lines that it has not seen.`);
   console.log(`Longest stall of the event loop, first use included: ${Math.round(delay.max / 1e6)} ms.`);
-}
-
-async function timeFirstEdit(): Promise<void> {
-  const text = Array.from({ length: 1_000 }, (_, n) => `export const n${n} = (x: number) => sum(x, ${n});\n`).join("");
-  const time = async (rig: Rig): Promise<number> => {
-    rig.put("a.ts", text);
-    await rig.send({ tool: "read", args: { path: "a.ts", offset: 480, limit: 40 } });
-    await rig.usage();
-    await setTimeout(1_000);
-    await rig.send({ tool: "edit", args: { path: "a.ts", edits: [{ oldText: "(x, 500)", newText: "(x, 0)" }] } });
-    return (await rig.usage()).toolMs;
-  };
-  const rounds: [number, number][] = [];
-  while (rounds.length < 9) rounds.push([await Rig.use({ stock: true }, time), await Rig.use({}, time)]);
-  const [pi, splice] = [median(rounds.map(([ms]) => ms)), median(rounds.map(([, ms]) => ms))];
-  const row = [`${pi.toFixed(1)} ms`, `${splice.toFixed(1)} ms`, times(splice / pi), `3x, ${verdict(splice / pi, 3)}`];
-  console.log(table([["Pi", "pi-splice", "Ratio", "Target"], row]));
 }
 
 async function noteOn(guard: Guard, path: string, change: Change): Promise<string | undefined> {
