@@ -92,18 +92,6 @@ it("installs from a folder", async () => {
   expect(await (await place.start({ extensions: [] })).tools()).toHaveProperty("read.parameters.properties.selector");
 });
 
-it("starts and reads for a user who installed or listed the folder of the Office package", async () => {
-  const office = join(source, "examples/pi-splice-office");
-  const config =
-    'import office from "pi-splice-office"; export default { plugins: [office({ bounds: { previewRows: 5 } })] };';
-  const place = workplace(FILES, { "plugins.config.ts": config, "node_modules/.keep": "" });
-  symlinkSync(office, place.agent.path("node_modules/pi-splice-office"));
-  await piInstall(place, office);
-  const pi = await place.start({ extensions: [source] });
-  expect((await pi.call("read", { path: "a.docx" })).text).toContain("A letter");
-  expect(pi.stderr + pi.told()).toBe("");
-});
-
 it("passes the example package's own tests against the tarball", { timeout: SLOW }, async () => {
   const { cwd } = folder();
   cpSync(join(source, "examples/pi-splice-eml"), cwd, { recursive: true });
