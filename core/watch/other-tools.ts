@@ -16,6 +16,9 @@ import { commandsIn, renumbers } from "./shell.ts";
 /** A row that may be numbered. Most output has none, and then costs nothing more. */
 const NUMBERED = /^[ >]{0,8}\d+[:\t-]|[:-]\d+[:-]/m;
 
+/** A path with a line number after it, or on a row of its own above a linter's. */
+const PLACED = /(?<![^\s"'(])[^\s"'()]+\.\w+(?=[:(]\d|", line \d|\n +\d+:\d)/g;
+
 /** Where the rows of some output may come from. */
 interface Origin {
   /** The folders that a row's name may be relative to. */
@@ -96,19 +99,23 @@ async function sawOutput(output: string, origin: Origin, registry: Registry): Pr
   await sawMentions(output, origin, files, seen, registry);
 }
 
-/** Only for files that the model has been shown: in any other, no number lands unseen. */
+/** For the files that the model has been shown, and those that the command names or the output gives a place in. */
 async function sawMentions(
   output: string,
-  { folders, pipelines = [] }: Origin,
+  { folders, files: operands, pipelines = [] }: Origin,
   files: Files,
   seen: ReadonlyMap<TextFile, Range[]>,
   registry: Registry,
 ): Promise<void> {
-  const known = (await registry.recall())?.files ?? [];
+  const recall = await registry.recall();
+  if (!recall) return;
   const resolve = (name: string): string[] => folders.flatMap((folder) => files.find(pathFrom(folder, name)) ?? []);
-  const namesIn = nameFinder(known, `${pipelines.map(({ text }) => text)}\n${output}`, registry.host.cwd, resolve);
-  if (!namesIn) return;
   const rows = stripVTControlCharacters(output).split(/\r?\n/, LIMITS.rows);
+  const placed = new Set(rows.join("\n").match(PLACED));
+  const named = [...[...placed].flatMap(resolve), ...operands.flatMap((path) => files.find(path) ?? [])];
+  const watched = [...new Set([...recall.files, ...named])];
+  const namesIn = nameFinder(watched, `${pipelines.map(({ text }) => text)}\n${output}`, registry.host.cwd, resolve);
+  if (!namesIn) return;
   for (const [realPath, mention] of mentionsIn(pipelines, rows, namesIn)) {
     const file = mention.isEmpty ? undefined : await files.load(realPath);
     if (!file) continue;

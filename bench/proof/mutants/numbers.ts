@@ -53,20 +53,20 @@ export const NUMBER_MUTANTS: readonly Mutant[] = [
     file: "core/edit/plan.ts",
     sound: "verdicts.some(({ broken }) => broken)",
     broken: "false",
-    suite: "test/core/read/numbers.test.ts",
+    suite: "test/editors/tagged/results.test.ts",
   },
   {
     name: "Numbers: a compiler's raise no doubt",
     file: "editors/tagged/seen/timeline.ts",
     sound: 'by === "mention" || offered',
     broken: "offered",
-    suite: CONVERSATIONS,
+    suite: OTHER_NUMBERS,
   },
   {
     name: "Numbers: those of sed -n raise no doubt",
     file: "core/watch/mentions.ts",
     sound: "mention.asked.push(",
-    broken: "void (",
+    broken: "Array.of(",
     suite: OTHER_NUMBERS,
   },
   {

@@ -46,6 +46,17 @@ it.each([
   expect(await place.refusal(fix("23"), { tag: place.old })).toMatch(/two places.*23:step23.*23:step21/s);
 });
 
+it.each(POSITIONS.filter(([command]) => !/-C|node/.test(command)))(
+  "so is one from %s, with %j, that came before the first read",
+  async (command, output) => {
+    const place = editing({ "src/a.js": steps(40) });
+    await sawShell(command, output, place.engine.registry);
+    await place.look("1-21");
+    const tag = tagIn(await place.send({ before: "1", newText: "a();\nb();\nc();\nd();" }));
+    expect(await place.refusal(fix("23"), { tag })).toContain("two places");
+  },
+);
+
 it("an oldText settles such a number, and puts the call's others in doubt too", async () => {
   const place = await shifted();
   await place.saw("make", "src/a.js:23:1: error");

@@ -54,7 +54,7 @@ describe("rows of other tools", () => {
   const lands = async (place, at) =>
     place.send(put(at)).then(
       () => true,
-      (error) => !error.message.includes("not seen") && Promise.reject(error),
+      (error) => !/not seen|another tool/.test(error.message) && Promise.reject(error),
     );
 
   it.each([

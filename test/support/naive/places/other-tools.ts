@@ -76,9 +76,5 @@ export function someOutput(sheet: Sheet, random: Random): Output {
       ),
     () => piped(filled, picked.filter(textOf), [`grep . ${path} | grep -n .`, grep]),
   ];
-  // Numbers alone are watched only in a file that the model has been shown.
-  const isKnown = sheet.sightings.some(({ tag }) => tag);
-  return isKnown && random.chance(50)
-    ? random.pick([kinds[0]!, ...kinds])()
-    : output("rows", picked, random.pick(rows));
+  return random.chance(50) ? random.pick([kinds[0]!, ...kinds])() : output("rows", picked, random.pick(rows));
 }
