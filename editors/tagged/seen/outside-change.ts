@@ -95,15 +95,16 @@ export class OutsideChange {
 
   /** A formatter may wrap or join the lines on both sides, but it keeps their words. */
   private hasRewrappedNeighbour(first: number, size: number, at: number): boolean {
-    const wordsIn = (side: Side, from: number, to: number): string => {
-      const lines: Range = [Math.max(1, from), Math.min(to, this[side].lineCount)];
-      return lines[0] > lines[1] ? "" : this[side].slice(lines).replace(/[^\p{L}\p{N}]+/gu, "");
-    };
-    const [above, below] = [first - 1, first + size].map((line) => wordsIn("old", line, line));
+    const [above, below] = [first - 1, first + size].map((line) => this.wordsIn("old", line, line));
     return Boolean(
-      (above && wordsIn("now", at - MAX_WRAPPED, at - 1).endsWith(above)) ||
-        (below && wordsIn("now", at + size, at + size + MAX_WRAPPED).startsWith(below)),
+      (above && this.wordsIn("now", at - MAX_WRAPPED, at - 1).endsWith(above)) ||
+        (below && this.wordsIn("now", at + size, at + size + MAX_WRAPPED).startsWith(below)),
     );
+  }
+
+  private wordsIn(side: Side, from: number, to: number): string {
+    const lines: Range = [Math.max(1, from), Math.min(to, this[side].lineCount)];
+    return lines[0] > lines[1] ? "" : this[side].slice(lines).replace(/[^\p{L}\p{N}]+/gu, "");
   }
 
   /** How often old lines are in a version: never, once, or 2 for more. */
@@ -131,6 +132,8 @@ export class OutsideChange {
     const remains = new Set(alignment.old.slice(Math.max(0, first - 1), first + size + 1));
     const countBetween = (side: Side, a: number, b: number): number =>
       this.occurrencesIn(side).countBetween(remains, a, b);
+    const wordsBetween = (side: Side, a: number, b: number): string =>
+      this.wordsIn(side, Math.min(a, b) + 1, Math.max(a, b) - 1);
 
     return ([-1, 1] as const).some((step) => {
       const edge = step < 0 ? first : first + size - 1;
@@ -139,7 +142,10 @@ export class OutsideChange {
       const [moved, newEdge] = [alignment.placeOf(anchor)!, edge + at - first];
       if ((moved - newEdge) * step <= 0) return true;
       if (moved - newEdge === anchor - edge) return false;
-      return countBetween("now", moved, newEdge) > countBetween("old", anchor, edge);
+      if (countBetween("now", moved, newEdge) <= countBetween("old", anchor, edge)) return false;
+      // Wrapping makes such lines too, as `);`, but it adds no words.
+      const words = wordsBetween("old", anchor, edge);
+      return words === "" || words !== wordsBetween("now", moved, newEdge);
     });
   }
 }

@@ -53,6 +53,17 @@ describe.each([
   });
 });
 
+it("a line is followed though wrapping has made another like its neighbour", async () => {
+  const call = `go(${times(12, (n) => `"argument ${n}", `)}0);`;
+  const place = editing({ "a.js": `${call}\n` });
+  await run(place, "biome format --write a.js");
+  place.put("a.js", `${place.text()}old();\n${call.replaceAll("argument", "parameter").replace("go", "run")}\n`);
+  const tag = await place.look();
+  await run(place, "biome format --write a.js");
+  await place.send({ at: "16", newText: "fresh();" }, { tag });
+  expect(place.text()).toContain(");\nfresh();\nrun(\n");
+});
+
 it("read, edit, format and edit lands, though both neighbours of the line were wrapped", async () => {
   const place = editing({ "a.js": times(30, (n) => `function f${n}() {\n\treturn ${n};\n}\n`) });
   const tag = await place.look();

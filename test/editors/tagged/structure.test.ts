@@ -283,6 +283,14 @@ describe("a name with an index", () => {
 });
 
 describe("JSON on one line", () => {
+  it("takes no item for the one that two edits put it in place of", async () => {
+    const place = editing({ "a.json": '{"steps":[{"a":1},{"b":2}]}' });
+    const tag = await place.look();
+    await place.send({ before: "steps[0]", newText: '{"c":3}' }, { tag });
+    await place.send({ at: "steps[0]", newText: "" }, { tag });
+    expect(await place.refusal({ at: "steps[0]", newText: "" }, { tag })).toContain("not what you saw");
+  });
+
   const TEXT = '{ "a": [1, 2, 3], "b": { "c": "x", "d": "x" } }\n';
 
   // biome-ignore format: edits, and the result

@@ -35,9 +35,12 @@ export function followEntry(
   const index = peers.indexOf(entry);
   const isSole = (all: readonly string[]): boolean => all.filter((text) => text === texts[index]).length === 1;
   if (isSole(texts) && isSole(liveTexts)) return livePeers[liveTexts.indexOf(texts[index]!)];
-  // An outside change may as well have put another item in its place.
+  // An outside change, or two edits, may as well have put another item in its place.
   const isInPlace =
-    isByUs && texts.length === liveTexts.length && texts.every((text, at) => at === index || text === liveTexts[at]);
+    route.length <= 1 &&
+    isByUs &&
+    texts.length === liveTexts.length &&
+    texts.every((text, at) => at === index || text === liveTexts[at]);
   return isInPlace && entry.span ? livePeers[index] : undefined;
 }
 

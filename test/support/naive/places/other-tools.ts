@@ -57,12 +57,14 @@ export function someOutput(sheet: Sheet, random: Random): Output {
     ["pytest", (number, text) => `  File "${path}", line ${number}, in main\n    ${text.trim()}`],
     ["cargo build", (number, text) => `error: unknown\n --> ${path}:${number}:5\n   |\n${number} | ${text}\n`],
     ["eslint .", (number) => `${path}\n  ${number}:5  error  no-undef\n`],
-    [`grep -n . ${path} | cut -c1-9`, (number, text) => grep(number, text).slice(0, 9)],
     [undefined, (number, text) => `${path}:${number}: ${text.slice(0, 4)}... [truncated]`],
   ];
+  const cut: Tool = [`grep -n . ${path} | cut -c1-9`, (number, text) => grep(number, text).slice(0, 9)];
+  const isWhole = (index: number): boolean => grep(index + 1, textOf(index)).length <= 9;
   const filled = all.filter((index) => textOf(index) !== "");
   const kinds = [
     () => output("mention", picked.slice(0, 4), random.pick(mentions)),
+    () => output(picked.every(isWhole) ? "rows" : "mention", picked, cut),
     () => ({
       ...output("mention", stretch, [`sed -n '${span}p' ${path}`, (_, text) => text]),
       texts: stretch.map(textOf),
