@@ -16,7 +16,7 @@ async function overview(): Promise<string> {
   const lines = ["Usage: npm run bench -- COMMAND [--help]\n"];
   for (const name of names) {
     const summary = await load(name).then(({ summary }) => summary, messageOf);
-    lines.push(`  ${name.padEnd(12)}${summary}`);
+    lines.push(`  ${name.padEnd(15)}${summary}`);
   }
   return lines.join("\n");
 }

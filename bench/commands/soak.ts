@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { converse, KINDS } from "../../test/support/naive/kinds.ts";
 import { share, Tally } from "../../test/support/naive/tally.ts";
 
-export const summary = "random conversations, each step checked against a naive model";
+export const summary = "Random conversations, each step checked against a naive model";
 
 const USAGE = `Usage: npm run bench -- soak [--operations 100000] [--seed 1] [--kind ${Object.keys(KINDS).join("|")}]
 Conversations take the seeds from --seed upward. Without --kind, the seed picks it.

@@ -122,14 +122,14 @@ export const PLACE_MUTANTS: readonly Mutant[] = [
   },
   {
     name: "Text: the first of two lines is taken",
-    file: "editors/tagged/plan/finder.ts",
+    file: "editors/tagged/plan/line-finder.ts",
     sound: "if (found.length === 1) return found[0]!;",
     broken: "return found[0]!;",
     suite: CONVERSATIONS,
   },
   {
     name: "Text: part of a line replaces all of it",
-    file: "editors/tagged/plan/finder.ts",
+    file: "editors/tagged/plan/line-finder.ts",
     sound: "found.length > 0 && partly && ",
     broken: "found.length > 0 && ",
     suite: CONVERSATIONS,
