@@ -132,7 +132,7 @@ export const PLACE_MUTANTS: readonly Mutant[] = [
     file: "editors/tagged/plan/line-finder.ts",
     sound: "found.length > 0 && partly && ",
     broken: "found.length > 0 && ",
-    suite: CONVERSATIONS,
+    suite: TEXT,
   },
   {
     name: "Text: a run ends where another block opens",
