@@ -75,8 +75,8 @@ export interface Plan {
   readonly typed?: Typed;
   /** How many old lines it moves or deletes without the model's having typed them. `/splice` adds these up. */
   readonly unquoted?: number;
-  /** For a place that the model may have miscounted: the refusal, should the change break the syntax or repeat a line. */
-  ifSuspect?(sign: string): Error;
+  /** Asked if the change breaks the syntax or repeats a line. It gives a refusal if the model may have miscounted. */
+  ifSuspect?(sign: string): Error | undefined;
   /** The lines of the result whose indentation the editor chose. */
   readonly reindented?: readonly Range[];
   /** Whatever this editor's own `label` needs to know of the write. It arrives as `Shown.facts`. */

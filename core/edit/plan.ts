@@ -131,8 +131,10 @@ async function planLoaded(
 
 function refuseIfSuspect(plan: Plan, verdicts: readonly GuardNote[]): void {
   if (!plan.ifSuspect) return;
-  if (verdicts.some(({ broken }) => broken)) throw plan.ifSuspect("break the syntax");
-  if (repeatNotes(plan.change).length > 0) throw plan.ifSuspect("repeat a line beside it");
+  const isBroken = verdicts.some(({ broken }) => broken);
+  if (!isBroken && repeatNotes(plan.change).length === 0) return;
+  const refusal = plan.ifSuspect(isBroken ? "break the syntax" : "repeat a line beside it");
+  if (refusal) throw refusal;
 }
 
 function changesBytes({ file, change: { before, after } }: Plan): boolean {

@@ -62,8 +62,10 @@ export async function planCall(
     if (draft.isEmpty) continue;
     try {
       const plan = await checkStructure(await draft.finish(known, context), known, tasks, placed, context);
-      const listing = resolver.counted.get(known);
-      const ifSuspect = listing && ((sign: string) => refusalFor([{ code: "counted", sign, listing, known }], context));
+      const ifSuspect = (sign: string): Error | undefined => {
+        const listing = resolver.countedIn(known);
+        return listing && refusalFor([{ code: "counted", sign, listing, known }], context);
+      };
       await refuseBrokenWrapping(plan, tasks, known, context);
       const isShared = tasks.every((task) => task.known !== known || (task.edit.paths?.length ?? 0) > 1);
       const typed = plan.typed && { ...plan.typed, isShared };

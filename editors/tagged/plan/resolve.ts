@@ -27,8 +27,8 @@ const untaggedFile = (why: string): Refusal =>
 export class Resolver {
   readonly placed = new Map<Reference, Placed>();
   readonly problems: Problem[] = [];
-  /** For each file, the ends of places whose numbers the model counted to. */
-  readonly counted = new Map<KnownFile, Listing>();
+  /** Seldom needed, and may have to compare versions. */
+  private readonly counts: { readonly known: KnownFile; ends(): Listing | undefined }[] = [];
   private readonly context: EditContext;
 
   constructor(context: EditContext) {
@@ -57,6 +57,11 @@ export class Resolver {
     } catch (error) {
       this.problems.push({ code: "fault", error, known });
     }
+  }
+
+  /** The ends of a file's places whose numbers the model counted to. */
+  countedIn(known: KnownFile): Listing | undefined {
+    return this.counts.map((one) => (one.known === known ? one.ends() : undefined)).find(Boolean);
   }
 
   private unknownTag(fault: string, { known: { file }, place, isSplice }: Reference): Refusal {
@@ -130,8 +135,7 @@ export class Resolver {
       const run = placed.code === "unseen" ? await this.runInstead(places, own, known) : undefined;
       return void this.problems.push({ ...placed, known, run });
     }
-    const counted = countedEnds(places, placed, own, known);
-    if (counted) this.counted.set(known, counted);
+    this.counts.push({ known, ends: () => countedEnds(places, placed, own, known) });
     // A change that the model has been shown since is no news, but a splice has always had its note.
     const isNews = references[0]!.isSplice || known.timeline.latest?.digest !== known.file.digest;
     const outside = isNews && known.route(own).some((step) => !step.hunks);
