@@ -9,12 +9,14 @@ const DESCRIPTION = `All edits land or none, placed in the files as they were be
 const loadLabel = lazy(() => import("./seen/label.ts"));
 const loadRecall = lazy(() => import("./seen/recall.ts"));
 const loadGlobs = lazy(() => import("./plan/globs.ts"));
+const loadRehearsal = lazy(() => import("./plan/rehearse.ts"));
 const loadPlanner = lazy(() => import("./plan/plan.ts"));
 
 const mayHaveGlobs = (call: Call): boolean => pathsOf(call).some((path) => /^!|[*?[{]/.test(path));
 
 /** The tool `edit`. It also hands out tags, and keeps the record of what the model has seen. */
 export function tagged(options?: Options<TaggedBounds>): Editor<Call, TaggedBounds> {
+  let rehearsal: Promise<void> | undefined;
   return {
     name: "tagged",
     api: 1,
@@ -44,7 +46,10 @@ export function tagged(options?: Options<TaggedBounds>): Editor<Call, TaggedBoun
     creates: createdBy,
     renames: (call) => call.edits.flatMap((edit) => renameOf(call, edit) ?? []),
     plan: async (call, files, context) => (await loadPlanner()).planCall(call, files, context),
-    warm: loadPlanner,
+    warm(file, context) {
+      rehearsal ??= loadRehearsal().then(({ rehearse }) => rehearse(file, context));
+      return rehearsal;
+    },
     recall: async ({ journal }) => (await loadRecall()).recall(journal),
     labelPattern: TAG_SUFFIX,
     label: async (header, shown, { journal, bounds }) =>

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { tagged } from "../../../editors/tagged/index.ts";
 import { editing, textOf } from "./support.ts";
 
 const body = (result) => result.split("\n").slice(1).join("|");
@@ -121,4 +122,10 @@ it("does not promise that a call will land while it has more unseen lines than i
   expect(await place.refusal({ paths: ["*.json"], at: "v", newText: "2" })).toContain(
     "2 more, so it will not land yet",
   );
+});
+
+it("rehearses a plan that its own rules accept", async () => {
+  const { warm, bounds } = tagged();
+  const file = { path: "a", realPath: "/a", digest: "0".repeat(64), size: 0, encoding: "UTF-8" };
+  await expect(warm(file, { bounds, signal: new AbortController().signal })).resolves.toBeUndefined();
 });
