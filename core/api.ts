@@ -46,7 +46,7 @@ export type {
   TextProjection,
 } from "./contract/reading.ts";
 export { isRefusal, Refusal, reworded } from "./contract/refusal.ts";
-export type { Journal, Kept, Recall, Shown, Standing, TextFile } from "./contract/sight.ts";
+export type { Journal, Kept, Recall, Shown, Standing, TextFile } from "./contract/shown.ts";
 export type {
   Conform,
   EditBounds,

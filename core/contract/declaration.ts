@@ -1,5 +1,5 @@
 import type { HookContext } from "./compute.ts";
-import type { Labeller, TextFile } from "./sight.ts";
+import type { Labeller, TextFile } from "./shown.ts";
 
 /** Returns the problem that it finds, which refuses the call. */
 export type Check<Subject> = { run(subject: Subject): string | undefined | Promise<string | undefined> }["run"];

@@ -2,7 +2,7 @@ import type { Range } from "../text/ranges.ts";
 import type { Compute, HookContext } from "./compute.ts";
 import type { Declaration } from "./declaration.ts";
 import type { Conventions, Located, Outline, Piece } from "./places.ts";
-import type { TextFile } from "./sight.ts";
+import type { TextFile } from "./shown.ts";
 
 /** A plugin may add numeric bounds of its own; these are the ones that core enforces. */
 export interface ReadBounds {

@@ -1,6 +1,6 @@
 import { clip, messageOf } from "../messages/words.ts";
 import type { Range } from "../text/ranges.ts";
-import type { Shown, TextFile } from "./sight.ts";
+import type { Shown, TextFile } from "./shown.ts";
 
 const MAX_CHARACTERS = 64_000;
 

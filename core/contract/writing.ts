@@ -4,7 +4,7 @@ import type { Range } from "../text/ranges.ts";
 import type { HookContext } from "./compute.ts";
 import type { Declaration } from "./declaration.ts";
 import type { Conventions, Located, Outline } from "./places.ts";
-import type { Journal, TextFile } from "./sight.ts";
+import type { Journal, TextFile } from "./shown.ts";
 
 export interface EditBounds {
   readonly fileBytes: number;

@@ -1,4 +1,4 @@
-import type { Recall } from "../contract/sight.ts";
+import type { Recall } from "../contract/shown.ts";
 import type { Plan } from "../contract/writing.ts";
 import { describeEncoding } from "../files/encoding.ts";
 import { keepChoice } from "../files/encoding-choice.ts";

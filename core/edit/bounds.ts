@@ -1,5 +1,5 @@
 import { Refusal } from "../contract/refusal.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import type { EditBounds, Plan } from "../contract/writing.ts";
 import { formatBytes } from "../messages/words.ts";
 

@@ -1,6 +1,6 @@
 import { realpathSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import type { Plan } from "../contract/writing.ts";
 import { CHANGED, isLink, missingFolders, type OnDisk, type Rewrite, statAndRead } from "../files/in-place.ts";
 import { keysOf } from "../files/log/claim.ts";

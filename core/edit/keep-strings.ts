@@ -1,6 +1,6 @@
 // Indentation that an editor adds or removes must not reach into a string, where it is part of a value.
 import type { MultilineString } from "../contract/places.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import type { EditContext } from "../contract/writing.ts";
 import { indentOf, type Shift } from "../matching/reindent.ts";
 import type { Change, Document } from "../text/document.ts";

@@ -2,7 +2,7 @@
 import { accessSync, constants, lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isUrl } from "../address/selector.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { describeBinary, describeUndecodable, encodingOf, isBinary } from "../files/encoding.ts";
 import { encodingFor } from "../files/encoding-choice.ts";
 import { statAndRead } from "../files/in-place.ts";

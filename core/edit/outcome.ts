@@ -1,5 +1,5 @@
 import type { CoreBounds } from "../contract/config.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import type { Plan, Write } from "../contract/writing.ts";
 import { decode, encode, encodingOf, isBinary, mixingNotes } from "../files/encoding.ts";
 import { createTextFile } from "../files/text-file.ts";

@@ -1,5 +1,5 @@
 import { isRefusal, nothingWritten, Refusal } from "../contract/refusal.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { causeOf } from "../files/paths.ts";
 import { clip, errorCode } from "../messages/words.ts";
 import type { Registry } from "../plugins/registry.ts";

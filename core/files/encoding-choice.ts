@@ -1,7 +1,7 @@
 // Which encoding a local file with no BOM has: the one that the model chose for it, or else the config's.
 import { createHash } from "node:crypto";
 import { lazy } from "../async/lazy.ts";
-import type { Journal, TextFile } from "../contract/sight.ts";
+import type { Journal, TextFile } from "../contract/shown.ts";
 import { type Encodings, encodingFault, isBinary, isUtf8Name, UTF8 } from "./encoding.ts";
 import type { FilePath } from "./paths.ts";
 

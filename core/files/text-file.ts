@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { CoreBounds } from "../contract/config.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { formatBytes } from "../messages/words.ts";
 import { Document } from "../text/document.ts";
 import { decode } from "./encoding.ts";

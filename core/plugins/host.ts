@@ -1,4 +1,4 @@
-import type { Journal } from "../contract/sight.ts";
+import type { Journal } from "../contract/shown.ts";
 import type { Lock } from "../files/locks.ts";
 import type { WriteLog } from "../files/log/write-log.ts";
 

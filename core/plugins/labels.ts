@@ -1,5 +1,5 @@
 import type { Plugin } from "../contract/plugin.ts";
-import type { Recall, Shown, TextFile } from "../contract/sight.ts";
+import type { Recall, Shown, TextFile } from "../contract/shown.ts";
 import { messageOf } from "../messages/words.ts";
 import type { Host } from "./host.ts";
 import type { HookCall } from "./runner.ts";

@@ -5,7 +5,7 @@ import { Clock } from "../async/deadline.ts";
 import type { HookContext } from "../contract/compute.ts";
 import type { Located, Mend } from "../contract/places.ts";
 import type { Context, Projector, ReadBounds } from "../contract/reading.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { createInput } from "../files/input.ts";
 import { Scratch } from "../files/scratch.ts";
 import { openSource, type Source } from "../files/source.ts";

@@ -1,5 +1,5 @@
 import type { Match } from "../contract/reading.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { HEAD_BYTES } from "../files/encoding.ts";
 import type { Source } from "../files/source.ts";
 

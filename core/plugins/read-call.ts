@@ -1,6 +1,6 @@
 import { roomForRows } from "../address/page.ts";
 import type { Setup } from "../config/setup.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { readCall } from "../messages/words.ts";
 import { formatRanges, type Range } from "../text/ranges.ts";
 import { matchesText } from "./match.ts";

@@ -1,7 +1,7 @@
 import type { Selector } from "../address/selector.ts";
 import type { Setup } from "../config/setup.ts";
 import type { Conventions, Located, Outline } from "../contract/places.ts";
-import type { Recall, Shown, TextFile } from "../contract/sight.ts";
+import type { Recall, Shown, TextFile } from "../contract/shown.ts";
 import type { Write } from "../contract/writing.ts";
 import { shortPath } from "../files/paths.ts";
 import type { Source } from "../files/source.ts";

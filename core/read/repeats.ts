@@ -1,7 +1,7 @@
 // Finds the lines of a read that the model still has from an earlier one.
 import { hash } from "node:crypto";
 import type { LeftOut } from "../address/page.ts";
-import type { Kept, Recall, TextFile } from "../contract/sight.ts";
+import type { Kept, Recall, TextFile } from "../contract/shown.ts";
 import { formatRanges, intersectRanges, lengthOf, mergeRanges, type Range, subtractRanges } from "../text/ranges.ts";
 
 /** A shorter read is always given whole. */

@@ -1,7 +1,7 @@
 import type { Page } from "../address/page.ts";
 import { formatSelection, type Selection } from "../address/selection.ts";
 import { addressOf } from "../address/selector.ts";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { describeEncoding, describeUndecodable, UTF8 } from "../files/encoding.ts";
 import { readAtOnce } from "../files/input.ts";
 import type { Source } from "../files/source.ts";

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { load } from "../edit/load.ts";
 import type { Registry } from "../plugins/registry.ts";
 

@@ -1,6 +1,6 @@
 // Line numbers that another tool gives for a file without showing its lines: a compiler's, those in `sed -n`, or those
 // behind a pipe. They make no line seen, but the model may send them.
-import type { Shown, TextFile } from "../contract/sight.ts";
+import type { Shown, TextFile } from "../contract/shown.ts";
 import { mergeRanges, type Range } from "../text/ranges.ts";
 import { misnumberedIn } from "./misnumbered.ts";
 

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import type { TextFile } from "../contract/sight.ts";
+import type { TextFile } from "../contract/shown.ts";
 import { expandPath, resolvePath } from "../files/paths.ts";
 import type { Registry } from "../plugins/registry.ts";
 import { Document } from "../text/document.ts";

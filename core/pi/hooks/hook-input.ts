@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { relative } from "node:path";
-import type { TextFile } from "../../contract/sight.ts";
+import type { TextFile } from "../../contract/shown.ts";
 import type { Editor, Plan } from "../../contract/writing.ts";
 import { expandPath, type FilePath, nameForHooks, nameIn, realPathOf, resolvePath } from "../../files/paths.ts";
 import { occursOnce, type TextEdit } from "./text-edits.ts";

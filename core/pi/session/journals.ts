@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Journal, Standing } from "../../contract/sight.ts";
+import type { Journal, Standing } from "../../contract/shown.ts";
 
 const ENTRY_TYPE = "pi-splice";
 

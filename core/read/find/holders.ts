@@ -1,6 +1,6 @@
 // Names the declaration that each hit lies in, which spares the model a read to learn it.
 import type { OutlineEntry } from "../../contract/places.ts";
-import type { TextFile } from "../../contract/sight.ts";
+import type { TextFile } from "../../contract/shown.ts";
 import type { Parsed } from "../../files/text-file.ts";
 import { createTextFile } from "../../files/text-file.ts";
 import { clip } from "../../messages/words.ts";

@@ -4,7 +4,7 @@ import { sep } from "node:path";
 import type { ReadRequest } from "../../address/selector.ts";
 import { createPacer } from "../../async/pace.ts";
 import type { OutlineEntry } from "../../contract/places.ts";
-import type { TextFile } from "../../contract/sight.ts";
+import type { TextFile } from "../../contract/shown.ts";
 import { encodingOf, HEAD_BYTES, isBinary } from "../../files/encoding.ts";
 import { encodingFor } from "../../files/encoding-choice.ts";
 import { causeOf, nameIn, resolvePath } from "../../files/paths.ts";
