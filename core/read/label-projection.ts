@@ -12,9 +12,10 @@ export async function labelProjection(
   source: Source | undefined,
   { selector, registry }: ReadContext,
 ): Promise<string | undefined> {
-  const { bounds } = registry.setup;
-  if (!source?.localPath || !source.handle || !(pieces || (numbers && source.size <= bounds.taggedBytes)))
-    return undefined;
+  const { bounds, editors } = registry.setup;
+  // A label needs the whole file in memory, which is wasted on one that is too large to edit.
+  const limit = pieces ? Math.max(...editors.map((editor) => editor.bounds.fileBytes)) : bounds.taggedBytes;
+  if (!source?.localPath || !source.handle || !(pieces || numbers) || source.size > limit) return undefined;
   const content = await parse(await readWhole(source.handle.fd, source.size), source.encoding, bounds);
   await assertUnchanged(source);
   const file = createTextFile({ path: selector.path, realPath: source.localPath }, content, bounds);

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { tagIn } from "../../support/project.ts";
+import { tagged } from "../../../editors/tagged/index.ts";
+import { project, tagIn } from "../../support/project.ts";
 import { editing } from "./support.ts";
 
 const cell = (id, source) => ({
@@ -109,4 +110,10 @@ it.each([
   ],
 ])("refuses %j", async (edits, advice) => {
   expect(await notebook().refusal(edits)).toContain(advice);
+});
+
+it("gives no tag to a notebook that is too large to edit", async () => {
+  const files = { "a.ipynb": notebookOf(...CELLS) };
+  const config = { plugins: [tagged({ bounds: { fileBytes: 50 } })], disable: ["line", "target"] };
+  expect(await project(files, config).read("a.ipynb")).toMatch(/^\[a\.ipynb: notebook, read-only\]/);
 });
