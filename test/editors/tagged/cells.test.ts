@@ -115,5 +115,5 @@ it.each([
 it("gives no tag to a notebook that is too large to edit", async () => {
   const files = { "a.ipynb": notebookOf(...CELLS) };
   const config = { plugins: [tagged({ bounds: { fileBytes: 50 } })], disable: ["line", "target"] };
-  expect(await project(files, config).read("a.ipynb")).toMatch(/^\[a\.ipynb: notebook, read-only\]/);
+  expect(await project(files, config).read("a.ipynb")).toMatch(/^\[a\.ipynb: notebook, 3 cells, read-only\]/);
 });
