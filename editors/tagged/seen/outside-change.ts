@@ -9,7 +9,13 @@ const SIDES = ["old", "now"] as const;
 
 type Side = (typeof SIDES)[number];
 
-/** Follows lines across a change that we did not make, by their text alone. When in doubt, it does not. */
+/**
+ * Follows lines across a change that we did not make, by their text alone. It does so only if all of this holds:
+ * 1. They are still together, and every shortest diff puts them in the same place.
+ * 2. With some unchanged or rewrapped neighbours, they are in each version once.
+ * 3. The nearest anchors are on the same sides, with no new copy of these lines or their neighbours in between.
+ * 4. Neither end, with enough neighbours to tell it from all other lines, has gained a copy.
+ */
 export class OutsideChange {
   private readonly old: Document;
   private readonly now: Document;
