@@ -99,7 +99,7 @@ function numbersOf(problem: Fault & Problem, excerpts: Excerpts): string {
   const show = (listing: Omit<Listing, "version">): string => excerpts.lines(known, { version: live, ...listing });
   const endsOf = (places: readonly Range[]): Excerpt[] => places.map((lines) => ({ lines, endsOnly: true }));
   if (choices.length > 0)
-    return ` Or send at, with the lines of one and this tag:\n${show({ excerpts: endsOf(choices) })}`;
+    return ` Or send at, with the lines of one and this tag:\n${show({ excerpts: endsOf(choices), offered: choices })}`;
 
   // An offered place must land, and a replacement lands only on lines that were seen.
   const offered = (isRefusal(error) && error.facts.offers) || [];

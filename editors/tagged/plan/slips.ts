@@ -13,10 +13,7 @@ export function refuseOutsideBlock(label: string, line: number, newLines: readon
     "place",
     `${label}: line ${line} opens a block, and the new text is not indented into it. Indent it, or send after: "${last}" for the block's end.`,
     {
-      offers: [
-        [last, last],
-        [line, line],
-      ],
+      offers: [[last, last]],
     },
   );
 }

@@ -215,3 +215,10 @@ describe("under a tag that never gave it", () => {
     expect(place.text()).toMatch(/step4\(\);\nfixed.*\nb\nfixed\(\);\nd\n/s);
   });
 });
+
+it("doubts a number that a refusal gave for a repeated oldText, if it comes under the old tag", async () => {
+  const place = await shifted();
+  await place.send({ oldText: "step9();", newText: "step21();" });
+  expect(await place.refusal({ oldText: "step21();", newText: "x" })).toContain("\n23:step21();");
+  expect(await place.refusal(fix("23"), { tag: place.old })).toContain("could mean two places");
+});
