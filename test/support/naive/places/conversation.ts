@@ -27,6 +27,7 @@ export class PlacesConversation {
   private readonly sheets: readonly Sheet[];
   /** The text of each line that the model has seen or written, without its indentation. */
   private readonly known = new Set([""]);
+  private readonly offered = new Set<string>();
   /** The reads that are still in its context. */
   private held: ReadResult[] = [];
   /** What the calls of the running message have shown. */
@@ -110,7 +111,8 @@ export class PlacesConversation {
       if (!refused && onLookAlikes(request).some((other) => this.isOnDisk(meaningOf(other)?.after))) throw new Misled();
       assert.fail(`wrong bytes; meant ${JSON.stringify([...(after?.values() ?? [])].map(contentOf))}`);
     }
-    if (after) this.wrote(meaning!);
+    if (after) this.wrote(meaning!, this.deletedAsOffered(request));
+    if (refused) for (const [, place] of text.matchAll(/(?:Send|or) "(\d+-\d+)"/g)) this.offered.add(place!);
     assert.equal(readdirSync(scene.cwd).length, sheets.filter(({ exists }) => exists).length, "a folder was left");
     const unseen = rowsIn(text).filter((row) => !this.known.has(row.trim()));
     assert(!refused || unseen.length <= 60, "a refusal printed too many lines");
@@ -124,8 +126,17 @@ export class PlacesConversation {
     });
   }
 
-  private wrote({ after, needed, learnt }: Meaning): void {
-    const isKnown = (text: string): boolean => this.known.has(text.trim());
+  /** The numbers that a refusal offers for a run stand for that run, and so can be deleted unread. */
+  private deletedAsOffered({ wishes, stances }: Request): string[] {
+    return wishes.flatMap(({ side, span, typed }) => {
+      if (side !== "at" || typed?.length !== 0 || !this.offered.has(`${span!.first + 1}-${span!.last + 1}`)) return [];
+      const { sheet, first, last } = span!;
+      return sheet.versions[stances.get(sheet)!.sighting.version]!.lines.slice(first, last + 1).map(({ text }) => text);
+    });
+  }
+
+  private wrote({ after, needed, learnt }: Meaning, excused: readonly string[] = []): void {
+    const isKnown = (text: string): boolean => this.known.has(text.trim()) || excused.includes(text);
     for (const lines of needed) assert(lines.some(isKnown), `an edit touched the unseen ${JSON.stringify(lines)}`);
     for (const [text, from] of learnt) if (isKnown(from ?? "")) this.known.add(text.trim());
     for (const [sheet, text] of after)
