@@ -46,7 +46,7 @@ test("changes go as numbers under the tag that gave them, with indent, move and 
   await talk.call("write", { path: talk.path("b.js"), content: `// Copied.\n${steps(120, 160)}` });
   const { pi, same, places, edits, sent } = await replayed(talk);
 
-  const tag = /#(\w+)\]/.exec(sent[0].text)[1];
+  const tag = /#(\w{6})/.exec(sent[0].text)[1];
   expect(edits[0]).toEqual({ path: "a.js", edits: [{ at: "10-19", newText: "" }] });
   expect(edits[1]).toMatchObject({ tag, edits: expect.arrayContaining([{ at: "30-39", indent: 1 }]) });
   expect(edits[2]).toEqual({ path: "a.js", tag, edits: [{ after: "90", move: "50-69" }] });
@@ -153,9 +153,10 @@ test("paths are billed as they were spelt, and Pi's side as it was recorded", as
   const recorded = results.reduce((sum, { message }) => sum + tokensOf(message.content[0].text), 0);
   const { pi, sent, notReplayed } = await replayed(talk);
   expect([pi.reads + pi.editResults, notReplayed]).toEqual([recorded, 0]);
-  expect(sent.slice(0, 3).map(({ args, text }) => [args.path, text.slice(1, text.indexOf("#"))])).toEqual(
-    paths.map((path) => [path, path]),
-  );
+  const reads = sent.slice(0, 3);
+  expect(reads.map(({ args }) => args.path)).toEqual(paths);
+  // Our header gives an absolute path from Pi's folder.
+  expect(reads.map(({ text }) => text.slice(1, text.indexOf("#")))).toEqual(["a.txt", paths[1], paths[2]]);
 });
 
 test("a conversation made with these tools is replayed with Pi's", async () => {
