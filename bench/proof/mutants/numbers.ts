@@ -100,7 +100,14 @@ export const NUMBER_MUTANTS: readonly Mutant[] = [
   {
     name: "Numbers: a line that an outside change hid counts as gone",
     file: "editors/tagged/seen/follow.ts",
-    sound: " && traced.step.hunks !== undefined",
+    sound: "hunks !== undefined && ",
+    broken: "",
+    suite: OTHER_NUMBERS,
+  },
+  {
+    name: "Numbers: a line that the running message replaced counts as gone",
+    file: "editors/tagged/seen/follow.ts",
+    sound: " && !isPending",
     broken: "",
     suite: OTHER_NUMBERS,
   },

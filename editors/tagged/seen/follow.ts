@@ -22,10 +22,12 @@ export function followLines(lines: Range, version: Version, known: KnownFile, su
   return traced && "step" in traced ? undefined : traced;
 }
 
-/** Whether one of our own writes took a line away. One that was moved, or lost in an outside change, may be there still. */
+/** Whether the model has seen its own write take a line away. One that was moved, or lost in an outside change, may remain. */
 export function wasEditedAway(line: number, version: Version, known: KnownFile): boolean {
   const traced = trace([line, line], version, known, "ends");
-  return "step" in traced && traced.step.hunks !== undefined && !covers(traced.step.moved ?? [], traced.first);
+  if (!("step" in traced)) return false;
+  const { hunks, isPending, moved = [] } = traced.step;
+  return hunks !== undefined && !isPending && !covers(moved, traced.first);
 }
 
 function trace(lines: Range, version: Version, known: KnownFile, survival: Survival): Range | Loss {

@@ -18,6 +18,8 @@ export interface Version {
 export interface Transition extends Partial<Write> {
   readonly from: string;
   readonly to: string;
+  /** Another call of the running message made it, so the model chose its numbers without seeing the result. */
+  readonly isPending?: boolean;
 }
 
 /** One time that the model was given line numbers, or pieces. */
@@ -52,7 +54,7 @@ export class Timeline {
     const carry = (key: "seen" | "outlined"): readonly Range[] =>
       write ? longest(mapRanges(write.hunks, this.versions.get(write.from)?.[key] ?? [])) : [];
     const outlined = pending || by === "mention" ? [] : cited;
-    if (write) this.writes.push({ ...write, to: digest });
+    if (write) this.writes.push({ ...write, to: digest, isPending: pending });
     // A refusal may show lines under an old tag, which does not bring that version back.
     const recalled = by === "refusal" && earlier;
     const version = {

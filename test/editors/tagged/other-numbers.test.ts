@@ -207,6 +207,14 @@ describe("under a tag that never gave it", () => {
     expect(await place.refusal(fix("15"), { tag })).toContain("not where you saw it");
   });
 
+  it("and one whose line another call of the same message has just replaced", async () => {
+    const place = await shifted();
+    await place.engine.inOneMessage(async () => {
+      await place.send({ at: "30", newText: "a\nb" }, { tag: place.old });
+      expect(await place.refusal({ at: "30", indent: 1 }, { tag: place.fresh })).toContain("not where you saw it");
+    });
+  });
+
   it("one whose line is gone, or has not moved, is not", async () => {
     const place = editing({ "a.js": steps(40) });
     await place.look();
