@@ -13,6 +13,8 @@ export interface View {
   readonly since: number;
   /** Whether its read overlapped later writes, which may then pass for an outside change. */
   readonly raced: boolean;
+  /** Only a read that is still running gives this tag, so an edit under it may come too early. */
+  readonly isAwaited?: boolean;
 }
 
 export const tagOf = remembered((text) =>

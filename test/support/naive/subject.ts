@@ -59,7 +59,11 @@ export class Subject {
 
   /** A read that raced the next write may have come first, and then that write carries its lines along. */
   mayHaveRead(result: string): void {
-    if (result.includes(tagOf(this.live))) this.knowledge.show(this.live, [], linesRead(result, this.live));
+    const { knowledge, live } = this;
+    if (!result.includes(tagOf(live))) return;
+    const earlier = knowledge.views.get(tagOf(live));
+    const isAwaited = !earlier || earlier.isAwaited;
+    knowledge.widen({ ...knowledge.show(live, [], linesRead(result, live)), isAwaited });
   }
 
   /** Takes in a read, which raced the last `raced` writes. */

@@ -28,7 +28,7 @@ export class TaggedEntry {
   /** If nothing is wrong with the entry, what it would make of the file, and what lies between that and its tag. */
   ifSafe(knowledge: Knowledge, live: Text): { after: Text; route: Route } | undefined {
     const view = knowledge.views.get(this.tag);
-    if (!view || !this.staysWithin(view.seen, view.text)) return undefined;
+    if (!view || view.isAwaited || !this.staysWithin(view.seen, view.text)) return undefined;
     const cuts = this.cuts.map((cut) => ({ ...cut, at: rightPlace(cut, view, live) ?? Number.NaN }));
     const idle = ({ at, count, texts }: Cut): boolean =>
       count === texts.length && texts.every((text, index) => text === live.lines[at + index]!.text);

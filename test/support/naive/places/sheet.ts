@@ -49,7 +49,7 @@ export interface Sighting {
   /** Those of them whose numbers the model had to count to, and those that it had to take from an earlier read. */
   readonly counted?: ReadonlySet<number>;
   readonly leftOut?: ReadonlySet<number>;
-  /** The ends of a result's hunks, which it gives by number alone. */
+  /** The ends of a result's hunks, and its cut rows, which give a number without its whole line. */
   readonly named?: ReadonlySet<number>;
   /** After a pipe, the number that each line got. */
   readonly numbers?: ReadonlyMap<number, number>;
@@ -115,15 +115,18 @@ export class Sheet {
     const tag = /#(\w+)\]/.exec(section)![1]!;
     const version = this.versions.findLastIndex((text) => tagOf(text) === tag);
     assert(version >= 0, "a tag is that of no version");
-    const rows = [...section.matchAll(/\n(\d+):([^\n]*)/g)].map(([, number, text]) => {
-      // A refusal may give an old version's numbers to lines as they are now.
-      const fits = text === this.versions[version]!.lines[Number(number) - 1]?.text;
-      assert(fits || (by === "refusal" && version < this.now), `row ${number} is not that line`);
-      return Number(number) - 1;
-    });
     const hunks = (section.match(/(?<=\n@@ ).*/g) ?? []).join().replace(/after \d+/g, "");
-    const named = (hunks.match(/\d+/g) ?? []).map((number) => Number(number) - 1);
-    return { by, version, tag, shown: new Set(rows), named: new Set(named) };
+    const named = new Set((hunks.match(/\d+/g) ?? []).map((number) => Number(number) - 1));
+    const shown = new Set<number>();
+    for (const [, number, text] of section.matchAll(/\n(\d+):([^\n]*)/g)) {
+      const line = this.versions[version]!.lines[Number(number) - 1]?.text;
+      const isCut = text!.includes("…");
+      const fits = isCut ? line?.includes(text!.replaceAll("…", "")) : line === text;
+      // A refusal may give an old version's numbers to lines as they are now.
+      assert(fits || (by === "refusal" && version < this.now), `row ${number} is not that line`);
+      (isCut ? named : shown).add(Number(number) - 1);
+    }
+    return { by, version, tag, shown, named };
   }
 
   /** Where a line of some version is now. One that was rewritten between the same neighbours is still that line. */
