@@ -32,7 +32,7 @@ export class Excerpts {
   }
 
   /** A header and numbered rows, as a read of that version would give them. */
-  lines(known: KnownFile, { version, excerpts, settles, offered, places = [] }: Listing): string {
+  lines(known: KnownFile, { version, excerpts, settles, offered, renumbers, places = [] }: Listing): string {
     const { file } = known;
     const rows: string[] = [];
     const [seen, live, left]: [Range[], Range[], Range[]] = [[], [], []];
@@ -74,8 +74,8 @@ export class Excerpts {
       const then = isOld ? ", and use its tag and numbers" : "";
       rows.push(call ? `[Read the rest first${then}: ${call}]` : "[Cut: a line is too long to show. Send oldText.]");
     }
-    const header = this.header(known, version, mergeRanges(live), { seen: mergeRanges(seen), cited: settles, offered });
-    return [header, ...rows].join("\n");
+    const facts = { seen: mergeRanges(seen), cited: settles, offered, renumbers };
+    return [this.header(known, version, mergeRanges(live), facts), ...rows].join("\n");
   }
 
   pieces(known: KnownFile, pieces: readonly Piece[]): string {

@@ -16,7 +16,7 @@ export interface WriteFacts extends Omit<Write, "from" | "hunks">, Pick<TagRecor
 /** What a refusal shows. Its numbers may be those of an older version. */
 export type RefusalFacts = Pick<
   TagRecord,
-  "digest" | "lineCount" | "seen" | "cited" | "offered" | "pieces" | "citedPieces"
+  "digest" | "lineCount" | "seen" | "cited" | "offered" | "renumbers" | "pieces" | "citedPieces"
 >;
 
 /** Hands out the tag for what the model is about to see, and records which lines it covers. */

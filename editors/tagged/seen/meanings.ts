@@ -69,7 +69,7 @@ export function sourcesOf(lines: Range, { showings, versions }: Timeline): Versi
       const given = touching(showing.lines, wanted);
       if (!given.some((range) => touching(open, range).length > 0)) continue;
       digests.add(showing.digest);
-      if (showing.isRequested) open = subtractRanges(open, given);
+      if (showing.isRequested) open = subtractRanges(open, touching(showing.listed, wanted));
     }
     if (digests.size > 0) break;
   }

@@ -160,5 +160,5 @@ function afresh(lost: NumberedPlace, places: readonly NumberedPlace[], own: Vers
       lines: [within(first - MARGIN - (drift < 0 ? reach : 0)), within(last + MARGIN + (drift > 0 ? reach : 0))],
     };
   });
-  return { version: live, excerpts: live.lineCount ? excerpts : [] };
+  return { version: live, excerpts: live.lineCount ? excerpts : [], renumbers: true };
 }

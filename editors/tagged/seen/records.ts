@@ -32,6 +32,8 @@ export interface TagRecord {
   readonly misnumbered?: Shown["misnumbered"];
   /** Places that a refusal offered. Each counts as a name does. */
   readonly offered?: readonly Range[];
+  /** A refusal told the model to number its edits anew, by these lines. */
+  readonly renumbers?: boolean;
   /**
    * Otherwise a read showed them or, with `write`, a result. Another tool's `rows` come with no tag, and its `mention`
    * with no lines either.

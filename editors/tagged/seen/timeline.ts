@@ -77,10 +77,10 @@ export class Timeline {
     if (pending && by !== "write") return;
     const seen = pending ? (wrote ?? []) : record.seen;
     const listed = mergeRanges(pending ? seen : [...(record.listed ?? seen), ...cited]);
-    const lines = mergeRanges([...listed, ...suggested, ...(write ? seen : [])]);
+    const lines = mergeRanges([...listed, ...suggested, ...(write || by === "read" ? seen : [])]);
     const isRequested = ["read", "rows", "write"].includes(by) && standing !== "scripted";
     const { pieces, citedPieces, numberedEvery, misnumbered } = record;
-    const invites = by === "mention" || offered.length > 0;
+    const invites = by === "mention" || offered.length > 0 || record.renumbers === true;
     this.showings.push({
       digest,
       lines,

@@ -20,6 +20,8 @@ export interface Listing {
   readonly places?: readonly Range[];
   /** Places that the model may send as they are. */
   readonly offered?: readonly Range[];
+  /** The model is to number its edits anew, by these lines. */
+  readonly renumbers?: boolean;
 }
 
 /** `label` names the place as the model sent it. */

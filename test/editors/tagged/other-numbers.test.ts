@@ -230,3 +230,23 @@ it("doubts a number that a refusal gave for a repeated oldText, if it comes unde
   expect(await place.refusal({ oldText: "step21();", newText: "x" })).toContain("\n23:step21();");
   expect(await place.refusal(fix("23"), { tag: place.old })).toContain("could mean two places");
 });
+
+it("doubts a stale refusal's new number, if it comes under the old tag", async () => {
+  const place = await shifted();
+  await place.send({ at: "20", newText: "a();\nb();" }, { tag: place.old });
+  const stale = await place.refusal(fix("20"), { tag: place.old });
+  expect(stale).toContain("\n22:a();");
+  expect(await place.refusal(fix("22"), { tag: place.old })).toMatch(/two places.*22:step22.*22:a\(\)/s);
+  await place.send(fix("22"), { tag: tagIn(stale) });
+  expect(place.text()).toContain("step19();\nfixed();\nb();");
+});
+
+it("doubts a number with no tag that the model may have worked out for a line that a read left out", async () => {
+  const place = editing({ "a.js": steps(100) });
+  place.engine.sent = [await place.engine.read({ path: "a.js" })];
+  await place.send({ before: "step1();", newText: "top();" });
+  expect((await place.engine.read({ path: "a.js" })).text).toContain("as you saw them");
+  await place.send({ at: "top();", newText: "" });
+  await place.send({ after: "end", newText: "last();" });
+  expect(await place.refusal(fix("50"))).toMatch(/two places.*50:step50.*50:step49/s);
+});
