@@ -222,7 +222,12 @@ export class PlacesConversation {
   private show(text: string, by: Sighting["by"]): void {
     for (const { path, section } of sectionsIn(text)) {
       const sheet = this.sheets.find((one) => one.wasCalled(path))!;
-      this.arrive(sheet, sheet.sightingIn(section, by), rowsIn(section));
+      const sighting = sheet.sightingIn(section, by);
+      const renumbers = text.includes(`and its numbers:\n${section}`);
+      // Any other refusal lets the numbers that it quotes stand for its tag.
+      const quoted = by === "refusal" && !renumbers ? (text.match(/(?<="|"\d+-)\d+(?="|-\d+")/g) ?? []) : [];
+      const named = new Set([...sighting.named!, ...quoted.map((number) => Number(number) - 1)]);
+      this.arrive(sheet, { ...sighting, named, renumbers }, rowsIn(section));
     }
   }
 

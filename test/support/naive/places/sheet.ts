@@ -54,6 +54,8 @@ export interface Sighting {
   /** After a pipe, the number that each line got. */
   readonly numbers?: ReadonlyMap<number, number>;
   readonly tag?: string;
+  /** A refusal that asks for its numbers in place of the old ones. */
+  readonly renumbers?: boolean;
 }
 
 export const numberIn = ({ numbers }: Sighting, index: number): number => numbers?.get(index) ?? index + 1;

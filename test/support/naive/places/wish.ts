@@ -104,7 +104,7 @@ function canMean({ sheet, first, last }: Span, { sighting, kind, tag }: Stance):
   if (ends.some((index) => sighting.leftOut?.has(index)) || !areGiven(later).includes(false)) return false;
   const tagged = sightings.filter((one) => tagOf(versions[one.version]!) === tag);
   // A result does not take a number away from an older tag that gave it.
-  if ((by === "result" || by === "refusal") && areGiven(tagged).includes(true)) return false;
+  if ((by === "result" || by === "refusal") && !sighting.renumbers && areGiven(tagged).includes(true)) return false;
   // A model that had a tag for a line, and has since edited it away, does not mean it.
   return !sighting.tag || ends.every((index) => !sheet.wasEditedAway(index, version));
 }
