@@ -22,12 +22,15 @@ export function followLines(lines: Range, version: Version, known: KnownFile, su
   return traced && "step" in traced ? undefined : traced;
 }
 
-/** Whether the model has seen its own write take a line away. One that was moved, or lost in an outside change, may remain. */
+/**
+ * Whether the model has seen its own write take a line away. One that was moved or indented, or lost in an outside
+ * change, may be there still.
+ */
 export function wasEditedAway(line: number, version: Version, known: KnownFile): boolean {
   const traced = trace([line, line], version, known, "ends");
   if (!("step" in traced)) return false;
-  const { hunks, isPending, moved = [] } = traced.step;
-  return hunks !== undefined && !isPending && !covers(moved, traced.first);
+  const { hunks, isPending, moved = [], indented = [] } = traced.step;
+  return hunks !== undefined && !isPending && ![moved, indented].some((kept) => covers(kept, traced.first));
 }
 
 function trace(lines: Range, version: Version, known: KnownFile, survival: Survival): Range | Loss {

@@ -207,6 +207,18 @@ describe("under a tag that never gave it", () => {
     expect(await place.refusal(fix("15"), { tag })).toContain("not where you saw it");
   });
 
+  it("and one whose line was only indented, in one hunk with other changes", async () => {
+    const place = editing({ "a.js": steps(40) });
+    await place.look();
+    const edits = [
+      { oldText: "step9", newText: "ninth" },
+      { after: "9", newText: "a\nb\nc" },
+      { at: "10-12", indent: 1 },
+    ];
+    const tag = tagIn(await place.send(edits));
+    expect(await place.refusal(fix("11"), { tag })).toContain("not where you saw it");
+  });
+
   it("and one whose line another call of the same message has just replaced", async () => {
     const place = await shifted();
     await place.engine.inOneMessage(async () => {
