@@ -54,7 +54,8 @@ class Mention {
     );
     const misnumbered = misnumberedIn(this, document);
     const wrong = new Set(misnumbered.map(([given]) => given));
-    const ends = printed.flat().map((end): Range => [end, end]);
+    // Behind a pipe that numbers anew, the model saw those lines under other numbers.
+    const ends = (this.isRenumbered ? [] : printed).flat().map((end): Range => [end, end]);
     return {
       cited: mergeRanges([...this.cited.filter((lines) => exists(lines) && !wrong.has(lines[0])), ...ends]),
       suggested: mergeRanges([...this.suggested, ...this.asked]),

@@ -182,6 +182,12 @@ describe("under a tag that never gave it", () => {
     expect(place.text()).not.toContain("step18");
   });
 
+  it("so is one in a command whose pipe printed that line under another number", async () => {
+    const place = await shifted();
+    await place.saw("tail -n +30 src/a.js | grep -n step28", "1:step28();\n");
+    expect(await place.refusal(fix("30"), { tag: place.fresh })).toMatch(/30:step28.*30:step30/s);
+  });
+
   it("so is one that only a later result gave", async () => {
     const place = editing({ "a.js": steps(40) });
     const tag = await place.look("1-3");
