@@ -54,8 +54,8 @@ export interface Shown {
   readonly cited?: readonly Range[];
   /** Numbers in another tool's command or output that may be meant for this file. */
   readonly suggested?: readonly Range[];
-  /** Numbers that another tool gave to the text of another line, as behind a pipe. */
-  readonly misnumbered?: readonly (readonly [given: number, line: number])[];
+  /** Numbers that another tool gave to the text of another line, as behind a pipe. Among equal lines it is a guess. */
+  readonly misnumbered?: readonly (readonly [given: number, line: number, isGuess?: boolean])[];
   /** The pieces shown whole, where a projection stands in for the lines. */
   readonly pieces?: readonly Piece[];
   /** Another tool showed or wrote the lines, so the model gets no header. */

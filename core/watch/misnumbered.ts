@@ -1,4 +1,5 @@
 // Finds the lines that numbered rows really show, where the numbers are not the file's.
+import type { Shown } from "../contract/shown.ts";
 import type { Document } from "../text/document.ts";
 import type { Range } from "../text/ranges.ts";
 import { countBefore } from "../text/sorted.ts";
@@ -13,10 +14,12 @@ interface Output {
   readonly isRenumbered: boolean;
 }
 
+type Misnumbered = NonNullable<Shown["misnumbered"]>[number];
+
 const MAX_SHIFTS = 100;
 
 /** Each number that was given to the text of another line, with that line. */
-export function misnumberedIn({ rows, asked, isRenumbered }: Output, document: Document): [number, number][] {
+export function misnumberedIn({ rows, asked, isRenumbered }: Output, document: Document): Misnumbered[] {
   const textOf = (line: number): string | undefined =>
     line >= 1 && line <= document.lineCount ? document.line(line).trim() : undefined;
   const fits = ([number, text]: Row, shift = 0): boolean => textOf(number + shift) === text.trim();
@@ -45,8 +48,8 @@ export function misnumberedIn({ rows, asked, isRenumbered }: Output, document: D
   );
   if (common) return rows.map(([number]) => [number, number + common]);
   // A filter has taken lines out, so each row lies at a distance of its own.
-  return (odd.length > 0 ? rows : []).flatMap((row): [number, number][] => {
-    const [shift] = shiftsOf(row, shifts[0]);
-    return shift ? [[row[0], row[0] + shift]] : [];
+  return (odd.length > 0 ? rows : []).flatMap((row): Misnumbered[] => {
+    const [shift, another] = shiftsOf(row, shifts[0]);
+    return shift ? [[row[0], row[0] + shift, another !== undefined]] : [];
   });
 }

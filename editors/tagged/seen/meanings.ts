@@ -102,13 +102,13 @@ function otherSourcesOf(line: number, tagged: Version, known: KnownFile): Versio
 const hasTag = ({ by }: Showing): boolean => by === "read" || by === "result" || by === "refusal";
 
 /** The line to which another tool gave this number, behind a pipe say, since the model was last shown it. */
-export function misnumberedAs(number: number, known: KnownFile): Meaning | undefined {
+export function misnumberedAs(number: number, known: KnownFile): (Meaning & { isGuess?: boolean }) | undefined {
   const { showings, versions } = known.timeline;
   for (let index = showings.length - 1; index >= 0; index--) {
     const { misnumbered, listed, digest, by } = showings[index]!;
-    const line = misnumbered?.find(([given]) => given === number)?.[1];
+    const [, line, isGuess] = misnumbered?.find(([given]) => given === number) ?? [];
     const version = versions.get(digest)!;
-    if (line) return { version, lines: followLines([line, line], version, known, "ends") };
+    if (line) return { version, lines: followLines([line, line], version, known, "ends"), isGuess };
     if (by !== "mention" && covers(listed, number)) return undefined;
   }
   return undefined;

@@ -75,7 +75,7 @@ function findMisnumbered(
     for (const side of isSplice ? [] : [0, 1]) {
       const meaning = misnumberedAs(lines[side]!, known);
       const line = meaning?.lines?.[0];
-      if (!meaning || line === placed[index]![side]) continue;
+      if (!meaning || (line === placed[index]![side] && !meaning.isGuess)) continue;
       const shift = (line ?? placed[index]![side]!) - lines[side]!;
       const other: Range = [Math.max(1, lines[0] + shift), Math.min(lines[1] + shift, live.lineCount)];
       if (line && fits?.(other, file.document) === false) continue;

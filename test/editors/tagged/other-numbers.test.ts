@@ -156,6 +156,13 @@ describe("a row whose text is another line's", () => {
     expect(await place.refusal({ at: "2", newText: "" }, { tag })).toContain("two places");
   });
 
+  it("stays in doubt when a filter left it open which of several such lines it was", async () => {
+    const place = editing({ f: "top\n\nb\nx\n\n\nx\n" });
+    await place.shell("grep . f | grep -n '[bx]'");
+    await place.send({ at: "top", newText: "" });
+    expect(await place.refusal({ at: "3", oldText: "x", newText: "y" })).toContain("another tool gave that number");
+  });
+
   it("stays in doubt when that line has changed", async () => {
     const place = await piped();
     await place.send({ oldText: "beta", newText: "b\nb" });
