@@ -86,8 +86,8 @@ export const NUMBER_MUTANTS: readonly Mutant[] = [
   {
     name: "Numbers: a pipe's is trusted once its line has changed",
     file: "editors/tagged/seen/numbers.ts",
-    sound: "!meaning || line ===",
-    broken: "!line || line ===",
+    sound: "!meaning || (line ===",
+    broken: "!line || (line ===",
     suite: OTHER_NUMBERS,
   },
   {
